@@ -1,0 +1,5 @@
+"""The `ohhell` command."""
+
+from ohhell_cli._main import main
+
+__all__ = ["main"]

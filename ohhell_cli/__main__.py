@@ -1,0 +1,5 @@
+import sys
+
+from ohhell_cli import main
+
+sys.exit(main())

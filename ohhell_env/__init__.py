@@ -1,0 +1,45 @@
+"""Oh Hell and its relatives, for reinforcement learning. The names in `__all__` are the public ones."""
+
+from ohhell_env._aec import CardEnv, env
+from ohhell_env._agents import Agent, Opinion, PolicyAgent
+from ohhell_env._batch import Batch, Step
+from ohhell_env._game import Game
+from ohhell_env._illegal import IllegalMoveError
+from ohhell_env._layout import Layout
+from ohhell_env._loading import load_agent
+from ohhell_env._presets import PRESETS, make_rules
+from ohhell_env._rules import Rules
+from ohhell_env._view import View, Views
+from ohhell_env.rows.rules import RowRules
+from ohhell_env.rows.scoring import RowResult
+from ohhell_env.rows.view import RowView
+from ohhell_env.tricks.rules import Scoring, TrickRules
+from ohhell_env.tricks.scoring import TrickResult
+from ohhell_env.tricks.view import TrickView
+
+__version__ = "0.1.0"
+__all__ = [
+    "PRESETS",
+    "Agent",
+    "Batch",
+    "CardEnv",
+    "Game",
+    "IllegalMoveError",
+    "Layout",
+    "Opinion",
+    "PolicyAgent",
+    "RowResult",
+    "RowRules",
+    "RowView",
+    "Rules",
+    "Scoring",
+    "Step",
+    "TrickResult",
+    "TrickRules",
+    "TrickView",
+    "View",
+    "Views",
+    "env",
+    "load_agent",
+    "make_rules",
+]

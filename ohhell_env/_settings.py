@@ -1,0 +1,111 @@
+"""Settings that people type: TOML files and `key=value` flags."""
+
+import os
+import re
+import tomllib
+from dataclasses import dataclass
+from typing import Any
+
+from ohhell_env._checks import plain_name, shown
+from ohhell_env._files import open_text
+from ohhell_env._limits import MAX_NESTING, MAX_SETTINGS_BYTES
+
+_SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+_STRING_OR_COMMENT = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#[^\n]*"""
+
+
+def typed(value: Any) -> Any:
+    """The value that text stands for: "4" is 4 and "Off" is False, inside lists and tables too."""
+    if isinstance(value, list):
+        return [typed(item) for item in value]
+    if isinstance(value, dict):
+        return {key: typed(item) for key, item in value.items()}
+    if not isinstance(value, str):
+        return value
+    text = value.strip()
+    if re.fullmatch(r"[+-]?[0-9]{1,30}", text):
+        return int(text)
+    return _SWITCHES.get(text.casefold(), text)
+
+
+def check_nesting(text: str) -> None:
+    """Refuses TOML or JSON that nests deeply enough to exhaust a recursive parser."""
+    depth = 0
+    for bracket in re.findall(r"[\[\]{}]", re.sub(_STRING_OR_COMMENT, "", text)):
+        depth += 1 if bracket in "[{" else -1
+        if depth > MAX_NESTING:
+            raise ValueError(f"brackets nest more than {MAX_NESTING} deep")
+
+
+def _with_plain_keys(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_with_plain_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    table: dict[str, Any] = {}
+    for key, item in value.items():
+        if plain_name(key) in table:
+            raise ValueError(f"{plain_name(key)} is set twice")
+        table[plain_name(key)] = _with_plain_keys(item)
+    return table
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    def tidy(match: re.Match[str]) -> str:
+        """Outside strings, forgives `True`, `FALSE` and no-break spaces."""
+        return match[0] if match[0][0] in "\"'#" else match[0].lower().replace("\xa0", " ")
+
+    check_nesting(text)
+    if re.search(rf"(?:\.[^.=,\n]*){{{MAX_NESTING}}}", re.sub(_STRING_OR_COMMENT, "", text)):
+        raise ValueError(f"a dotted key nests more than {MAX_NESTING} deep")
+    table: dict[str, Any] = _with_plain_keys(
+        tomllib.loads(re.sub(rf"{_STRING_OR_COMMENT}|\b(?i:true|false)\b|\xa0", tidy, text))
+    )
+    return table
+
+
+@dataclass(frozen=True)
+class SettingsFile:
+    path: str
+    text: str
+    values: dict[str, Any]
+
+    def blame(self, error: Exception) -> ValueError:
+        """The error with the file's name, and the line of the first setting that it speaks of."""
+        lines = {}
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if key := re.match(r"""\s*\[*["']?([\w-]+)""", line):
+                lines[plain_name(key[1])] = number
+        words = (plain_name(word) for word in re.findall(r"[\w-]+", str(error)))
+        place = next((f", line {lines[word]}" for word in words if word in lines), "")
+        return ValueError(f"{self.path}{place}: {error}")
+
+
+def read_settings(path: str | os.PathLike[str]) -> SettingsFile:
+    """Reads a TOML file. Its keys come back in lower case, with `_` for `-`."""
+    name = os.fspath(path)
+    with open_text(path) as file:
+        text = file.read(MAX_SETTINGS_BYTES + 1)
+    if len(text) > MAX_SETTINGS_BYTES:
+        raise ValueError(f"{name} is longer than the limit of {MAX_SETTINGS_BYTES:,} characters")
+    try:
+        return SettingsFile(name, text, _parse_toml(text))
+    except tomllib.TOMLDecodeError as error:
+        hint = '; write text in straight quotes, as in preset = "pocha"' if "value (" in str(error) else ""
+        raise ValueError(f"{name} is not valid TOML: {error}{hint}") from None
+    except ValueError as error:
+        raise SettingsFile(name, text, {}).blame(error) from None
+
+
+def parse_assignments(assignments: list[str]) -> dict[str, Any]:
+    """Reads `key=value` flags. A value is TOML or bare text, and the last one for a key wins."""
+    values = {}
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals or not key.strip():
+            raise ValueError(f"expected key=value, such as num_players=5, not {shown(assignment)}")
+        try:
+            values[plain_name(key)] = _parse_toml(f"value = {' '.join(text.splitlines())}")["value"]
+        except tomllib.TOMLDecodeError:
+            values[plain_name(key)] = text.strip()
+    return values

@@ -1,0 +1,1 @@
+"""The row games: Cinquillo, Sevens and Fan Tan. Private: use the names in `ohhell_env`."""

@@ -1,0 +1,111 @@
+"""The rules of the row games: dealing, laying cards, and passing."""
+
+from ohhell_env._kernels.chance import draw_member
+from ohhell_env._kernels.compile import Record, kernel
+from ohhell_env._kernels.intrinsics import clear_record, count
+from ohhell_env._state import ROUND_START, deal_key, open_match, pass_the_deal, seat_after
+from ohhell_env.rows.scoring import cards_dealt, finish_round
+
+
+@kernel
+def start_match(rules: Record, state: Record) -> None:
+    open_match(rules, state)
+    deal(rules, state)
+
+
+@kernel
+def next_round(rules: Record, state: Record) -> None:
+    pass_the_deal(rules, state)
+    deal(rules, state)
+
+
+@kernel
+def deal(rules: Record, state: Record) -> None:
+    clear_record(state, ROUND_START)
+    key, undealt = deal_key(state), rules.deck
+    for place in range(rules.num_players):
+        seat = seat_after(rules, state.dealer, place + 1)
+        for _ in range(cards_dealt(rules, state.dealer, seat)):
+            card = draw_member(key, count(undealt), undealt)
+            state.hands[seat] |= 1 << card
+            undealt &= ~(1 << card)
+    for index in range(rules.stock_size):
+        state.stock[index] = draw_member(key, count(undealt), undealt)
+        undealt &= ~(1 << state.stock[index])
+    begin_round(rules, state)
+
+
+@kernel
+def begin_round(rules: Record, state: Record) -> None:
+    """Whoever holds the opening card starts. Without one, the seat after the dealer does."""
+    state.starter = seat_after(rules, state.dealer, 1)
+    for seat in range(rules.num_players):
+        state.cards_left[seat] = count(state.hands[seat])
+        if state.hands[seat] & rules.opener:
+            state.starter = seat
+    state.playable = rules.middles
+    state.player = state.starter
+    state.legal = legal_moves(rules, state)
+
+
+@kernel
+def may_pass_freely(rules: Record, pass_streak: int) -> bool:
+    """Once everyone has passed in a row, whoever can play must."""
+    return bool(rules.free_pass and pass_streak < rules.num_players)
+
+
+@kernel
+def legal_moves(rules: Record, state: Record) -> int:
+    hand: int = state.hands[state.player]
+    if state.turns == 0 and hand & rules.opener:
+        return int(rules.opener)
+    cards: int = hand & state.playable
+    may_pass = (cards == 0) | may_pass_freely(rules, state.pass_streak)
+    return cards | may_pass << int(rules.num_cards)
+
+
+@kernel
+def play(rules: Record, state: Record, action: int) -> None:
+    """Makes a legal move. The card that empties a hand scores the round; `next_round` deals again."""
+    seat = state.player
+    state.turns += 1
+    if action == rules.num_cards:
+        pass_turn(rules, state, seat)
+    else:
+        lay_card(rules, state, seat, action)
+    if state.cards_left[seat]:
+        state.player = seat_after(rules, seat, 1)
+        state.legal = legal_moves(rules, state)
+    else:
+        finish_round(rules, state, seat)
+
+
+@kernel
+def playable_after(rules: Record, laid: int, playable: int, card: int) -> int:
+    """Laying a card makes room for its neighbours in the row."""
+    neighbours: int = (2 << card | 1 << card >> 1) & rules.suit_cards[rules.suit_of[card]]
+    return (playable | neighbours) & ~(laid | 1 << card)
+
+
+@kernel
+def lay_card(rules: Record, state: Record, seat: int, card: int) -> None:
+    state.playable = playable_after(rules, state.laid, state.playable, card)
+    state.laid |= 1 << card
+    state.hands[seat] &= ~(1 << card)
+    state.played_by[seat] |= 1 << card
+    state.cards_left[seat] -= 1
+    state.turn_of[card] = state.turns
+    state.pass_streak = 0
+
+
+@kernel
+def pass_turn(rules: Record, state: Record, seat: int) -> None:
+    if not may_pass_freely(rules, state.pass_streak):
+        state.passed_on[seat] = state.playable
+    state.passes[seat] += 1
+    state.pass_streak += 1
+    if state.drawn < rules.stock_size:
+        state.hands[seat] |= 1 << state.stock[state.drawn]
+        state.cards_left[seat] += 1
+        state.drawn_by[state.drawn] = seat
+        state.drawn += 1

@@ -1,0 +1,65 @@
+"""The points of a round, and the end of a match."""
+
+from dataclasses import dataclass
+
+from ohhell_env._kernels.compile import Record, kernel
+from ohhell_env._rules import Rules
+from ohhell_env._state import close_round, places_after, seat_after, top_score
+from ohhell_env.rows.state import CHIPS, POINTS_PENALTY, WINS
+
+GOING_OUT = 5  # points for emptying your hand
+
+
+@kernel
+def cards_dealt(rules: Record, dealer: int, seat: int) -> int:
+    """Cards go round one at a time, starting after the dealer, so the first seats may get one more."""
+    place = places_after(rules, seat_after(rules, dealer, 1), seat)
+    return int((rules.num_cards - rules.stock_size - place + rules.num_players - 1) // rules.num_players)
+
+
+@kernel
+def is_dealt_short(rules: Record, dealer: int, seat: int) -> bool:
+    return cards_dealt(rules, dealer, seat) < cards_dealt(rules, dealer, seat_after(rules, dealer, 1))
+
+
+@kernel
+def finish_round(rules: Record, state: Record, winner: int) -> None:
+    cards_left = pot = 0
+    for seat in range(rules.num_players):
+        cards_left += state.cards_left[seat]
+        if rules.scoring == CHIPS:
+            ante = 2 if is_dealt_short(rules, state.dealer, seat) else 1
+            state.points[seat] = -(ante + state.passes[seat] + state.cards_left[seat])
+            pot -= state.points[seat]
+        elif rules.scoring == POINTS_PENALTY:
+            state.points[seat] = -state.cards_left[seat]
+    if rules.scoring == CHIPS:
+        state.points[winner] += pot
+    else:
+        state.points[winner] = 1 if rules.scoring == WINS else GOING_OUT + cards_left
+    close_round(rules, state)
+    reached_target = rules.target_score > 0 and top_score(rules, state) >= rules.target_score
+    state.is_over = rules.single_round or reached_target or state.round + 1 == rules.num_rounds
+
+
+@dataclass(frozen=True)
+class RowResult:
+    """One line of the score sheet. The lists are by seat."""
+
+    dealer: int
+    winner: int
+    cards_left: list[int]
+    passes: list[int]
+    points: list[int]
+
+
+def result_of(rules: Rules, state: Record) -> RowResult:
+    seats = slice(rules.num_players)
+    cards_left = state.cards_left[seats].tolist()
+    return RowResult(
+        dealer=int(state.dealer),
+        winner=cards_left.index(0),
+        cards_left=cards_left,
+        passes=state.passes[seats].tolist(),
+        points=state.points[seats].tolist(),
+    )

@@ -1,0 +1,39 @@
+"""The records that the kernels of the row games work on. Sets of cards are the bits of an int64."""
+
+import numpy as np
+
+from ohhell_env._rules import COMMON_FIELDS
+from ohhell_env._state import PER_SEAT, record_dtype, state_dtype
+
+TWO_PLAYER_HAND = 10
+MAX_STOCK = 52 - 2 * TWO_PLAYER_HAND
+SCORINGS = ("points", "points_penalty", "chips", "wins")
+POINTS, POINTS_PENALTY, CHIPS, WINS = range(4)
+
+RULES = record_dtype(
+    [
+        *COMMON_FIELDS,
+        ("free_pass", np.bool_),
+        ("scoring", np.int8),
+        ("middle_rank", np.int8),  # where the five or the seven stands in its row
+        ("stock_size", np.int8),
+        ("middles", np.int64),  # the cards that open rows
+        ("opener", np.int64),  # the card that must open the round; empty if any may
+        ("target_score", np.int64),  # 0 for none
+    ]
+)
+
+STATE = state_dtype(
+    [
+        ("starter", np.int8),
+        ("pass_streak", np.int8),  # passes since the last card
+        ("drawn", np.int8),  # cards taken from the stock
+        ("cards_left", np.int8, PER_SEAT),
+        ("passes", np.int16, PER_SEAT),
+        ("laid", np.int64),
+        ("playable", np.int64),  # the cards that fit the rows now
+        ("passed_on", np.int64, PER_SEAT),  # what was playable at the seat's last pass that was not free
+        ("stock", np.int8, (MAX_STOCK,)),  # secret, next card first; a view keeps the viewer's own draws
+        ("drawn_by", np.int8, (MAX_STOCK,)),
+    ]
+)

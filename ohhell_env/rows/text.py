@@ -1,0 +1,32 @@
+"""The row games in words."""
+
+from ohhell_env._cards import SUIT_NAMES
+from ohhell_env._kernels.compile import Array
+from ohhell_env._text import columns, hand_text, heading, seat_label, turn_line
+from ohhell_env.rows.rules import RowRules
+from ohhell_env.rows.view import RowView
+
+
+def describe(view: RowView) -> str:
+    stock = f": {view.stock_left} cards in the stock" if view._rules._stock_size else ""
+    seats = [["", "Passes", "Score", "Cards"]]
+    for seat, passes in enumerate(view.passes):
+        seats.append([seat_label(view, seat), str(passes), str(view.scores[seat]), hand_text(view, seat)])
+    rows = [[f"  {SUIT_NAMES[suit]}", " ".join(cards) or "not open"] for suit, cards in view.rows.items()]
+    lines = [heading(view) + stock, *columns(seats), "Rows:", *columns(rows)]
+    if latest := view.history[-view.rules.num_players :]:
+        lines.append("Latest: " + ", ".join(f"{move} (seat {seat})" for seat, move in latest))
+    return "\n".join([*lines, turn_line(view, "play")])
+
+
+def why_illegal(rules: RowRules, states: Array, action: int) -> str:
+    """The rule that stops the seat to move from making an illegal move."""
+    state = states[0]
+    is_pass = action == rules._deck.size
+    if not is_pass and not int(state.hands[state.player]) >> action & 1:
+        return "that card is not in the hand"
+    if state.turns == 0 and state.legal == rules._record[0].opener:
+        return f"the round must open with {rules._opener}"
+    if is_pass:
+        return ("everyone has passed, so " if rules.free_pass else "") + "you must play if you can"
+    return f"a card must be a {rules._opener[:-1]}, or the next one up or down an open row"

@@ -1,0 +1,79 @@
+"""Deals by name: fixing one, and reading one back."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ohhell_env._checks import whole_number
+from ohhell_env._deals import DealReader
+from ohhell_env._kernels.compile import Array, Record, kernel
+from ohhell_env._kernels.intrinsics import clear_record
+from ohhell_env._limits import MAX_PLAYERS
+from ohhell_env._state import NONE, ROUND_START
+from ohhell_env.tricks.play import begin_round, is_full_deal, turns_a_card
+from ohhell_env.tricks.rules import TrickRules
+from ohhell_env.tricks.scoring import MAX_EXTRA_ROUNDS
+
+
+def fix_deal(rules: TrickRules, states: Array, deal: Mapping[str, Any]) -> None:
+    reader = DealReader(rules, deal, ("turned", "round"))
+    dealer, hands = reader.dealer(states[0]), reader.hands()
+    sizes = [hand.bit_count() for hand in hands]
+    stage = _stage(rules, int(states[0]["round"]), sizes[0], deal.get("round"))
+    size = rules.hand_sizes[stage] if stage < rules.num_rounds else 1
+    if set(sizes) != {size}:
+        raise ValueError(f"this round has {size} cards each, but the hands hold {sizes}")
+
+    turns, is_full = _how_trump_is_set(rules._record, size)
+    name = deal.get("turned")
+    if turns and name is None:
+        raise ValueError("'turned' is missing: " + ("the dealer shows a card" if is_full else "a card sets trump"))
+    if not turns and name is not None:
+        raise ValueError("no card is turned in this round, so leave 'turned' out")
+    turned = NONE
+    if turns:
+        turned = rules._deck.card_id(name) if is_full else reader.cards("turned", [name])[0]
+        if is_full and not hands[dealer] >> turned & 1:
+            raise ValueError(f"the whole deck is dealt, so 'turned' must be one of the dealer's cards, not {name}")
+    states["dealer"] = dealer
+    _redeal(rules._record, states, stage, size, tuple(hands + [0] * (MAX_PLAYERS - len(hands))), turned)
+
+
+def _stage(rules: TrickRules, rounds_played: int, size: int, named: object) -> int:
+    """The deal's place in the schedule. A lone round takes the first that fits, unless one is named."""
+    if rules.episode == "match":
+        last = rules.num_rounds - 1 + MAX_EXTRA_ROUNDS * (rules.tie_break == "extra_rounds")
+        if rounds_played > last:
+            raise ValueError(f"a match has {last + 1} rounds at most")
+        if named is not None:
+            whole_number("round", named, rounds_played, rounds_played)
+        return rounds_played
+    if named is not None:
+        return whole_number("round", named, 0, rules.num_rounds - 1)
+    if size not in rules.hand_sizes:
+        raise ValueError(f"no round has {size} cards each; the hand sizes are {sorted(set(rules.hand_sizes))}")
+    return rules.hand_sizes.index(size)
+
+
+@kernel
+def _how_trump_is_set(settings: Array, size: int) -> tuple[bool, bool]:
+    return turns_a_card(settings[0], size), is_full_deal(settings[0], size)
+
+
+@kernel
+def _redeal(settings: Array, states: Array, stage: int, size: int, hands: tuple[int, ...], turned: int) -> None:
+    state = states[0]
+    clear_record(state, ROUND_START)
+    state.stage, state.hand_size = stage, size
+    for seat, hand in enumerate(hands):
+        state.hands[seat] = hand
+    begin_round(settings[0], state, turned)
+
+
+def deal_of(rules: TrickRules, state: Record) -> dict[str, Any]:
+    hands = (state.hands | state.played_by)[: rules.num_players]
+    deal = {"dealer": int(state.dealer), "hands": [rules._deck.names_of(hand) for hand in hands]}
+    if state.turned != NONE:
+        deal["turned"] = rules.moves[state.turned]
+    if rules.episode == "round":
+        deal["round"] = int(state.stage)
+    return deal

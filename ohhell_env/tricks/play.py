@@ -1,0 +1,177 @@
+"""The rules of the trick games: dealing, bidding, and playing to tricks."""
+
+from ohhell_env._kernels.bits import above, below, contains
+from ohhell_env._kernels.chance import draw_fraction, draw_member
+from ohhell_env._kernels.compile import Record, kernel
+from ohhell_env._kernels.intrinsics import clear_record, highest
+from ohhell_env._state import NONE, ROUND_START, deal_key, match_key, open_match, pass_the_deal, seat_after
+from ohhell_env.tricks.scoring import finish_round
+
+
+@kernel
+def start_match(rules: Record, state: Record) -> None:
+    open_match(rules, state)
+    deal(rules, state, int(draw_fraction(match_key(state), 2) * rules.num_rounds) if rules.single_round else 0)
+
+
+@kernel
+def next_round(rules: Record, state: Record) -> None:
+    pass_the_deal(rules, state)
+    deal(rules, state, state.round)
+
+
+@kernel
+def deal(rules: Record, state: Record, stage: int) -> None:
+    clear_record(state, ROUND_START)
+    state.stage = stage
+    state.hand_size = rules.hand_sizes[stage] if stage < rules.num_rounds else 1
+    key, undealt, card = deal_key(state), rules.deck, NONE
+    for place in range(rules.num_players):  # the dealer is served last
+        hand = 0
+        for index in range(state.hand_size):
+            card = draw_member(key, place * state.hand_size + index, undealt & ~hand)
+            hand |= 1 << card
+        state.hands[seat_after(rules, state.dealer, place + 1)] = hand
+        undealt &= ~hand
+    if not turns_a_card(rules, state.hand_size):
+        card = NONE
+    elif undealt:
+        card = draw_member(key, rules.num_cards, undealt)
+    begin_round(rules, state, card)
+
+
+@kernel
+def is_full_deal(rules: Record, hand_size: int) -> bool:
+    return bool(hand_size * rules.num_players == rules.num_cards)
+
+
+@kernel
+def turns_a_card(rules: Record, hand_size: int) -> bool:
+    """Whether a card sets trump: the next one, or in a full deal the dealer's last."""
+    return bool(rules.cycle_length == 0 and (rules.dealer_shows or not is_full_deal(rules, hand_size)))
+
+
+@kernel
+def begin_round(rules: Record, state: Record, turned: int) -> None:
+    """Sets trump and opens the bidding, once the hands are dealt."""
+    state.turned = turned
+    if turned != NONE:
+        state.trump = rules.suit_of[turned]
+        state.gone = 0 if is_full_deal(rules, state.hand_size) else 1 << turned
+    elif rules.cycle_length:
+        state.trump = rules.trump_cycle[state.stage % rules.cycle_length]
+    else:
+        state.trump = NONE
+    state.trumps = 0 if state.trump == NONE else rules.suit_cards[state.trump]
+    state.tricks_left = state.hand_size
+    state.bidding = True
+    state.first_action = rules.num_cards
+    state.leader = state.player = seat_after(rules, state.dealer, 1)
+    state.legal = legal_moves(rules, state)
+
+
+@kernel
+def legal_moves(rules: Record, state: Record) -> int:
+    return legal_bids(rules, state) if state.bidding else legal_cards(rules, state)
+
+
+@kernel
+def legal_bids(rules: Record, state: Record) -> int:
+    bids = below(state.hand_size + 1)
+    if rules.hook and state.player == state.dealer:
+        unclaimed = state.hand_size
+        for seat in range(rules.num_players):
+            unclaimed -= state.bids[seat]
+        if unclaimed >= 0:
+            bids &= ~(1 << unclaimed)
+    return bids
+
+
+@kernel
+def duties(rules: Record, state: Record) -> tuple[int, int, int]:
+    """The cards that head, that follow suit, and that trump. You must play from the first you can."""
+    heading = 0
+    if rules.must_head and state.table:
+        is_trumped = state.table & state.trumps & ~state.led
+        if rules.head_after_ruff or not is_trumped:
+            heading = state.led & above(highest(state.table & state.led))
+    trumping = state.trumps & state.beating if rules.must_trump else 0
+    return heading, state.led, trumping
+
+
+@kernel
+def legal_cards(rules: Record, state: Record) -> int:
+    hand: int = state.hands[state.player]
+    heading, following, trumping = duties(rules, state)
+    return hand & heading or hand & following or hand & trumping or hand
+
+
+@kernel
+def play(rules: Record, state: Record, action: int) -> None:
+    """Makes a legal move. The last card of a round scores it; `next_round` deals again."""
+    if state.bidding:
+        place_bid(rules, state, action - rules.num_cards)
+    else:
+        play_card(rules, state, action)
+    if state.tricks_left:
+        state.legal = legal_moves(rules, state)
+    else:
+        finish_round(rules, state)
+
+
+@kernel
+def place_bid(rules: Record, state: Record, bid: int) -> None:
+    state.bids[state.player] = bid
+    state.bidders |= 1 << state.player
+    if state.player == state.dealer:
+        state.bidding = False
+        state.first_action = 0
+    state.player = seat_after(rules, state.player, 1)
+
+
+@kernel
+def play_card(rules: Record, state: Record, card: int) -> None:
+    seat = state.player
+    state.lacks[seat] |= shown_lacking(rules, state, card)
+    state.hands[seat] &= ~(1 << card)
+    state.played_by[seat] |= 1 << card
+    state.turns += 1
+    state.turn_of[card] = state.turns
+
+    suit = rules.suit_cards[rules.suit_of[card]]
+    takes_the_lead = (state.table == 0) | contains(state.beating, card)
+    state.winner = seat if takes_the_lead else state.winner
+    state.beating = cards_beating(rules, state, card) if takes_the_lead else state.beating
+    state.led = state.led or suit
+    state.table |= 1 << card
+
+    state.player = seat_after(rules, seat, 1)
+    if state.player == state.leader:
+        collect_trick(state)
+
+
+@kernel
+def cards_beating(rules: Record, state: Record, card: int) -> int:
+    """What beats a card that is winning a trick: higher cards of its suit, and trumps of another."""
+    suit: int = rules.suit_cards[rules.suit_of[card]]
+    trumps: int = state.trumps
+    return suit & above(card) | trumps & ~suit
+
+
+@kernel
+def collect_trick(state: Record) -> None:
+    state.tricks[state.winner] += 1
+    state.tricks_left -= 1
+    state.leader = state.player = state.winner
+    state.gone |= state.table
+    state.table = state.led = state.beating = 0
+
+
+@kernel
+def shown_lacking(rules: Record, state: Record, card: int) -> int:
+    """Playing a card shows that you hold none for the duties that come before the one it meets."""
+    heading, following, trumping = duties(rules, state)
+    lacking = 0 if contains(heading, card) else heading
+    lacking |= 0 if contains(following, card) else following
+    lacking |= 0 if contains(following | trumping, card) else trumping
+    return lacking

@@ -1,0 +1,72 @@
+"""The points of a round, and the end of a match."""
+
+from dataclasses import dataclass
+
+from ohhell_env._kernels.compile import Record, kernel
+from ohhell_env._kernels.intrinsics import count
+from ohhell_env._rules import Rules
+from ohhell_env._state import NONE, close_round, leading_seats
+
+SWEEP_HAND = 5  # the smallest hand that earns the sweep bonus
+MAX_EXTRA_ROUNDS = 20
+
+
+@kernel
+def is_doubled(rules: Record, state: Record) -> bool:
+    return bool(state.trump != NONE and state.trump == rules.double_suit)
+
+
+@kernel
+def can_be_swept(rules: Record, state: Record) -> bool:
+    return bool(rules.sweep_bonus and state.hand_size >= SWEEP_HAND)
+
+
+@kernel
+def points_for(rules: Record, state: Record, bid: int, tricks: int) -> int:
+    points: int
+    if tricks == bid:
+        points = rules.made + rules.made_per_bid * bid + rules.made_per_bid_squared * bid * bid
+        if bid == state.hand_size and can_be_swept(rules, state):
+            points *= 2
+    else:
+        points = rules.missed + rules.missed_per_trick * tricks + rules.missed_per_difference * abs(tricks - bid)
+    return 2 * points if is_doubled(rules, state) else points
+
+
+@kernel
+def finish_round(rules: Record, state: Record) -> None:
+    for seat in range(rules.num_players):
+        state.points[seat] = points_for(rules, state, state.bids[seat], state.tricks[seat])
+    close_round(rules, state)
+    extra_rounds_played = state.round + 1 - rules.num_rounds
+    if rules.single_round:
+        state.is_over = True
+    elif extra_rounds_played >= 0:
+        breaks_ties = rules.extra_rounds and extra_rounds_played < MAX_EXTRA_ROUNDS
+        state.is_over = not (breaks_ties and count(leading_seats(rules, state)) > 1)
+
+
+@dataclass(frozen=True)
+class TrickResult:
+    """One line of the score sheet. The lists are by seat."""
+
+    dealer: int
+    hand_size: int
+    trump: str | None
+    bids: list[int]
+    tricks: list[int]
+    points: list[int]
+    is_tie_break: bool
+
+
+def result_of(rules: Rules, state: Record) -> TrickResult:
+    seats = slice(rules.num_players)
+    return TrickResult(
+        dealer=int(state.dealer),
+        hand_size=int(state.hand_size),
+        trump=None if state.trump == NONE else rules._deck.suits[state.trump],
+        bids=state.bids[seats].tolist(),
+        tricks=state.tricks[seats].tolist(),
+        points=state.points[seats].tolist(),
+        is_tie_break=bool(state.stage >= rules.num_rounds),
+    )

@@ -1,0 +1,53 @@
+"""The trick games in words."""
+
+from ohhell_env._cards import SUIT_NAMES
+from ohhell_env._kernels.compile import Array
+from ohhell_env._text import columns, hand_text, heading, seat_label, turn_line
+from ohhell_env.tricks.rules import TrickRules
+from ohhell_env.tricks.view import TrickView
+
+
+def describe(view: TrickView) -> str:
+    trump = "no trump" if view.trump is None else f"{SUIT_NAMES[view.trump]} are trump"
+    if view.turned:
+        is_full = view.hand_size * view.rules.num_players == view.rules._deck.size
+        trump += f" (the dealer showed {view.turned})" if is_full else f" ({view.turned} turned)"
+    cards = "1 card" if view.hand_size == 1 else f"{view.hand_size} cards"
+    rows = [["", "Bid", "Tricks", "Score", "Cards"]]
+    for seat, bid in enumerate(view.bids):
+        no_bid = "?" if view._state.bidders >> seat & 1 else "-"
+        numbers = [no_bid if bid is None else bid, view.tricks[seat], view.scores[seat]]
+        rows.append([seat_label(view, seat), *map(str, numbers), hand_text(view, seat)])
+    lines = [f"{heading(view)}: {cards} each, {trump}", *columns(rows)]
+    if view.last_trick:
+        lines.append(f"Last trick: {_plays_text(view.last_trick)}; won by seat {view.leader}")
+    if view.table:
+        lines.append(f"On the table: {_plays_text(view.history[-len(view.table) :])}")
+    return "\n".join([*lines, turn_line(view, "bid" if view.phase == "bidding" else "play")])
+
+
+def _plays_text(plays: list[tuple[int, str]]) -> str:
+    return ", ".join(f"{card} (seat {seat})" for seat, card in plays)
+
+
+def why_illegal(rules: TrickRules, states: Array, action: int) -> str:
+    """The rule that stops the seat to move from making an illegal move."""
+    state, deck = states[0], rules._deck
+    if state.bidding:
+        if action < deck.size:
+            return "no card is played until all have bid"
+        if action - deck.size > state.hand_size:
+            return f"a bid cannot be above the hand size, which is {state.hand_size}"
+        return f"the dealer is on the hook, so the bids may not add up to {state.hand_size}"
+    if action >= deck.size:
+        return "the bidding is over"
+    hand = int(state.hands[state.player])
+    if not hand >> action & 1:
+        return "that card is not in the hand"
+    following = int(state.led)
+    if not hand & following:
+        return "without the suit led, you must play a trump that beats the table"
+    led = SUIT_NAMES[deck.names_of(following)[0][-1]]
+    if not following >> action & 1:
+        return f"you must follow suit, and {led} were led"
+    return f"you must head the trick, by beating the best of the {led} on the table"

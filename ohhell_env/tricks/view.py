@@ -1,0 +1,117 @@
+"""What a seat may know in a trick game."""
+
+from collections.abc import Hashable
+
+from ohhell_env._kernels.compile import Array, Record, kernel
+from ohhell_env._kernels.intrinsics import copy_record
+from ohhell_env._state import NONE, hide_from
+from ohhell_env._view import View
+
+
+@kernel
+def is_forehead_round(rules: Record, state: Record) -> bool:
+    return bool(rules.forehead and state.hand_size == 1)
+
+
+@kernel
+def known_cards(rules: Record, state: Record, seat: int, holder: int) -> int:
+    """The cards that `seat` knows `holder` to have."""
+    hand: int = state.hands[holder]
+    sees_the_hand = (holder != seat or not state.bidding) if is_forehead_round(rules, state) else holder == seat
+    if sees_the_hand:
+        return hand
+    return 0 if state.turned == NONE else hand & (1 << int(state.turned))  # the dealer's shown card
+
+
+@kernel
+def known_bids(rules: Record, state: Record, seat: int) -> int:
+    """The set of seats whose bids `seat` knows."""
+    bidders: int = state.bidders
+    return bidders & (1 << seat) if rules.hidden_bids and state.bidding else bidders
+
+
+@kernel
+def fill_view(rules: Record, state: Record, seat: int, view: Record) -> None:
+    """A view is a copy of the state without its secrets."""
+    copy_record(state, view)
+    hide_from(view, seat)
+    known = known_bids(rules, state, seat)
+    for other in range(rules.num_players):
+        view.hands[other] = known_cards(rules, state, seat, other)
+        view.bids[other] *= (known >> other) & 1
+
+
+class TrickView(View):
+    """A seat's view of a trick game. Lists of numbers are by seat."""
+
+    @property
+    def phase(self) -> str:
+        return "bidding" if self._state.bidding else super().phase
+
+    @property
+    def hand_size(self) -> int:
+        """The cards that each seat was dealt."""
+        return int(self._state.hand_size)
+
+    @property
+    def cards_left(self) -> list[int]:
+        return [self.hand_size - cards.bit_count() for cards in self._by_seat("played_by")]
+
+    @property
+    def trump(self) -> str | None:
+        return None if self._state.trump == NONE else self.rules._deck.suits[self._state.trump]
+
+    @property
+    def turned(self) -> str | None:
+        """The turned card, or in a full deal the one that the dealer shows."""
+        return None if self._state.turned == NONE else self.rules.moves[self._state.turned]
+
+    @property
+    def bids(self) -> list[int | None]:
+        """None for a bid that is not made yet, or is still hidden."""
+        known = int(self._state.bidders)
+        if not self._shows_all:
+            known = _known_bids(self.rules._record, self._states)
+        return [bid if known >> seat & 1 else None for seat, bid in enumerate(self._by_seat("bids"))]
+
+    @property
+    def tricks(self) -> list[int]:
+        return self._by_seat("tricks")
+
+    @property
+    def leader(self) -> int:
+        """Who led, or is to lead, the trick on the table."""
+        return int(self._state.leader)
+
+    @property
+    def table(self) -> list[str]:
+        """The trick being played, in order."""
+        plays = self._plays()
+        return [card for _, _, card in plays[len(plays) - int(self._state.table).bit_count() :]]
+
+    @property
+    def last_trick(self) -> list[tuple[int, str]]:
+        """The last finished trick of this round, as (seat, card). Its winner is `leader`."""
+        plays, players = self._plays(), self.rules.num_players
+        finished = plays[: len(plays) // players * players]
+        return [(seat, card) for _, seat, card in finished[-players:]]
+
+    @property
+    def history(self) -> list[tuple[int, str]]:
+        bids, players = self.bids, self.rules.num_players
+        order = [(self.dealer + place + 1) % players for place in range(players)]
+        made = [(seat, f"bid {bids[seat]}") for seat in order if bids[seat] is not None]
+        return made + [(seat, card) for _, seat, card in self._plays()]
+
+    def _deal_facts(self) -> tuple[Hashable, ...]:
+        return self.hand_size, self.trump, self.turned
+
+    def __str__(self) -> str:
+        from ohhell_env.tricks.text import describe
+
+        return describe(self)
+
+
+@kernel
+def _known_bids(settings: Array, views: Array) -> int:
+    return known_bids(settings[0], views[0], views[0].viewer)

@@ -1,0 +1,13 @@
+"""Every test runs the kernels with bounds checks on, and with seeded property tests."""
+
+import os
+
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, print_blob=False, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
