@@ -1,0 +1,1 @@
+"""The rule players of the row games."""
