@@ -8,6 +8,9 @@ from ohhell_env._illegal import IllegalMoveError
 from ohhell_env._layout import Layout
 from ohhell_env._loading import load_agent
 from ohhell_env._presets import PRESETS, make_rules
+from ohhell_env._record_arrays import RecordArrays, records_to_arrays
+from ohhell_env._record_files import read_records, write_records
+from ohhell_env._records import Record
 from ohhell_env._rules import Rules
 from ohhell_env._view import View, Views
 from ohhell_env.rows.rules import RowRules
@@ -28,6 +31,8 @@ __all__ = [
     "Layout",
     "Opinion",
     "PolicyAgent",
+    "Record",
+    "RecordArrays",
     "RowResult",
     "RowRules",
     "RowView",
@@ -42,4 +47,7 @@ __all__ = [
     "env",
     "load_agent",
     "make_rules",
+    "read_records",
+    "records_to_arrays",
+    "write_records",
 ]
