@@ -1,0 +1,114 @@
+"""The tables that the tests sit at: a fixed list, and strategies that draw every option."""
+
+from typing import NamedTuple
+
+import pytest
+from hypothesis import strategies as st
+
+import ohhell_env as oh
+from reference import ROW_PRESETS, new_match
+from reference.trick_features import COEFFICIENT_NAMES
+
+TABLE_SIZES = {
+    "oh_hell": (2, 7),
+    "oh_hell_short": (2, 7),
+    "pocha": (3, 6),
+    "podrida": (3, 7),
+    "cinquillo": (2, 6),
+    "sevens": (2, 7),
+    "fan_tan": (2, 7),
+}
+ENCODINGS = ("absolute", "relative")
+
+
+class Setup(NamedTuple):
+    preset: str
+    options: dict
+
+    @property
+    def rules(self):
+        return oh.make_rules(self.preset, **self.options)
+
+    def shortened(self):
+        """The same table over three rounds: the largest hand, one card and two, in the trick games."""
+        if self.preset in ROW_PRESETS:
+            return self.but(num_rounds=2)
+        return self.but(hand_sizes=[self.rules.max_hand, 1, 2])
+
+    def but(self, **options):
+        return Setup(self.preset, self.options | options)
+
+    def __str__(self):
+        return "-".join([self.preset, *(f"{name}={value}" for name, value in self.options.items())])
+
+
+TABLES = [Setup(preset, {"num_players": size}) for preset, sizes in TABLE_SIZES.items() for size in sizes] + [
+    Setup("oh_hell", {"bidding": "hidden"}),
+    Setup("oh_hell", {"forehead": True}),
+]
+every_table = pytest.mark.parametrize("setup", [setup.shortened() for setup in TABLES], ids=map(str, TABLES))
+both_encodings = pytest.mark.parametrize("encoding", ENCODINGS)
+
+seeds = st.integers(0, 2**64 - 1)
+_episodes = st.sampled_from(["match", "match", "round"])
+
+
+def _some_of(**options):
+    """Each option is set half of the time, so that defaults are tested too."""
+    drawn = st.fixed_dictionaries({name: st.tuples(st.booleans(), values) for name, values in options.items()})
+    return drawn.map(lambda pairs: {name: value for name, (is_set, value) in pairs.items() if is_set})
+
+
+@st.composite
+def trick_setups(draw):
+    preset = draw(st.sampled_from([preset for preset in TABLE_SIZES if preset not in ROW_PRESETS]))
+    players = draw(st.integers(*TABLE_SIZES[preset]))
+    options = {"num_players": players}
+    if draw(st.booleans()):
+        suits = options["num_suits"] = draw(st.integers(1, 4))
+        options["ranks_per_suit"] = draw(st.integers(-(-players // suits), 10 if preset == "pocha" else 13))
+    plain = new_match(preset, **options)
+    largest = min(17, len(plain.deck) // players)
+    sizes = st.sampled_from([1, largest]) | st.integers(1, largest)
+    options |= draw(
+        _some_of(
+            schedule=st.sampled_from(["down_up", "up_down", "down", "up", "pocha", "full"]),
+            max_hand=sizes,
+            hand_sizes=st.lists(sizes, min_size=1, max_size=4),
+            episode=_episodes,
+            trump=st.just("turned") | st.lists(st.sampled_from([*plain.suits, "none"]), min_size=1, max_size=5),
+            full_deal_trump=st.sampled_from(["dealer_card", "none"]),
+            hook=st.booleans(),
+            bidding=st.sampled_from(["hidden", "in_turn"]),
+            forehead=st.sampled_from([True, False]),
+            must_head=st.booleans(),
+            must_trump=st.booleans(),
+            head_after_ruff=st.booleans(),
+            scoring=st.sampled_from(["exact", "per_trick", "penalty", "squared", "pocha"])
+            | st.fixed_dictionaries(dict.fromkeys(COEFFICIENT_NAMES, st.integers(-1000, 1000))),
+            double_suit=st.sampled_from(plain.suits),
+            sweep_bonus=st.sampled_from([True, False]),
+            tie_break=st.sampled_from(["extra_rounds", "shared"]),
+        )
+    )
+    if options.get("bidding") == "hidden" and options.get("hook"):
+        del options["hook"]
+    return Setup(preset, options)
+
+
+@st.composite
+def row_setups(draw):
+    preset = draw(st.sampled_from(ROW_PRESETS))
+    options = _some_of(
+        num_rounds=st.integers(1, 3),
+        target_score=st.integers(1, 3),
+        episode=_episodes,
+        opening=st.sampled_from(["card", "any"]),
+        free_pass=st.sampled_from([True, False]),
+        ace_high=st.booleans(),
+        scoring=st.sampled_from(["points", "points_penalty", "chips", "wins"]),
+    )
+    return Setup(preset, {"num_players": draw(st.integers(*TABLE_SIZES[preset])), **draw(options)})
+
+
+any_setups = trick_setups() | row_setups()

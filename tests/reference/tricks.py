@@ -1,0 +1,205 @@
+"""Oh Hell, Pocha and Podrida."""
+
+from reference.cards import FRENCH_SUITS, SPANISH_SUITS, of_suit, rank, suit
+from reference.match import Match
+
+FRENCH_FROM_THE_TOP = ["A", "K", "Q", "J", "T", "9", "8", "7", "6", "5", "4", "3", "2"]
+SPANISH_FROM_THE_TOP = ["1", "3", "12", "11", "10", "7", "6", "5", "4", "2"]
+MOST_EXTRA_ROUNDS = 20
+
+# Points for a bid b, t tricks taken and d = |t - b|.
+SCORINGS = {
+    "exact": lambda b, t, d: 0 if d else 10 + b,
+    "per_trick": lambda b, t, d: t if d else 10 + b,
+    "penalty": lambda b, t, d: -d if d else 10 + b,
+    "squared": lambda b, t, d: 0 if d else 10 + b * b,
+    "pocha": lambda b, t, d: -5 * d if d else 10 + 5 * b,
+}
+
+
+class TrickMatch(Match):
+    def __init__(self, preset, num_players=4, episode="match", **options):
+        super().__init__(num_players, episode)
+        like_pocha = preset in ("pocha", "podrida")
+
+        suits, ranks = FRENCH_SUITS, FRENCH_FROM_THE_TOP
+        if preset == "pocha":
+            suits, ranks = SPANISH_SUITS, SPANISH_FROM_THE_TOP
+        usual_ranks = 9 if preset == "pocha" and num_players in (3, 6) else len(ranks)
+        self.suits = suits[: options.get("num_suits", 4)]
+        self.ranks_from_the_top = ranks[: options.get("ranks_per_suit", usual_ranks)]
+        self.deck = [rank + suit for suit in self.suits for rank in reversed(self.ranks_from_the_top)]
+
+        largest = len(self.deck) // num_players
+        if not like_pocha:
+            leaving_a_card_to_turn = max(1, (len(self.deck) - 1) // num_players)
+            largest = min(7 if preset == "oh_hell_short" else 10, leaving_a_card_to_turn)
+        schedule = options.get("schedule", "pocha" if like_pocha else "down_up")
+        self.hand_sizes = options.get("hand_sizes") or self.sizes_of(schedule, options.get("max_hand", largest))
+
+        self.trump = options.get("trump", "turned")
+        self.full_deal_trump = options.get("full_deal_trump", "dealer_card" if like_pocha else "none")
+        self.hidden = options.get("bidding") == "hidden"
+        self.hook = options.get("hook", True) and not self.hidden
+        self.forehead = options.get("forehead", False)
+        self.must_head = options.get("must_head", like_pocha)
+        self.must_trump = options.get("must_trump", like_pocha)
+        self.head_after_ruff = options.get("head_after_ruff", True)
+        self.scoring = options.get("scoring", "pocha" if like_pocha else "exact")
+        self.double_suit = options.get("double_suit")
+        self.sweep_bonus = options.get("sweep_bonus", False)
+        self.tie_break = options.get("tie_break", "extra_rounds" if like_pocha else "shared")
+
+    def sizes_of(self, schedule, largest):
+        rising, falling = list(range(1, largest)), list(range(largest - 1, 0, -1))
+        return {
+            "down_up": [largest, *falling, *range(2, largest + 1)],
+            "up_down": [*rising, largest, *falling],
+            "down": [largest, *falling],
+            "up": [*rising, largest],
+            "pocha": rising + [largest] * self.num_players + falling,
+            "full": [largest] * self.num_players,
+        }[schedule]
+
+    def has_had_its_last_round(self):
+        extra_rounds = len(self.rounds) - len(self.hand_sizes)
+        if extra_rounds < 0:
+            return False
+        return self.tie_break == "shared" or len(self.leaders) == 1 or extra_rounds == MOST_EXTRA_ROUNDS
+
+    def new_round(self, number, **deal):
+        return TrickRound(self, number, **deal)
+
+    def strength(self, card):
+        return -self.ranks_from_the_top.index(rank(card))
+
+    def points_for(self, bid, taken):
+        difference = abs(taken - bid)
+        if isinstance(self.scoring, str):
+            return SCORINGS[self.scoring](bid, taken, difference)
+        c = self.scoring
+        if difference:
+            return c["missed"] + c["missed_per_trick"] * taken + c["missed_per_difference"] * difference
+        return c["made"] + c["made_per_bid"] * bid + c["made_per_bid_squared"] * bid**2
+
+
+class TrickRound:
+    def __init__(self, match, number, dealer, hands, turned=None):
+        self.match, self.number, self.dealer, self.turned = match, number, dealer, turned
+        self.size = match.hand_sizes[number] if number < len(match.hand_sizes) else 1
+        self.hands = [list(hand) for hand in hands]
+        self.bids = [None for _ in match.seats]
+        self.taken = [0 for _ in match.seats]
+        self.table = []  # (seat, card)
+        self.past_tricks = []
+        self.history = []  # (seat, move)
+        self.player = match.after(dealer)
+
+        dealt = [card for hand in hands for card in hand]
+        assert [len(hand) for hand in hands] == [self.size] * match.num_players
+        assert len(set(dealt)) == len(dealt) and set(dealt) <= set(match.deck)
+        if match.trump != "turned":
+            assert turned is None
+            named = match.trump[number % len(match.trump)]
+            self.trump = None if named == "none" else named
+        elif len(dealt) < len(match.deck):
+            assert turned in match.deck and turned not in dealt
+            self.trump = suit(turned)
+        elif match.full_deal_trump == "dealer_card":
+            assert turned in hands[dealer]
+            self.trump = suit(turned)
+        else:
+            assert turned is None
+            self.trump = None
+
+    @property
+    def is_bidding(self):
+        return None in self.bids
+
+    @property
+    def is_over(self):
+        return not any(self.hands)
+
+    @property
+    def is_on_foreheads(self):
+        return self.match.forehead and self.size == 1
+
+    @property
+    def leader(self):
+        if self.is_bidding:
+            return self.match.after(self.dealer)
+        return self.table[0][0] if self.table else self.player
+
+    def legal_moves(self):
+        if self.is_bidding:
+            return [f"bid {bid}" for bid in range(self.size + 1) if not self.is_hooked(bid)]
+        return self.legal_cards(self.hands[self.player], [card for _, card in self.table])
+
+    def is_hooked(self, bid):
+        others = sum(other for other in self.bids if other is not None)
+        return self.match.hook and self.player == self.dealer and others + bid == self.size
+
+    def legal_cards(self, hand, table):
+        if not table:
+            return list(hand)
+        match, led = self.match, suit(table[0])
+        following = of_suit(hand, led)
+        if following:
+            trumped = led != self.trump and of_suit(table, self.trump)
+            if match.must_head and (match.head_after_ruff or not trumped):
+                return self.beating(following, of_suit(table, led)) or following
+            return following
+        if match.must_trump:
+            return self.beating(of_suit(hand, self.trump), of_suit(table, self.trump)) or list(hand)
+        return list(hand)
+
+    def beating(self, cards, rivals):
+        strength = self.match.strength
+        return [card for card in cards if all(strength(card) > strength(rival) for rival in rivals)]
+
+    def winning_card(self, cards):
+        return max(of_suit(cards, self.trump) or of_suit(cards, suit(cards[0])), key=self.match.strength)
+
+    def play(self, move):
+        seat = self.player
+        self.history.append((seat, move))
+        self.player = self.match.after(seat)
+        if self.is_bidding:
+            self.bids[seat] = int(move.removeprefix("bid "))
+            return
+        self.hands[seat].remove(move)
+        self.table.append((seat, move))
+        if len(self.table) == self.match.num_players:
+            owners = {card: owner for owner, card in self.table}
+            self.player = owners[self.winning_card(list(owners))]
+            self.taken[self.player] += 1
+            self.past_tricks.append(self.table)
+            self.table = []
+
+    def points(self, seat):
+        match, bid = self.match, self.bids[seat]
+        points = match.points_for(bid, self.taken[seat])
+        if self.trump is not None and self.trump == match.double_suit:
+            points *= 2
+        if match.sweep_bonus and bid == self.taken[seat] == self.size >= 5:
+            points *= 2
+        return points
+
+    def cards_known_to(self, seat, holder):
+        """The cards that `seat` has seen in the hand of `holder`."""
+        if self.is_on_foreheads:
+            sees = holder != seat or not self.is_bidding
+        else:
+            sees = holder == seat
+        return [card for card in self.hands[holder] if sees or card == self.turned]
+
+    def bid_known_to(self, seat, bidder):
+        return None if self.match.hidden and self.is_bidding and bidder != seat else self.bids[bidder]
+
+    def history_known_to(self, seat):
+        return [(mover, move) for mover, move in self.history if self.bid_known_to(seat, mover) is not None]
+
+    def knowledge_of(self, seat):
+        """Equal for two positions exactly when the seat cannot tell them apart."""
+        hands = [frozenset(self.cards_known_to(seat, holder)) for holder in self.match.seats]
+        return self.dealer, self.size, self.trump, self.turned, self.player, *hands, *self.history_known_to(seat)
