@@ -11,7 +11,10 @@ from ohhell_env._presets import PRESETS, make_rules
 from ohhell_env._record_arrays import RecordArrays, records_to_arrays
 from ohhell_env._record_files import read_records, write_records
 from ohhell_env._records import Record
+from ohhell_env._registry import register_ids as _register_ids
 from ohhell_env._rules import Rules
+from ohhell_env._seat_env import SeatEnv
+from ohhell_env._seat_vector import SeatVectorEnv
 from ohhell_env._view import View, Views
 from ohhell_env.rows.rules import RowRules
 from ohhell_env.rows.scoring import RowResult
@@ -38,6 +41,8 @@ __all__ = [
     "RowView",
     "Rules",
     "Scoring",
+    "SeatEnv",
+    "SeatVectorEnv",
     "Step",
     "TrickResult",
     "TrickRules",
@@ -51,3 +56,5 @@ __all__ = [
     "records_to_arrays",
     "write_records",
 ]
+
+_register_ids()
