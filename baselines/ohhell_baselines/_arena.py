@@ -1,0 +1,149 @@
+"""Measures one agent against a table of another."""
+
+import contextlib
+import json
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields
+from multiprocessing.pool import ThreadPool
+from typing import Any
+
+from ohhell_baselines._matches import Figure, Matches
+from ohhell_baselines._statistics import Estimate, Ratio
+from ohhell_env import Rules, load_agent, make_rules
+from ohhell_env._checks import seed_or_fresh, whole_number
+from ohhell_env._loading import AgentLike
+from ohhell_env._presets import RulesLike
+from ohhell_env._records import record_line
+from ohhell_env._threads import checked_threads
+
+MAX_MATCHES = 10**8
+Interval = tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Each interval is 95%, over seeds, and None after a single one. Tie-break rounds count toward `wins` only."""
+
+    agent: str
+    against: str
+    rules: Rules
+    seed: int
+    matches: int  # seeds, each played from every seat
+    deals: int  # different rounds dealt
+    rounds: int  # rounds played
+    margin: float  # the agent's points a round, less the mean of its opponents'
+    margin_interval: Interval
+    points: float
+    points_interval: Interval
+    bids_made: float | None  # None in a game without bids
+    bids_made_interval: Interval
+    wins: float  # a shared win counts in part
+    wins_interval: Interval
+    margin_by_hand_size: dict[int, Estimate]
+    margin_by_position: dict[int, Estimate]  # 1 is the seat after the dealer, which bids first
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same as JSON values."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)} | {"rules": self.rules.to_dict()}
+        for name in ("margin_by_hand_size", "margin_by_position"):
+            values[name] = {
+                part: {"margin": mean, "margin_interval": interval} for part, (mean, interval) in values[name].items()
+            }
+        plain: dict[str, Any] = json.loads(json.dumps(values))
+        return plain
+
+
+def name_of(agent: AgentLike) -> str:
+    if isinstance(agent, str | os.PathLike):
+        return os.fspath(agent)
+    return str(getattr(agent, "__name__", type(agent).__name__))
+
+
+def evaluate(
+    agent: AgentLike,
+    against: AgentLike = "heuristic",
+    game: RulesLike = "oh_hell",
+    *,
+    matches: int = 200,
+    seed: int = 0,
+    num_threads: int = 1,
+    record: str | os.PathLike[str] | None = None,
+    on_progress: Callable[[int], object] | None = None,
+    **options: Any,
+) -> Evaluation:
+    """Seats `agent` among copies of `against`, and plays each of `matches` seeds from every seat.
+
+    Both are anything that `load_agent` takes. `record` names a new file for the matches.
+    `on_progress` is called with each number of seeds finished. Other keywords are the game's options.
+    """
+    rules, seed = make_rules(game, **options), seed_or_fresh(seed)
+    matches, num_threads = whole_number("matches", matches, 1, MAX_MATCHES), checked_threads(num_threads)
+    players = load_agent(agent, rules, seed), load_agent(against, rules, seed ^ 1)
+    names = name_of(agent), name_of(against)
+    stop = threading.Event()
+
+    def play(slots: range) -> Matches:
+        played = Matches(rules, seed, slots, keeps_games=record is not None)
+        played.play(*players, stop)
+        return played
+
+    figures: dict[Figure, Ratio] = defaultdict(Ratio)
+    with contextlib.ExitStack() as stack:
+        file = None if record is None else stack.enter_context(_new_file(record))
+        # A user's agent may keep state, so it is asked from one thread and in one order.
+        in_threads = num_threads > 1 and all(player._is_thread_safe for player in players)
+        run = stack.enter_context(ThreadPool(num_threads)).imap if in_threads else map
+        stack.callback(stop.set)
+        for played in run(play, _runs_of_seeds(matches, rules, is_recorded=record is not None)):
+            for figure, (totals, counts) in played.tally.items():
+                figures[figure].add(totals, counts)
+            if file:
+                for seat, match in played.finished_games():
+                    seated = [names[other != seat] for other in range(rules.num_players)]
+                    file.write(record_line(match, seated) + "\n")
+            if on_progress:
+                on_progress(played.tally["wins"].shape[1])
+    return _summarise(names, rules, seed, matches, figures)
+
+
+def _runs_of_seeds(matches: int, rules: Rules, *, is_recorded: bool) -> Iterator[range]:
+    """The split ignores the number of threads, since a network's last digits depend on its batch."""
+    length = min(max(-(-matches // 16), 32), 1024)
+    if is_recorded:  # every round of a run is held until the run is written
+        length = min(length, max(2048 // rules.num_rounds, 1))
+    return (range(first, min(first + length, matches)) for first in range(0, matches, length))
+
+
+def _new_file(path: str | os.PathLike[str]) -> Any:
+    try:
+        return open(path, "x", buffering=1, encoding="utf-8", newline="\n")
+    except FileExistsError:
+        raise ValueError(f"{os.fspath(path)} exists, and records are never overwritten: name a new file") from None
+
+
+def _summarise(
+    names: tuple[str, str], rules: Rules, seed: int, matches: int, figures: dict[Figure, Ratio]
+) -> Evaluation:
+    def breakdown(name: str) -> dict[int, Estimate]:
+        parts = sorted(figure[1] for figure in figures if figure[0] == name and isinstance(figure, tuple))
+        return {part: figures[name, part].estimate() for part in parts}
+
+    rounds = figures["margin"].count
+    bids_made = figures["bids_made"].estimate(0, 1) if "bids_made" in figures else (None, None)
+    return Evaluation(
+        *names,
+        rules,
+        seed,
+        matches,
+        rounds // rules.num_players,
+        rounds,
+        *figures["margin"].estimate(),
+        *figures["points"].estimate(),
+        *bids_made,
+        *figures["wins"].estimate(0, 1),
+        breakdown("hand_size"),
+        breakdown("position"),
+    )

@@ -1,0 +1,132 @@
+"""A trained network: its file, what it may play, and its forward pass in NumPy."""
+
+import os
+import warnings
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ohhell_baselines._tensors import Tensors, read_tensors, write_tensors
+from ohhell_env import Rules, make_rules
+from ohhell_env._checks import whole_number
+from ohhell_env._codec import Codec
+
+FORMAT_VERSION = 1
+FILE_NAME = "weights.safetensors"  # in a run's folder
+ENCODING = "relative"
+MAX_WIDTH, MAX_DEPTH = 2048, 16
+NORM_EPSILON = 1e-5
+
+
+def play_options(rules: Rules) -> dict[str, Any]:
+    """The options that change how a round is played or paid."""
+    options = {name: value for name, value in rules.to_dict().items() if name in rules._OPTIONS}
+    deck = {"deck": "Spanish" if rules._deck.is_spanish else "French"}
+    return deck | {name: value for name, value in options.items() if rules._OPTIONS[name].changes_play}
+
+
+def encoding_of(rules: Rules) -> dict[str, Any]:
+    return {"family": rules.family, "name": ENCODING, "version": Codec(rules, ENCODING).version}
+
+
+def check_encoding(source: object, stored: dict[str, Any], rules: Rules) -> None:
+    needed = encoding_of(rules)
+    if stored["family"] != needed["family"]:
+        raise ValueError(
+            f"{source} was made for the {stored['family']} family, and {rules.preset} is of the {rules.family} family"
+        )
+    if stored != needed:
+        raise ValueError(
+            f"{source} was made for the {stored['name']} encoding, version {stored['version']}, "
+            f"and this release has the {ENCODING} encoding, version {needed['version']}"
+        )
+
+
+def _shapes(codec: Codec, width: int, depth: int) -> dict[str, tuple[int, ...]]:
+    layers: dict[str, tuple[int, ...]] = {
+        "embed": (width, codec.size),
+        "norm": (width,),
+        "policy": (codec.num_actions, width),
+        "value": (1, width),
+    }
+    for block in range(depth):
+        layers |= {f"blocks.{block}.{name}": (width, width) for name in ("first", "second")}
+        layers[f"blocks.{block}.norm"] = (width,)
+    weights = {f"{name}.weight": shape for name, shape in layers.items()}
+    return weights | {f"{name}.bias": shape[:1] for name, shape in layers.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    trained_on: tuple[Rules, ...]
+    width: int
+    depth: int
+    tensors: Tensors  # float32, under the names of the trainer's network
+    source: str = "the network"
+    _warned: set[str] = field(default_factory=set)
+
+    def save(self, path: Path, dtype: type[np.floating[Any]] = np.float32) -> None:
+        description = {
+            "encoding": encoding_of(self.trained_on[0]),
+            "rules": [rules.to_dict() for rules in self.trained_on],
+            "network": {"width": self.width, "depth": self.depth},
+        }
+        tensors = {name: tensor.astype(dtype) for name, tensor in self.tensors.items()}
+        write_tensors(path, "weights", FORMAT_VERSION, description, tensors)
+
+    @classmethod
+    def load(cls, location: str | os.PathLike[str], rules: Rules) -> Self:
+        """Reads a file, or a run's folder, to play under these rules."""
+        path = Path(location) / FILE_NAME if Path(location).is_dir() else Path(location)
+        description, tensors = read_tensors(path, "weights", FORMAT_VERSION)
+        try:
+            check_encoding(path, description["encoding"], rules)
+            trained_on = tuple(make_rules(dict(table)) for table in description["rules"])
+            width = whole_number("the network's width", description["network"]["width"], 1, MAX_WIDTH)
+            depth = whole_number("the network's depth", description["network"]["depth"], 0, MAX_DEPTH)
+        except (KeyError, TypeError) as error:
+            raise ValueError(f"{path} is damaged: its description lacks or mistakes {error}") from None
+        shapes = {name: tensor.shape for name, tensor in tensors.items()}
+        if shapes != _shapes(Codec(rules, ENCODING), width, depth):
+            raise ValueError(f"{path} is damaged: its tensors do not fit width {width} and depth {depth}")
+        if {each.family for each in trained_on} != {rules.family}:
+            raise ValueError(f"{path} is damaged: its rules are not of the {rules.family} family")
+        if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
+            raise ValueError(f"{path} is damaged: it holds numbers that are not finite")
+        floats = {name: tensor.astype(np.float32) for name, tensor in tensors.items()}
+        return cls(trained_on, width, depth, floats, os.fspath(location))
+
+    def warn_if_unfamiliar(self, rules: Rules) -> None:
+        """Warns once about the options whose values no table in training had."""
+        known = [play_options(each) for each in self.trained_on]
+        news = [
+            f"{name}={value}"
+            for name, value in play_options(rules).items()
+            if all(each[name] != value for each in known)
+        ]
+        message = f"{self.source} was not trained with {', '.join(news)}, so it may play weakly"
+        if news and message not in self._warned:
+            self._warned.add(message)
+            warnings.warn(message, stacklevel=2)
+
+    def logits(self, observations: NDArray[np.float32]) -> NDArray[np.float32]:
+        hidden = self._linear("embed", observations)
+        for block in range(self.depth):
+            inner = self._linear(f"blocks.{block}.first", self._norm(f"blocks.{block}.norm", hidden))
+            hidden += self._linear(f"blocks.{block}.second", np.maximum(inner, 0, out=inner))
+        return self._linear("policy", self._norm("norm", hidden))
+
+    def _linear(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
+        outputs: NDArray[np.float32] = inputs @ self.tensors[f"{name}.weight"].T
+        outputs += self.tensors[f"{name}.bias"]
+        return outputs
+
+    def _norm(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
+        centred: NDArray[np.float32] = inputs - inputs.sum(axis=1, keepdims=True) / self.width
+        centred /= np.sqrt(np.vecdot(centred, centred)[:, None] / self.width + NORM_EPSILON)
+        centred *= self.tensors[f"{name}.weight"]
+        centred += self.tensors[f"{name}.bias"]
+        return centred
