@@ -13,7 +13,8 @@ from ohhell_env._family import ENCODINGS
 from ohhell_env._game import Game
 from ohhell_env._loops import rewards_of
 from ohhell_env._record_files import read_records
-from ohhell_env._records import Record, as_record, positions
+from ohhell_env._records import Record, as_record
+from ohhell_env._replay import positions
 from ohhell_env._rules import Rules
 from ohhell_env._state import REWARDS
 

@@ -69,30 +69,22 @@ def parse_record(line: str) -> Record:
     """Replays a line. Whatever is wrong with it is a ValueError, which counts rounds and moves from 1."""
     if not isinstance(line, str):
         raise TypeError(f"a record is a line of text, not {shown(line)}")
-    with blamed_on(None):
+    with _blamed_on(None):
         fields = _checked_fields(_parse_json(line))
-    with blamed_on("rules"):
+    with _blamed_on("rules"):
         # Only a table will do: a name could be a path, and a record must not make us open a file.
         game = Game(rules_from_text(_as_table("rules", fields["rules"])), seed=0)
-    with blamed_on(None):
+    with _blamed_on(None):
         rounds = as_list("rounds", typed(fields["rounds"]))
     for number, entry in enumerate(rounds, 1):
         _play_round(game, number, entry)
-    with blamed_on(None):
+    with _blamed_on(None):
         _check_ending(game, len(rounds), fields)
         return Record(game, fields.get("players"))
 
 
-def positions(game: Game) -> Iterator[tuple[Game, int, str]]:
-    """Plays a match again, giving (position, seat, move) before each move. The position is one Game, moving on."""
-    position = Game(game.rules, seed=0, deals=game.deals)
-    for seat, move in game.history:
-        yield position, seat, move
-        position.step(move)
-
-
 @contextmanager
-def blamed_on(place: str | None) -> Iterator[None]:
+def _blamed_on(place: str | None) -> Iterator[None]:
     """Says where a fault is. A wrong type in a record is a fault in its text, so it is a ValueError too."""
     try:
         yield
@@ -171,7 +163,7 @@ def _checked_players(players: object, num_players: int) -> tuple[str, ...]:
 
 
 def _play_round(game: Game, number: int, entry: object) -> None:
-    with blamed_on(f"round {number}"):
+    with _blamed_on(f"round {number}"):
         if game.is_over:
             raise ValueError("the match is already over")
         if game.round + 1 != number:
@@ -180,11 +172,11 @@ def _play_round(game: Game, number: int, entry: object) -> None:
         moves, points = as_list("moves", deal.pop("moves")), deal.pop("points", None)
         game.rules._family.fix_deal(game.rules, game._states, deal)
     for count, move in enumerate(moves, 1):
-        with blamed_on(f"round {number}, move {count}"):
+        with _blamed_on(f"round {number}, move {count}"):
             if len(game._finished) == number:
                 raise ValueError("the round is already over")
             _play_move(game, move)
-    with blamed_on(f"round {number}"):
+    with _blamed_on(f"round {number}"):
         if points is None:
             return
         if len(game._finished) < number:
