@@ -62,5 +62,8 @@ def _run(arguments: list[str]) -> None:
         return
     if name not in COMMANDS:
         raise unknown("command", name, COMMANDS)
-    command = getattr(importlib.import_module(f"ohhell_cli._{name}"), name)
-    tyro.cli(command, args=flags, prog=f"ohhell {name}")
+    module = importlib.import_module(f"ohhell_cli._{name}")
+    if name == "train":  # its defaults come from a file that the flags name
+        module.run(flags)
+    else:
+        tyro.cli(getattr(module, name), args=flags, prog=f"ohhell {name}")

@@ -1,0 +1,19 @@
+"""Self-play PPO in PyTorch. The names in `__all__` are the public ones."""
+
+from pathlib import Path
+
+from ohhell_env._checks import import_extra
+from ohhell_training._config import TrainConfig, read_config
+
+__all__ = ["TrainConfig", "read_config", "train"]
+
+
+def train(config: TrainConfig) -> Path:
+    """Trains until the budget is spent, and returns the run's folder, which loads as an agent."""
+    if not isinstance(config, TrainConfig):
+        raise TypeError(f"train takes a TrainConfig, not {type(config).__name__}")
+    for module in ("torch", "tensorboard", "matplotlib"):
+        import_extra(module, "train")
+    from ohhell_training._loop import run_training
+
+    return run_training(config)

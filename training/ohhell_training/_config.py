@@ -1,0 +1,203 @@
+"""The settings of a training run, from Python, flags or a TOML file. Needs no torch."""
+
+import contextlib
+import json
+import math
+import os
+import re
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+import tyro
+
+from ohhell_baselines._weights import MAX_DEPTH, MAX_WIDTH
+from ohhell_env import Rules, make_rules
+from ohhell_env._checks import one_of, shown, switch, unknown, whole_number
+from ohhell_env._limits import MAX_SEED, MAX_THREADS
+from ohhell_env._settings import parse_assignments, read_settings, typed
+
+CONFIG_NAME = "config.toml"  # in a run's folder
+DEFAULT_MINUTES = 5
+MAX_ROUNDS_AT_ONCE = 2**18
+MAX_LIST = 256
+_Repeated = tyro.conf.UseAppendAction[tuple[str, ...]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainConfig:
+    """Trains a player with PPO. Flags go on top of a config file."""
+
+    out: str | None = None
+    """A new folder for the run. By default, the next free one under runs/."""
+    resume: bool = False
+    """Go on from the checkpoint in --out, and finish what is left of the budget."""
+    minutes: float | None = None
+    """The budget in minutes of training. With neither budget, 5."""
+    decisions: int | None = None
+    """The budget in decisions trained on. Unlike minutes, it repeats exactly."""
+    seed: int = 0
+    """Decides the first weights, the deals and every draw."""
+
+    game: Annotated[str, tyro.conf.arg(metavar="PRESET|FILE")] = "oh_hell"
+    """A preset, or a TOML file of house rules."""
+    rule: Annotated[_Repeated, tyro.conf.arg(metavar="KEY=VALUE")] = ()
+    """Sets one option of the game, such as num_players=5. May be repeated."""
+    mix: tuple[str, ...] = ()
+    """Tables of one family to train on in place of --game, each like "pocha num_players=5 hook=off"."""
+    opponents: tuple[str, ...] = ("self",)
+    """Drawn evenly for each round: self, past (earlier checkpoints), or any agent."""
+    init: str | None = None
+    """Weights to start from, with their width and depth: neural, a run's folder, or a file."""
+
+    width: int = 192
+    """Units in each layer."""
+    depth: int = 2
+    """Residual blocks, of two layers each."""
+    num_rounds: int = 1024
+    """Rounds played between updates, in each process."""
+    num_minibatches: int = 12
+    """Gradient steps in an update."""
+    learning_rate: float = 1e-3
+    """Falls linearly to zero over the budget."""
+    gae_lambda: float = 0.6
+    """How far an advantage trusts later rewards over later values."""
+    clip_coef: float = 0.2
+    """PPO's limit on the change in a move's probability."""
+    ent_coef: float = 0.08
+    """The entropy bonus at the start."""
+    final_ent_coef: float = 0.01
+    """The entropy bonus at the end."""
+    vf_coef: float = 0.5
+    """The weight of the value loss."""
+    max_grad_norm: float = 1.0
+    """Longer gradients are scaled down to this."""
+
+    device: str = "cpu"
+    """cpu, cuda, or cuda:N."""
+    precision: str = "auto"
+    """float32, bfloat16, or auto: bfloat16 where the hardware has it."""
+    num_threads: int | None = None
+    """Threads for torch and for the games. By default, torch's own choice, 8 at most."""
+    save_every: float = 60
+    """Seconds between checkpoints."""
+    eval_matches: int = 1024
+    """One-round seeds in each of the ten evaluations against heuristic; 0 for none."""
+
+    def __post_init__(self) -> None:
+        for name, kind in _KINDS.items():
+            value = getattr(self, name)
+            if value is not None or name not in _OPTIONAL:
+                object.__setattr__(self, name, _checked(name, kind, value))
+        object.__setattr__(self, "precision", one_of("precision", self.precision, ("auto", "float32", "bfloat16")))
+        object.__setattr__(self, "device", self.device.strip().lower())
+        if not re.fullmatch(r"cpu|cuda(:[0-9]{1,2})?", self.device):
+            raise unknown("device", self.device, ("cpu", "cuda", "cuda:0"))
+        if not self.opponents:
+            raise ValueError("opponents is empty: name self, past, or an agent")
+        if self.resume and self.out is None:
+            raise ValueError("resume needs out, the folder of the run")
+        families = {rules.family: rules.preset for rules in self._tables()}
+        if len(families) > 1:
+            raise ValueError(f"mix has {' and '.join(families.values())}, but one network plays one family of games")
+
+    def _tables(self) -> tuple[Rules, ...]:
+        """The rules to train under."""
+        tables = []
+        for entry in self.mix or (self.game,):
+            game, *own = re.split(r"\s+(?=[\w-]+\s*=)", entry.strip()) if self.mix else [entry]
+            rules = make_rules(game)
+            tables.append(rules.replace(**rules._from_text(parse_assignments([*self.rule, *own]))))
+        return tuple(tables)
+
+    def _progress(self, seconds: float, decisions: int) -> float:
+        """The share of the budget that is spent. With two budgets, the first to run out counts."""
+        minutes = self.minutes or (math.inf if self.decisions else DEFAULT_MINUTES)
+        return min(max(seconds / (60 * minutes), decisions / (self.decisions or math.inf)), 1)
+
+    def _to_toml(self) -> str:
+        """Everything but where the run lies, so that the file can start another."""
+        values = {
+            field.name: getattr(self, field.name) for field in fields(self) if field.name not in ("out", "resume")
+        }
+        return "".join(
+            f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in values.items() if value is not None
+        )
+
+
+_HINTS = get_type_hints(TrainConfig)
+_OPTIONAL = {name for name, hint in _HINTS.items() if type(None) in get_args(hint)}
+_KINDS = {name: get_args(hint)[0] if name in _OPTIONAL else get_origin(hint) or hint for name, hint in _HINTS.items()}
+_RANGES: dict[str, tuple[Any, Any]] = {
+    "minutes": (1e-6, 1e6),
+    "decisions": (1, 10**15),
+    "seed": (0, MAX_SEED),
+    "width": (1, MAX_WIDTH),
+    "depth": (0, MAX_DEPTH),
+    "num_rounds": (1, MAX_ROUNDS_AT_ONCE),
+    "num_minibatches": (1, 4096),
+    "learning_rate": (1e-12, 1e30),
+    "gae_lambda": (0, 1),
+    "clip_coef": (1e-6, 10),
+    "ent_coef": (0, 10),
+    "final_ent_coef": (0, 10),
+    "vf_coef": (0, 100),
+    "max_grad_norm": (1e-6, 1e6),
+    "num_threads": (1, MAX_THREADS),
+    "save_every": (0, 1e9),
+    "eval_matches": (0, 10**6),
+}
+
+
+def _checked(name: str, kind: type, value: Any) -> Any:
+    if kind is bool:
+        return switch(name, value)
+    if kind is int:
+        return whole_number(name, value, *_RANGES[name])
+    if kind is float:
+        least, most = _RANGES[name]
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise TypeError(f"{name} must be a number, not {shown(value)}")
+        if not least <= value <= most:
+            raise ValueError(f"{name} must be from {least:g} to {most:g}, not {shown(value)}")
+        return float(value)
+    if kind is tuple:
+        items = value if isinstance(value, list | tuple) else [value]
+        whole_number(f"the length of {name}", len(items), 0, MAX_LIST)
+        return tuple(_checked(f"each item of {name}", str, item) for item in items)
+    if not isinstance(value, str | os.PathLike):
+        raise TypeError(f"{name} must be text, not {shown(value)}")
+    return os.fspath(value)
+
+
+def _from_text(name: str, value: Any) -> Any:
+    """Reads a number or a switch in quotes, and `rule` as a table of options."""
+    if name not in _KINDS:
+        raise unknown("setting", name, _KINDS)
+    if name == "rule" and isinstance(value, dict):
+        return [f"{option} = {_inline(each)}" for option, each in value.items()]
+    if _KINDS[name] in (str, tuple):
+        return value.strip() if isinstance(value, str) else value
+    value = typed(value)
+    if isinstance(value, str):
+        with contextlib.suppress(ValueError):
+            value = float(value)
+    return int(value) if _KINDS[name] is int and isinstance(value, float) and value.is_integer() else value
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {_inline(each)}" for key, each in value.items()) + "}"
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def read_config(path: str | os.PathLike[str], **settings: Any) -> TrainConfig:
+    """A config from a TOML file, with settings on top. A rules file that it names is looked for beside it first."""
+    file = read_settings(path)
+    try:
+        values = {name: _from_text(name, value) for name, value in file.values.items()}
+        if isinstance(game := values.get("game"), str) and (Path(path).parent / game).is_file():
+            values["game"] = str(Path(path).parent / game)
+        return TrainConfig(**(values | settings))
+    except (ValueError, TypeError) as error:
+        raise file.blame(error) from None

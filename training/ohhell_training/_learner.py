@@ -1,0 +1,122 @@
+"""All that a run has learnt so far, and one iteration of learning more."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn.parallel import DistributedDataParallel
+
+from ohhell_baselines import NeuralAgent
+from ohhell_baselines._neural import shipped_weights
+from ohhell_baselines._tensors import Tensors
+from ohhell_baselines._weights import ENCODING, Weights
+from ohhell_env import Agent, Rules, load_agent
+from ohhell_env._checks import plain_name
+from ohhell_env._codec import Codec
+from ohhell_training._config import TrainConfig
+from ohhell_training._network import Network
+from ohhell_training._ppo import update
+from ohhell_training._rollout import Rollout, collect
+from ohhell_training._tables import Tables
+from ohhell_training._workers import Worker
+
+TABLES_AT_ONCE = 8  # each set of rules costs a few calls a step, so an iteration draws some from a long mix
+POOL_SIZE = 10  # one past checkpoint for each tenth of the budget
+
+
+@dataclass
+class Counters:
+    iteration: int = 0
+    decisions: int = 0
+    seconds: float = 0
+    metrics: list[dict[str, float]] = field(default_factory=list)
+
+
+def initial_weights(config: TrainConfig) -> Weights | None:
+    rules = config._tables()[0]
+    if config.init is None:
+        return None
+    return shipped_weights(rules) if plain_name(config.init) == "neural" else Weights.load(config.init, rules)
+
+
+class Learner:
+    def __init__(self, config: TrainConfig, worker: Worker, start: Weights | None) -> None:
+        self.config, self.worker = config, worker
+        self.tables = config._tables()
+        self.counters = Counters()
+        with torch.random.fork_rng(devices=[]):  # leaves the caller's generator alone
+            torch.default_generator.manual_seed(config.seed)
+            codec = Codec(self.tables[0], ENCODING)
+            self.network = Network(codec, config.width, config.depth, in_bfloat16=worker.in_bfloat16)
+        if start is not None:
+            self.network.load_tensors(start.tensors)
+        self.network.to(worker.device)
+        self.optimizer = torch.optim.Adam(self.network.parameters(), betas=(0.9, 0.99), eps=1e-8, fused=True)
+        self._model = DistributedDataParallel(self.network) if worker.world_size > 1 else self.network
+        self._pool: list[Tensors] = []
+        self._names = [
+            name if plain_name(name) not in ("self", "past") else plain_name(name) for name in config.opponents
+        ]
+        self._rounds = [rules.replace(episode="round") for rules in self.tables]
+        self._agents = {
+            (name, rules): load_agent(name, rules, config.seed)
+            for name in set(self._names) - {"self", "past"}
+            for rules in self._rounds
+        }
+
+    @property
+    def progress(self) -> float:
+        return self.config._progress(self.counters.seconds, self.counters.decisions)
+
+    def weights(self, tensors: Tensors | None = None) -> Weights:
+        """The present weights, or earlier ones."""
+        distinct = tuple(dict.fromkeys(self.tables))
+        return Weights(distinct, self.config.width, self.config.depth, tensors or self.network.to_tensors())
+
+    def play(self, num_rounds: int) -> tuple[Rollout, torch.Generator]:
+        """Every draw comes from (seed, process, iteration), so a checkpoint restores the generators too."""
+        generator = np.random.default_rng([self.config.seed, self.worker.rank, self.counters.iteration])
+        noise = torch.Generator(self.worker.device).manual_seed(int(generator.integers(2**63)))
+        chosen = generator.permutation(len(self._rounds))[: min(TABLES_AT_ONCE, num_rounds)]
+        all_tables = []
+        for place, number in enumerate(chosen):
+            rules, share = self._rounds[number], len(range(place, num_rounds, len(chosen)))
+            opponents = [self._opponent(name, rules, generator) for name in self._names]
+            all_tables.append(Tables(rules, share, opponents, generator, self.worker.num_threads))
+        return collect(self.network, all_tables, self.config.gae_lambda, noise), noise
+
+    def iterate(self) -> tuple[int, dict[str, float]]:
+        """Plays and updates once. Returns the decisions trained on, and PPO's metrics."""
+        if "past" in self._names and len(self._pool) <= self.progress * POOL_SIZE:
+            self._pool.append(self.network.to_tensors())
+        rollout, noise = self.play(self.config.num_rounds)
+        return len(rollout.actions), update(self._model, self.optimizer, rollout, self.config, self.progress, noise)
+
+    def _opponent(self, name: str, rules: Rules, generator: np.random.Generator) -> Agent | None:
+        if name == "past" and self._pool:
+            return NeuralAgent(rules, 0, self.weights(self._pool[generator.integers(len(self._pool))]))
+        return self._agents.get((name, rules))
+
+    def checkpoint(self) -> tuple[dict[str, Any], Tensors]:
+        """Plain numbers and NumPy arrays, which name no device."""
+        groups = {"network": self.network.to_tensors()} | {f"past{age}": past for age, past in enumerate(self._pool)}
+        for number, moments in self.optimizer.state_dict()["state"].items():
+            groups[f"optimizer{number}"] = {name: tensor.numpy(force=True) for name, tensor in moments.items()}
+        tensors = {f"{group}/{name}": tensor for group, members in groups.items() for name, tensor in members.items()}
+        return asdict(self.counters), tensors
+
+    def restore(self, counters: dict[str, Any], tensors: Tensors) -> None:
+        groups: dict[str, Tensors] = {}
+        for path, tensor in tensors.items():
+            group, _, name = path.partition("/")
+            groups.setdefault(group, {})[name] = tensor
+        self.counters = Counters(**counters)
+        self.network.load_tensors(groups["network"])
+        self._pool = [groups[f"past{age}"] for age in range(POOL_SIZE) if f"past{age}" in groups]
+        moments = {
+            int(group.removeprefix("optimizer")): {name: torch.tensor(tensor) for name, tensor in members.items()}
+            for group, members in groups.items()
+            if group.startswith("optimizer")
+        }
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})

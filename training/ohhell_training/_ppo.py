@@ -1,0 +1,56 @@
+"""One PPO update: a single pass over a rollout, since fresh games cost less than a second pass."""
+
+import torch
+from torch import Tensor, nn
+
+from ohhell_training._config import TrainConfig
+from ohhell_training._rollout import Rollout
+
+METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clipfrac", "grad_norm")
+
+
+def _mean(values: Tensor) -> Tensor:
+    """Zero for no rows. An empty minibatch still takes its step, to keep in time with other processes."""
+    return values.sum() / max(len(values), 1)
+
+
+def update(
+    model: nn.Module,
+    optimizer: torch.optim.Optimizer,
+    rollout: Rollout,
+    config: TrainConfig,
+    progress: float,
+    noise: torch.Generator,
+) -> dict[str, float]:
+    for group in optimizer.param_groups:
+        group["lr"] = config.learning_rate * (1 - progress)
+    ent_coef = config.ent_coef + (config.final_ent_coef - config.ent_coef) * progress
+
+    returns = rollout.values + rollout.advantages
+    centred = rollout.advantages - _mean(rollout.advantages)
+    advantages = centred / (_mean(centred.square()).sqrt() + 1e-8)
+    order = torch.randperm(len(returns), generator=noise, device=noise.device)
+    totals = torch.zeros(len(METRICS), device=noise.device)
+    for rows in order.tensor_split(config.num_minibatches):
+        logprobs, values = model(rollout.observations.index_select(0, rows), rollout.masks.index_select(0, rows))
+        logratio = logprobs.gather(1, rollout.actions[rows, None])[:, 0] - rollout.logprobs[rows]
+        ratio, advantage = logratio.exp(), advantages[rows]
+        clipped = ratio.clamp(1 - config.clip_coef, 1 + config.clip_coef)
+
+        policy_loss = -_mean(torch.minimum(advantage * ratio, advantage * clipped))
+        value_loss = _mean((values - returns[rows]).square())
+        entropy = -_mean((logprobs.exp() * logprobs).sum(dim=1))
+        loss = policy_loss + config.vf_coef * value_loss - ent_coef * entropy
+
+        optimizer.zero_grad()
+        loss.backward()
+        grad_norm = nn.utils.clip_grad_norm_(model.parameters(), config.max_grad_norm)
+        optimizer.step()
+
+        with torch.no_grad():
+            approx_kl, clipfrac = _mean(ratio - 1 - logratio), _mean((ratio != clipped).float())
+            totals += torch.stack([policy_loss, value_loss, entropy, approx_kl, clipfrac, grad_norm])
+
+    if not all(bool(tensor.isfinite().all()) for tensor in (totals, *model.parameters())):
+        raise FloatingPointError("the loss is not finite")
+    return dict(zip(METRICS, (totals / config.num_minibatches).tolist(), strict=True))

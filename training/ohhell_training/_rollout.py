@@ -1,0 +1,72 @@
+"""Plays whole rounds with the network, and keeps its real decisions.
+
+Every iteration deals afresh and plays to the end, so no value is bootstrapped across an update, and
+a checkpoint never falls in the middle of a game.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ohhell_training._advantages import advantages_by_seat
+from ohhell_training._network import Network
+from ohhell_training._tables import Tables
+
+
+class Rollout(NamedTuple):
+    """A row for each decision with more than one legal move."""
+
+    observations: Tensor
+    masks: Tensor
+    actions: Tensor
+    logprobs: Tensor
+    values: Tensor
+    advantages: Tensor
+
+
+def sample_actions(logprobs: Tensor, generator: torch.Generator) -> Tensor:
+    """By the Gumbel trick, under which rounding can never pick a masked action."""
+    uniform = torch.rand(logprobs.shape, generator=generator, device=logprobs.device).clamp_(min=1e-20)
+    return (logprobs - uniform.log_().neg_().log_()).argmax(dim=1)
+
+
+@torch.no_grad()
+def collect(network: Network, all_tables: list[Tables], gae_lambda: float, noise: torch.Generator) -> Rollout:
+    device, codec = noise.device, all_tables[0].codec
+    capacity, is_gpu = sum(len(tables.games.states) for tables in all_tables), device.type == "cuda"
+    staged_observations = torch.empty(capacity, codec.size, pin_memory=is_gpu)
+    staged_masks = torch.empty(capacity, codec.num_actions, dtype=torch.bool, pin_memory=is_gpu)
+    first_owners = np.cumsum([0, *(len(each.games.states) * each.games.rules.num_players for each in all_tables)])
+    steps, owners, values = [], [], []
+    while True:
+        indexes = [tables.advance() for tables in all_tables]
+        stops = np.cumsum([len(index) for index in indexes])
+        spans = [slice(stop - len(index), stop) for stop, index in zip(stops, indexes, strict=True)]
+        owner = np.empty(stops[-1], np.int64)
+        for tables, index, rows, first in zip(all_tables, indexes, spans, first_owners, strict=False):
+            games = tables.games
+            games.observe_into(tables.codec, index, None, staged_observations.numpy()[rows], staged_masks.numpy()[rows])
+            owner[rows] = first + index * games.rules.num_players + games.players(index)
+
+        observations = staged_observations[: len(owner)].to(device, non_blocking=True)
+        observations = observations.to(torch.bfloat16 if network.in_bfloat16 else torch.float32, copy=True)
+        masks = staged_masks[: len(owner)].to(device, non_blocking=True, copy=True)
+        logprobs, value = network(observations, masks)
+        actions = sample_actions(logprobs, noise)
+        steps.append((observations, masks, actions, logprobs.gather(1, actions[:, None])[:, 0], value))
+        owners.append(owner)
+        values.append(value.numpy(force=True))
+        if not len(owner):  # kept as a last, empty step, so that a rollout without decisions has its shapes
+            break
+        if not np.isfinite(values[-1]).all():
+            raise FloatingPointError("the network's values are not finite")
+
+        chosen = actions.numpy(force=True)
+        for tables, index, rows in zip(all_tables, indexes, spans, strict=True):
+            tables.games.play(index, chosen[rows], tables.codec)
+
+    rewards = np.concatenate([tables.rewards() for tables in all_tables])
+    advantages = torch.from_numpy(np.concatenate(advantages_by_seat(owners, values, rewards, gae_lambda)))
+    return Rollout._make([*map(torch.cat, zip(*steps, strict=True)), advantages.to(device)])
