@@ -1,0 +1,1 @@
+"""The browser table: a Starlette app, and the page that it serves from `static/`."""

@@ -1,0 +1,118 @@
+"""All that the page draws, as JSON values. With a person at the table, it is made from that seat's view alone."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from ohhell_cli._table.position import Position
+from ohhell_cli._table.wording import PRESETS, how_to_play
+from ohhell_env import RowView, TrickView, View
+from ohhell_env._text import heading
+
+NAMES = ("Ada", "Bruno", "Cleo", "Dario", "Edie", "Farid", "Greta")
+_SUIT_ORDER = "SHCDoceb"  # neighbours differ in colour
+
+
+def scene_of(position: Position, players: Sequence[str], you: int | None) -> dict[str, Any]:
+    """`you` is the person's seat. Without one, all hands are shown."""
+    game = position.shown
+    view = game._open_view() if you is None else game.view(you)
+    rules, scores = view.rules, view.scores
+    seats = [
+        {
+            "name": "You" if seat == you else NAMES[seat],
+            "player": players[seat],
+            "score": scores[seat],
+            "place": 1 + sum(score > scores[seat] for score in scores),
+            "cards": _sorted(view, known),
+            "unseen": view.cards_left[seat] - len(known),
+        }
+        for seat, known in enumerate(view.known_hands)
+    ]
+    scene = {
+        "turn": position.turn,
+        "title": PRESETS[rules.preset].title,
+        "about": how_to_play(rules),
+        "family": rules.family,
+        "clockwise": not rules._deck.is_spanish,
+        "heading": heading(view),
+        "phase": "scored" if position.awaits_deal else view.phase,
+        "you": you,
+        "dealer": view.dealer,
+        "to_move": view.current_player,
+        "seats": seats,
+        "moves": _moves(view) if you is not None and view.current_player == you else [],
+        "sheet": [asdict(result) for result in game.sheet],
+        "winners": game.winners,
+    }
+    if isinstance(view, TrickView):
+        return scene | _trick_table(view)
+    assert isinstance(view, RowView)
+    return scene | _row_table(view)
+
+
+def _sorted(view: View, cards: list[str]) -> list[str]:
+    """Trump first. Within a suit the engine's order stands: by strength, or along the row."""
+    first = _SUIT_ORDER.index(view.trump) if isinstance(view, TrickView) and view.trump else 0
+    return sorted(cards, key=lambda card: (_SUIT_ORDER.index(card[-1]) - first) % len(_SUIT_ORDER))
+
+
+def _moves(view: View) -> list[dict[str, Any]]:
+    """Each move that the page offers, with the rule that forbids it, if one does."""
+    rules, legal = view.rules, view.legal_moves
+    if isinstance(view, TrickView):
+        offered = list(rules._other_moves[: view.hand_size + 1]) if view.phase == "bidding" else view.hand
+    else:
+        offered = [*view.hand, *rules._other_moves]
+
+    def why_not(move: str) -> str | None:
+        return None if move in legal else rules._family.why_illegal(rules, view._states, rules._action_id(move))
+
+    return [{"move": move, "why_not": why_not(move)} for move in offered]
+
+
+def _trick_table(view: TrickView) -> dict[str, Any]:
+    def plays(pairs: list[tuple[int, str]]) -> list[dict[str, Any]]:
+        return [{"seat": seat, "card": card} for seat, card in pairs]
+
+    bids = view.bids
+    return {
+        "hand_size": view.hand_size,
+        "trump": view.trump,
+        "turned": view.turned,
+        "bids": bids,
+        "has_bid": [bool(view._state.bidders >> seat & 1) for seat in range(len(bids))],
+        "balance": _balance(view),
+        "tricks": view.tricks,
+        "trick": plays(view.history[len(view.history) - len(view.table) :]),
+        "last_trick": plays(view.last_trick),
+        "leader": view.leader,
+    }
+
+
+def _balance(view: TrickView) -> str:
+    made = [bid for bid in view.bids if bid is not None]
+    if len(made) < int(view._state.bidders).bit_count():
+        return "Bids are hidden"
+    claimed, excess = f"{sum(made)} of {view.hand_size} bid", sum(made) - view.hand_size
+    if view.phase == "bidding":
+        return f"{claimed} so far"
+    return f"{claimed}: " + (f"{'overbid' if excess > 0 else 'underbid'} by {abs(excess)}" if excess else "even")
+
+
+def _row_table(view: RowView) -> dict[str, Any]:
+    rules, laid, playable = view.rules, view.table, view.playable
+    latest = dict(view.history)
+
+    def place(card: str) -> str:
+        """A card's name only once it is laid, so that no response names a card that somebody may hold."""
+        return card if card in laid else "open" if card in playable else "empty"
+
+    return {
+        "ranks": rules._deck.ranks,
+        "rows": {suit: [place(rank + suit) for rank in rules._deck.ranks] for suit in rules._deck.suits},
+        "last_move": view.history[-1][1] if view.history else None,
+        "passes": view.passes,
+        "just_passed": [latest.get(seat) == "pass" for seat in range(rules.num_players)],
+        "stock": view.stock_left if view._rules._stock_size else None,
+    }

@@ -1,0 +1,102 @@
+// Draws the cards of both decks, on a face of 100 by 140.
+
+import { html, svg } from "./dom.js";
+
+const FRENCH_FIGURES = { J: "jack", Q: "queen", K: "king" };
+const SPANISH_FIGURES = { 10: "jack", 11: "knight", 12: "king" };
+const SUIT_NAMES = {
+  ...{ C: "clubs", D: "diamonds", H: "hearts", S: "spades" },
+  ...{ o: "coins", c: "cups", e: "swords", b: "clubs" },
+};
+// A Spanish card's frame tells its suit too, by the number of breaks in it.
+const FRAME_BREAKS = { o: 0, c: 1, e: 2, b: 3 };
+
+const pair = (y) => [[37, y], [63, y]];
+const single = (y) => [[50, y]];
+const PIPS = {
+  2: [single(42), single(98)],
+  3: [single(36), single(70), single(104)],
+  4: [pair(44), pair(96)],
+  5: [pair(38), single(70), pair(102)],
+  6: [pair(38), pair(70), pair(102)],
+  7: [pair(32), single(53), pair(74), pair(108)],
+  8: [pair(30), single(50), pair(70), single(90), pair(110)],
+  9: [pair(27), pair(54), single(70), pair(86), pair(113)],
+  T: [pair(25), single(40), pair(55), pair(85), single(100), pair(115)],
+};
+
+const parts = (name) => ({ rank: name.slice(0, -1), suit: name.at(-1) });
+const isSpanish = (suit) => suit in FRAME_BREAKS;
+const figureOf = (rank, suit) => (isSpanish(suit) ? SPANISH_FIGURES : FRENCH_FIGURES)[rank];
+
+const rankText = (rank) => (rank === "T" ? "10" : rank);
+export const suitName = (suit) => SUIT_NAMES[suit];
+export const isCard = (move) => move !== "pass" && !move.startsWith("bid ");
+
+export function cardWords(name) {
+  const { rank, suit } = parts(name);
+  return `${rank === "A" || rank === "1" ? "ace" : (figureOf(rank, suit) ?? rankText(rank))} of ${suitName(suit)}`;
+}
+
+const pip = (suit, x, y, size) =>
+  svg("use", { href: `art.svg#suit-${suit}`, x: x - size / 2, y: y - size / 2, width: size, height: size });
+
+function corner(rank, suit) {
+  const text = rankText(rank);
+  const squeeze = text.length > 1 && { textLength: 24, lengthAdjust: "spacingAndGlyphs" };
+  return [svg("text", { x: 16, y: 28, ...squeeze }, text), pip(suit, 15, 43, 19)];
+}
+
+function picture(rank, suit) {
+  const figure = figureOf(rank, suit);
+  if (figure) {
+    return [
+      svg("rect", { class: "niche", x: 28, y: 22, width: 44, height: 96, rx: 22 }),
+      svg("use", { href: `art.svg#${figure}`, x: 26, y: 26, width: 48, height: 64 }),
+      pip(suit, 50, 103, 20),
+    ];
+  }
+  if (!(rank in PIPS)) return pip(suit, 50, 72, 52);
+  const places = PIPS[rank].flat();
+  const size = places.length < 4 ? 31 : places.length < 8 ? 23 : 19;
+  return places.map(([x, y]) => pip(suit, x, y, size));
+}
+
+function frame(suit) {
+  const dash = (48 - 6 * FRAME_BREAKS[suit]) / (FRAME_BREAKS[suit] + 1);
+  return [
+    svg("path", { class: "frame", d: "M26 5H5v130h21M74 5h21v130H74" }),
+    svg("path", { class: "frame", d: "M26 5h48M26 135h48", "stroke-dasharray": `${dash} 6` }),
+  ];
+}
+
+/** A card holds two faces, and the style sheet shows the plain one when it is too small for the full one. */
+export function card(name, attributes = {}) {
+  const { rank, suit } = parts(name);
+  const full = svg(
+    "g",
+    { class: "full" },
+    isSpanish(suit) && frame(suit),
+    picture(rank, suit),
+    corner(rank, suit),
+    svg("g", { transform: "rotate(180 50 70)" }, corner(rank, suit)),
+  );
+  const plain = svg("g", { class: "plain" }, svg("text", { x: 50, y: 61 }, rankText(rank)), pip(suit, 50, 101, 60));
+  return html(
+    "span",
+    { role: "img", "aria-label": cardWords(name), "data-card": name, ...attributes, class: ["card", `suit-${suit}`, attributes.class] },
+    svg("svg", { viewBox: "0 0 100 140" }, full, plain),
+  );
+}
+
+export const cardBack = () => html("span", { class: "card back" });
+
+export const suitMark = (suit) =>
+  svg("svg", { class: `mark suit-${suit}`, viewBox: "0 0 100 100", role: "img", "aria-label": suitName(suit) }, pip(suit, 50, 50, 100));
+
+/** A move, small enough for a line of text. */
+export function moveChip(move) {
+  if (!isCard(move)) return html("span", { class: "chip" }, move);
+  const { rank, suit } = parts(move);
+  return html("span", { class: `chip suit-${suit}` }, rankText(rank), suitMark(suit));
+}

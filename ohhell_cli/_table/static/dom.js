@@ -1,0 +1,26 @@
+// Builds elements. Text only ever becomes text nodes, so no name or record can carry markup.
+
+export const byId = (id) => document.getElementById(id);
+
+const isPresent = (value) => value !== false && value !== null && value !== undefined;
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (!isPresent(value)) continue;
+    if (name.startsWith("on")) element[name] = value;
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else element.setAttribute(name, Array.isArray(value) ? value.filter(Boolean).join(" ") : value);
+  }
+  return fill(element, children);
+}
+
+/** Replaces an element's children, leaving out false and null so that callers can write conditions in place. */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(isPresent));
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);

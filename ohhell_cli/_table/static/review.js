@@ -1,0 +1,59 @@
+// Steps through a record, with the adviser's opinion of every move.
+
+import { byId } from "./dom.js";
+import { showOpinion } from "./opinion.js";
+import { ask, clearReport, report } from "./server.js";
+import { drawScene, openTable } from "./table.js";
+
+const SETTLE_MS = 150; // holding an arrow key down must not queue a question for every move passed
+
+export async function openReview(line, signal) {
+  location.hash = `review/${(await ask("reviews", line, signal)).id}`;
+}
+
+export async function showReview(id, firstTurn, agents, signal) {
+  const table = `reviews/${id}`;
+  let scene = await ask(`${table}/scene`, { turn: firstTurn }, signal);
+  let [wanted, timer] = [firstTurn, null];
+  signal.addEventListener("abort", () => clearTimeout(timer));
+
+  async function goTo(turn) {
+    wanted = Math.max(0, Math.min(turn, scene.last_turn));
+    try {
+      const answer = await ask(`${table}/scene`, { turn: wanted }, signal);
+      if (answer.turn !== wanted) return;
+      scene = answer;
+      clearReport();
+      draw();
+    } catch (error) {
+      report(error, () => goTo(turn));
+    }
+  }
+
+  function draw() {
+    drawScene(scene);
+    history.replaceState(null, "", `#review/${id}/${scene.turn}`);
+    if (scene.next_move) document.querySelector(`[data-move="${scene.next_move}"]`)?.classList.add("next");
+    Object.assign(byId("scrubber"), { max: scene.last_turn, value: scene.turn });
+    byId("back").disabled = byId("round-back").disabled = scene.turn === 0;
+    byId("forward").disabled = byId("round-forward").disabled = scene.turn === scene.last_turn;
+    advise();
+  }
+
+  function advise() {
+    clearTimeout(timer);
+    if (scene.to_move !== null) timer = setTimeout(() => showOpinion(table, scene, signal), SETTLE_MS);
+  }
+
+  const keys = {
+    ArrowLeft: (byId("back").onclick = () => goTo(wanted - 1)),
+    ArrowRight: (byId("forward").onclick = () => goTo(wanted + 1)),
+    PageUp: (byId("round-back").onclick = () => goTo(scene.round_starts.findLast((start) => start < wanted) ?? 0)),
+    PageDown: (byId("round-forward").onclick = () => goTo(scene.round_starts.find((start) => start > wanted) ?? Infinity)),
+  };
+  byId("scrubber").oninput = (event) => goTo(event.target.valueAsNumber);
+  byId("adviser").onchange = advise;
+
+  openTable("review", agents, keys, signal);
+  draw();
+}

@@ -1,0 +1,36 @@
+// Draws the score sheet: a line for each finished round, and the totals.
+
+import { suitMark } from "./cards.js";
+import { byId, fill, html } from "./dom.js";
+import { signed } from "./words.js";
+
+export function drawSheet({ seats, sheet, family }) {
+  const isTricks = family === "tricks";
+  const cell = (result, seat) => {
+    const note = isTricks ? `${result.tricks[seat]}/${result.bids[seat]}` : result.cards_left[seat];
+    const isSuccess = isTricks ? result.tricks[seat] === result.bids[seat] : result.winner === seat;
+    return html("td", { class: isSuccess && "success" }, html("span", {}, signed(result.points[seat])), html("small", {}, note));
+  };
+  const line = (result, index) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, isTricks ? [result.hand_size, result.trump && suitMark(result.trump)] : index + 1),
+      seats.map((_, seat) => cell(result, seat)),
+    );
+  const panel = byId("sheet");
+  const hasGrown = panel.querySelectorAll("tbody tr").length !== sheet.length;
+  const { scrollTop } = panel;
+  fill(
+    panel,
+    html(
+      "table",
+      { class: seats.length > 4 && "crowded" },
+      html("caption", {}, html("b", {}, "Score sheet"), html("small", {}, isTricks ? "points, and tricks won/bid" : "points, and cards left")),
+      html("thead", {}, html("tr", {}, html("th", { scope: "col" }, isTricks ? "Cards" : "Round"), seats.map(({ name }) => html("th", { scope: "col" }, name)))),
+      html("tbody", {}, sheet.map(line)),
+      html("tfoot", {}, html("tr", {}, html("th", { scope: "row" }, "Total"), seats.map(({ score }) => html("td", {}, score)))),
+    ),
+  );
+  panel.scrollTop = hasGrown ? panel.scrollHeight : scrollTop;
+}
