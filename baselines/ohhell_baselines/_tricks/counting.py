@@ -5,10 +5,16 @@ import math
 import numpy as np
 
 from ohhell_env._kernels.compile import Record, kernel
-from ohhell_env._kernels.intrinsics import count
+from ohhell_env._kernels.intrinsics import count, deposit, extract
 
 _CHOOSE = np.array([[math.comb(cards, drawn) for cards in range(53)] for drawn in range(53)], np.float32)
-_ONE_IN = 1 / np.maximum(_CHOOSE, 1)  # a product is faster than a quotient
+
+
+@kernel
+def chance_of_none(wanted: int, pool: int, drawn: int) -> float:
+    """That `drawn` cards out of `pool` include none of `wanted` particular ones."""
+    hands = np.uint64(drawn)  # an unsigned index skips the test for a negative one
+    return float(_CHOOSE[hands, np.uint64(pool - wanted)] / _CHOOSE[hands, np.uint64(pool)])
 
 
 @kernel
@@ -18,18 +24,33 @@ def cards_out(rules: Record, view: Record) -> int:
 
 
 @kernel
-def chance_of_none(wanted: int, pool: int, drawn: int) -> float:
-    """That `drawn` cards out of `pool` include none of `wanted` particular ones."""
-    return float(_CHOOSE[drawn, pool - wanted] * _ONE_IN[drawn, pool])
+def unseen_cards(rules: Record, view: Record) -> int:
+    """The cards out, but for those that show in a hand."""
+    unseen = cards_out(rules, view)
+    for seat in range(rules.num_players):
+        unseen &= ~view.hands[seat]
+    return unseen
 
 
 @kernel
-def chance_to_lack(cards: int, pool: int, known: int, hand_size: int) -> float:
-    """That a hand holds none of these cards, when all but its `known` ones come from the set `pool`."""
-    return 0.0 if known & cards else chance_of_none(count(cards & pool), count(pool), hand_size - count(known))
+def chance_to_lack(view: Record, unseen: int, seat: int, cards: int) -> float:
+    """That a seat yet to play to this trick holds none of these cards, given all that it has shown."""
+    shown, pool = view.hands[seat], unseen & ~view.lacks[seat]
+    return 0.0 if shown & cards else chance_of_none(count(cards & pool), count(pool), view.tricks_left - count(shown))
 
 
 @kernel
 def tricks_needed(view: Record, seat: int) -> int:
     """Negative once the seat has taken too many."""
     return int(view.bids[seat] - view.tricks[seat])
+
+
+@kernel
+def distinct_moves(rules: Record, view: Record) -> int:
+    """The legal moves, with only the lowest of each run of cards that no live card separates."""
+    moves: int = view.legal
+    if not view.bidding:
+        for suit in range(rules.num_suits):
+            alive = rules.suit_cards[suit] & ~view.gone
+            moves &= ~deposit(extract(view.legal, alive) << 1, alive)
+    return moves

@@ -1,9 +1,18 @@
-"""A first version: plays as greedy does."""
+"""The heuristic player of the trick games."""
 
-from ohhell_baselines._tricks import greedy
+from ohhell_baselines._tricks.bidding import choose_bid
+from ohhell_baselines._tricks.card_play import choose_card
+from ohhell_baselines._tricks.weights import weights_for
 from ohhell_env._kernels.compile import Record, kernel
 
 
 @kernel
 def choose(rules: Record, view: Record, key: int) -> int:
-    return greedy.choose(rules, view, key)
+    return choose_with(rules, view, weights_for(rules))
+
+
+@kernel
+def choose_with(rules: Record, view: Record, weights: Record) -> int:
+    if view.bidding:
+        return int(rules.num_cards + choose_bid(rules, view, weights))
+    return choose_card(rules, view, weights)

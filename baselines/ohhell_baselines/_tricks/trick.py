@@ -1,0 +1,60 @@
+"""Who will take the trick on the table."""
+
+from ohhell_baselines._tricks.counting import chance_to_lack, tricks_needed
+from ohhell_env._kernels.bits import contains
+from ohhell_env._kernels.compile import Record, kernel
+from ohhell_env._state import seat_after
+from ohhell_env.tricks.play import cards_beating
+
+
+@kernel
+def foresee_trick(rules: Record, view: Record, weights: Record, unseen: int, card: int) -> tuple[float, float]:
+    """The chance that this card takes the trick, and the harm that the trick does to whoever else takes it."""
+    if view.table and not contains(view.beating, card):
+        chance, harm, beating = 0.0, _harm_of_a_trick(view, weights, view.winner), view.beating
+    else:
+        chance, harm, beating = 1.0, 0.0, cards_beating(rules, view, card)
+    led = view.led or rules.suit_cards[rules.suit_of[card]]
+    seat = seat_after(rules, view.viewer, 1)
+    while seat != view.leader:
+        overtakes = _chance_to_overtake(rules, view, weights, unseen, seat, led, beating)
+        chance *= 1 - overtakes
+        harm += overtakes * (_harm_of_a_trick(view, weights, seat) - harm)
+        seat = seat_after(rules, seat, 1)
+    return chance, harm
+
+
+@kernel
+def _harm_of_a_trick(view: Record, weights: Record, seat: int) -> float:
+    """A trick spoils a bid that is just made, and helps one that is not."""
+    need = tricks_needed(view, seat)
+    if need < 0 or need > view.tricks_left:
+        return 0.0
+    if need == 0:
+        return float(weights.spoil_made + weights.spoil_made_late / view.tricks_left)
+    return float(-weights.spoil_needy - weights.spoil_urgent * need / view.tricks_left)
+
+
+@kernel
+def _chance_to_overtake(
+    rules: Record, view: Record, weights: Record, unseen: int, seat: int, led: int, beating: int
+) -> float:
+    """A seat beats the best card when the rules leave it no choice, or when it can and wants to."""
+    is_void = chance_to_lack(view, unseen, seat, led)
+    can_head = 1 - chance_to_lack(view, unseen, seat, led & beating)
+    can_ruff = is_void - chance_to_lack(view, unseen, seat, led | beating)
+    must_head = can_head if rules.must_head else chance_to_lack(view, unseen, seat, led & ~beating) - is_void
+    must_ruff = can_ruff if rules.must_trump else chance_to_lack(view, unseen, seat, ~beating | led)
+    need = tricks_needed(view, seat)
+    # A bid also tells of the hand: a seat that needs tricks holds more than its share of winners.
+    if need < 0 or need > view.tricks_left:
+        forced, heads, ruffs = 1.0, weights.lost_overtakes, weights.lost_overtakes
+    elif need == 0:
+        forced, heads, ruffs = weights.made_is_forced, weights.made_overtakes, weights.made_overtakes
+    else:
+        urgency = need / view.tricks_left
+        forced = weights.needy_is_forced + weights.urgent_is_forced * urgency
+        heads = weights.needy_heads + weights.urgent_heads * urgency
+        ruffs = weights.needy_ruffs + weights.urgent_ruffs * urgency
+    chance = forced * (must_head + must_ruff) + heads * (can_head - must_head) + ruffs * (can_ruff - must_ruff)
+    return float(min(max(chance, 0.0), 1.0))
