@@ -134,15 +134,6 @@ class Rules(ABC):
     def _seat(self, seat: object) -> int:
         return whole_number("seat", seat, 0, self.num_players - 1)
 
-    def _play_differences(self, other: Rules) -> list[str]:
-        """The options under which a round is played differently, as "name: ours, not theirs"."""
-        names = [name for name, option in self._OPTIONS.items() if option.changes_play]
-        ours, theirs = self.to_dict(), other.to_dict()
-        differences = [f"{name} {ours[name]}, not {theirs[name]}" for name in names if ours[name] != theirs[name]]
-        if self._deck.is_spanish != other._deck.is_spanish:
-            differences.insert(0, f"the deck of {self.preset}, not of {other.preset}")
-        return differences
-
     @classmethod
     def _from_text(cls, options: Mapping[str, Any]) -> dict[str, Any]:
         """Options as typed in a file or a flag, with the types that they stand for."""

@@ -5,7 +5,7 @@ seven at place 6, so that both decks, and an ace high or low, fit the same input
 """
 
 from ohhell_env._kernels.bits import below, contains
-from ohhell_env._kernels.compile import Array, Record, kernel
+from ohhell_env._kernels.compile import Array, Record, kernel, unaliased_kernel
 from ohhell_env._kernels.intrinsics import count
 from ohhell_env._layout import Field, Layout, legal_for, ordered_suits, put_bits, put_zeros, squash
 from ohhell_env._limits import MAX_PLAYERS
@@ -92,7 +92,7 @@ def from_absolute(rules: Record, state: Record, action: int) -> int:
     return PASS
 
 
-@kernel
+@unaliased_kernel
 def observe(rules: Record, state: Record, seat: int, out: Array, mask: Array) -> None:
     hand, legal = state.hands[seat], legal_for(state, seat)
     order = suit_order(rules, state, hand)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ohhell_env._kernels.bits import contains
-from ohhell_env._kernels.compile import Array, Record, kernel
+from ohhell_env._kernels.compile import Array, Record, kernel, unaliased_kernel
 from ohhell_env._layout import SCORE_SCALE, Field, Layout, legal_for, put_bits, put_scaled, put_zeros, squash
 from ohhell_env._state import NONE, places_after, seat_after
 from ohhell_env.tricks.rules import TrickRules
@@ -38,7 +38,7 @@ def layout(rules: TrickRules) -> Layout:
     return Layout(fields, len(rules.moves))
 
 
-@kernel
+@unaliased_kernel
 def observe(rules: Record, state: Record, seat: int, out: Array, mask: Array) -> None:
     cards, seats = rules.num_cards, rules.num_players
     at = put_bits(out, 0, known_cards(rules, state, seat, seat), cards)

@@ -5,7 +5,7 @@ living card is at rank 12, the next at 11, and so on. A card lives until its tri
 """
 
 from ohhell_env._kernels.bits import above, contains, nth
-from ohhell_env._kernels.compile import Array, Record, kernel
+from ohhell_env._kernels.compile import Array, Record, kernel, unaliased_kernel
 from ohhell_env._kernels.intrinsics import count, extract, highest, lowest
 from ohhell_env._layout import Field, Layout, legal_for, ordered_suits, put_bits, put_zeros, squash
 from ohhell_env._limits import MAX_PLAYERS
@@ -114,7 +114,7 @@ def from_absolute(rules: Record, state: Record, action: int) -> int:
     return NONE
 
 
-@kernel
+@unaliased_kernel
 def observe(rules: Record, state: Record, seat: int, out: Array, mask: Array) -> None:
     hand = known_cards(rules, state, seat, seat)
     order = suit_order(rules, state, hand)

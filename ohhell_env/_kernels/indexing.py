@@ -1,0 +1,39 @@
+"""A compiler pass that makes array indexes unsigned.
+
+Numba tests every signed index, to count a negative one from the end. Those tests are a third of the
+instructions in an observation writer. So in a kernel a negative index is out of bounds.
+"""
+
+from typing import Any
+
+from numba.core import ir
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typed_passes import NopythonRewrites
+from numba.core.types.npytypes import Array
+from numba.core.types.scalars import Integer
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _UnsignedIndexes(FunctionPass):  # type: ignore[misc]
+    _name = "ohhell_unsigned_indexes"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, signature in list(state.calltypes.items()):
+            is_indexing = isinstance(node, ir.SetItem) or getattr(node, "op", None) == "getitem"
+            if is_indexing and isinstance(signature.args[0], Array) and isinstance(signature.args[1], Integer):
+                array, _, *value = signature.args
+                del state.calltypes[node]  # it refuses to overwrite
+                state.calltypes[node] = signature.replace(args=(array, Integer("uint64"), *value))
+        return True
+
+
+class KernelCompiler(CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.add_pass_after(_UnsignedIndexes, NopythonRewrites)
+        pipeline.finalize()
+        return [pipeline]
