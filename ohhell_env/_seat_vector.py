@@ -43,14 +43,14 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         **options: Any,
     ) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_GAMES)
-        self._autoreset = _checked_mode(autoreset_mode)
+        self.autoreset_mode = _checked_mode(autoreset_mode)
         super().__init__(game, **options)
         streams = streams_of(seed_or_fresh(None), np.arange(self.num_envs))
         self._games = Games(self.rules, streams, num_threads=num_threads)
         self._seats = np.zeros(self.num_envs, np.int64)
         self._seatings = np.zeros((self.num_envs, self.rules.num_players), np.int64)
         self._is_dealt = False
-        self.metadata = {**SeatEnv.metadata, "autoreset_mode": self._autoreset}
+        self.metadata = {**SeatEnv.metadata, "autoreset_mode": self.autoreset_mode}
         self.single_observation_space = observation_space(self._codec)
         self.single_action_space = action_space(self._codec)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -82,7 +82,7 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         games, chosen = self._dealt_games(), integer_array("actions", actions, self.num_envs)
         was_over = games.states["is_over"]
         finished, playing = np.flatnonzero(was_over), np.flatnonzero(~was_over)
-        if len(finished) and self._autoreset is AutoresetMode.DISABLED:
+        if len(finished) and self.autoreset_mode is AutoresetMode.DISABLED:
             raise IllegalMoveError(f'game {finished[0]} is over: reset it with options={{"reset_mask": ...}}')
         absolute = self._referee.check(self._codec, games.states, playing, chosen[playing])
         rewards, final_info = np.zeros(self.num_envs), {}
@@ -91,7 +91,7 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
             self._play(playing, absolute, rewards)
             self._play_opponents(games.everyone, rewards)
             terminations = games.states["is_over"].copy()
-            if self._autoreset is AutoresetMode.SAME_STEP and terminations.any():
+            if self.autoreset_mode is AutoresetMode.SAME_STEP and terminations.any():
                 finished = np.flatnonzero(terminations)
                 final_info = self._final_info(finished)
                 self._start(finished)
