@@ -24,6 +24,11 @@ NORM_EPSILON = 1e-5
 def play_options(rules: Rules) -> dict[str, Any]:
     """The options that change how a round is played or paid."""
     options = {name: value for name, value in rules.to_dict().items() if name in rules._OPTIONS}
+    # The encoding hides the names of suits, so to a network one is like another.
+    if isinstance(options.get("trump"), list):
+        options["trump"] = " and ".join(sorted({"none" if suit == "none" else "fixed" for suit in options["trump"]}))
+    if options.get("double_suit"):
+        options["double_suit"] = "any suit"
     deck = {"deck": "Spanish" if rules._deck.is_spanish else "French"}
     return deck | {name: value for name, value in options.items() if rules._OPTIONS[name].changes_play}
 

@@ -37,9 +37,13 @@ class Network(nn.Module):
 
     def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
         """Log-probabilities (rows, actions) and values (rows,)."""
+        # Matrix kernels are slow on ragged widths, and on a CPU each new number of rows compiles its own.
+        rows, features = observations.shape
+        padded = nn.functional.pad(observations, (0, -features % 16, 0, -rows % 64))
+        embedding = nn.functional.pad(self.embed.weight, (0, -features % 16))
         with torch.autocast(observations.device.type, torch.bfloat16, enabled=self.in_bfloat16):
-            hidden = self.norm(self.blocks(self.embed(observations)))
-        hidden = hidden.float()  # the heads need more digits than bfloat16 has
+            hidden = self.norm(self.blocks(nn.functional.linear(padded, embedding, self.embed.bias)))
+        hidden = hidden[:rows].float()  # the heads need more digits than bfloat16 has
         logits = torch.where(masks, self.policy(hidden), MASKED)
         return torch.log_softmax(logits, dim=1), self.value(hidden).squeeze(1)
 
