@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from ohhell_env._checks import plain_name, shown, unknown
 from ohhell_env._rules import Rules
-from ohhell_env._settings import read_settings
+from ohhell_env._settings import plain_table, read_settings
 from ohhell_env.rows.rules import RowRules
 from ohhell_env.tricks.rules import TrickRules
 
@@ -49,9 +49,7 @@ def _preset_named(name: object) -> str:
 
 def rules_from_text(table: Mapping[str, Any]) -> Rules:
     """Rules from a table that was typed or stored, where "4" may stand for 4."""
-    options = {plain_name(str(name)): value for name, value in table.items()}
-    if len(options) < len(table):
-        raise ValueError("an option is set twice, in two spellings")
+    options = plain_table((str(name), value) for name, value in table.items())
     preset = _preset_named(options.pop("preset", "oh_hell"))
     kind = _KINDS[preset]
     for name in options:
@@ -74,6 +72,8 @@ def make_rules(game: RulesLike = "oh_hell", **options: Any) -> Rules:
         preset = _preset_named(game)
         return _KINDS[preset](preset, **options)
     file = read_settings(path)
+    if not file.values:  # far more likely a failed save than a wish for the default game
+        raise ValueError(f'{path} sets nothing; a rules file starts with a line such as preset = "pocha"')
     try:
         rules = rules_from_text(file.values)
     except (ValueError, TypeError) as error:

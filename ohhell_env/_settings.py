@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,16 @@ from ohhell_env._files import open_text
 from ohhell_env._limits import MAX_NESTING, MAX_SETTINGS_BYTES
 
 _SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
-_STRING_OR_COMMENT = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#[^\n]*"""
+# Closing quotes are optional: a pattern that could fail would be tried again at every quote, in quadratic time.
+_STRING_OR_COMMENT = "|".join(
+    [
+        r'"{3}(?:[^"\\]+|\\[\s\S]?|"(?!""))*"{0,5}',
+        r"'{3}(?:[^']+|'(?!''))*'{0,5}",
+        r'"(?:[^"\\\n]+|\\.)*"?',
+        r"'[^'\n]*'?",
+        r"#[^\n]*",
+    ]
+)
 
 
 def typed(value: Any) -> Any:
@@ -37,17 +47,22 @@ def check_nesting(text: str) -> None:
             raise ValueError(f"brackets nest more than {MAX_NESTING} deep")
 
 
+def plain_table(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """A table with its keys in lower case and `_` for `-`. No key may come twice, however it is spelt."""
+    table: dict[str, Any] = {}
+    for key, item in pairs:
+        if plain_name(key) in table:
+            raise ValueError(f"{shown(key)} is set twice")
+        table[plain_name(key)] = item
+    return table
+
+
 def _with_plain_keys(value: Any) -> Any:
     if isinstance(value, list):
         return [_with_plain_keys(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    table: dict[str, Any] = {}
-    for key, item in value.items():
-        if plain_name(key) in table:
-            raise ValueError(f"{plain_name(key)} is set twice")
-        table[plain_name(key)] = _with_plain_keys(item)
-    return table
+    if isinstance(value, dict):
+        return plain_table((key, _with_plain_keys(item)) for key, item in value.items())
+    return value
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
@@ -71,12 +86,13 @@ class SettingsFile:
     values: dict[str, Any]
 
     def blame(self, error: Exception) -> ValueError:
-        """The error with the file's name, and the line of the first setting that it speaks of."""
+        """The error with the file's name, and the line of the key that it quotes, or else of the first it names."""
         lines = {}
         for number, line in enumerate(self.text.split("\n"), 1):
-            if key := re.match(r"""\s*\[*["']?([\w-]+)""", line):
+            if key := re.match(r"""[\s\[]*["']?(\w[\w\s-]*)(?:["']\s*)?[=.\]]""", line):
                 lines[plain_name(key[1])] = number
-        words = (plain_name(word) for word in re.findall(r"[\w-]+", str(error)))
+        cause = str(error).partition(". ")[0]  # what follows is advice, which names other keys
+        words = map(plain_name, re.findall(r"'([^']*)'", cause) + re.findall(r"[\w-]+", str(error)))
         place = next((f", line {lines[word]}" for word in words if word in lines), "")
         return ValueError(f"{self.path}{place}: {error}")
 
