@@ -1,6 +1,7 @@
 """`ohhell replay`: checks recorded matches against the rules, and shows them."""
 
 import os
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -37,7 +38,7 @@ def replay(
         if gif is not None:
             from ohhell_env._pictures import animation
 
-            write_atomically(gif, animation(record.game, None, record.players))
+            write_atomically(gif, animation(record.game, record.players))
             gif = None
         names = _seat_names(record)
         print(f"Match {number}: {record.game.rules.preset}. {_outcome(record.game, names)}")
@@ -65,7 +66,7 @@ def _seat_names(record: Record) -> list[str]:
 
 def _printable(name: str) -> str:
     """A name comes from someone else's file, so it must not be able to steer the terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in name)
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in unicodedata.normalize("NFC", name))
 
 
 def _outcome(game: Game, names: list[str]) -> str:

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from ohhell_env._checks import integer, plain_name, shown, switch, unknown
+from ohhell_env._checks import integer, shown, switch, unknown
 from ohhell_env._deals import as_list
 from ohhell_env._game import Game
 from ohhell_env._presets import rules_from_text
-from ohhell_env._settings import check_nesting, typed
+from ohhell_env._settings import check_nesting, plain_table, typed
 
 FORMAT_VERSION = 1
 MAX_LINE_LENGTH = 2**23  # the longest match that any rules allow takes about 5 million characters
@@ -101,11 +101,12 @@ def _parse_json(line: str) -> Any:
     text = line.replace("\xa0", " ").strip().lstrip("\ufeff")
     check_nesting(text)
     try:
-        value = json.loads(text, object_pairs_hook=_with_plain_keys)
+        value = json.loads(text, object_pairs_hook=plain_table, parse_float=_whole_if_possible)
     except json.JSONDecodeError as error:
         if _is_cut_off(text, error):
             raise CutOffError("the line ends in the middle of its record; each record must be on one line") from None
-        raise ValueError(f"this is not JSON: {error.msg.removesuffix(' at')} at column {error.colno}") from None
+        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        raise ValueError(f"a record must be one JSON object on one line. {cause}") from None
     if "\ufffd" in text:
         raise ValueError("the line has characters that cannot be read; save the file as UTF-8")
     return value
@@ -113,17 +114,14 @@ def _parse_json(line: str) -> Any:
 
 def _is_cut_off(text: str, error: json.JSONDecodeError) -> bool:
     """Whether the parser ran out of text: in a string, in a word such as `false`, or between two items."""
-    ran_out = error.msg.startswith("Unterminated") or re.fullmatch(r"[\w\ufffd-]{0,5}", text[error.pos :])
+    ran_out = error.msg.startswith("Unterminated") or re.fullmatch(r"[\w\\\ufffd-]{0,6}", text[error.pos :])
     return bool(ran_out) and text.startswith("{") and error.msg != "Extra data"
 
 
-def _with_plain_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
-    for key, value in pairs:
-        if plain_name(key) in table:
-            raise ValueError(f"{shown(key)} is given twice")
-        table[plain_name(key)] = value
-    return table
+def _whole_if_possible(text: str) -> float:
+    """Tools with one kind of number write 4 as 4.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _as_table(name: str, value: object, required: Sequence[str] = ()) -> dict[str, Any]:

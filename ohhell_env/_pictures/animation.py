@@ -15,14 +15,14 @@ _MOVE_MS, _ROUND_MS = 700, 2500
 _UNCHANGED = 255  # the transparent entry of each frame's palette
 
 
-def animation(game: Game, seat: int | None, players: Sequence[str] | None = None) -> bytes:
-    """Written a frame at a time, since Pillow's own `save` holds every frame in memory."""
+def animation(game: Game, players: Sequence[str] | None = None) -> bytes:
+    """All hands are shown. It is made a frame at a time, since Pillow's own `save` holds them all in memory."""
     if (moves := len(game.history)) > MAX_ANIMATED_MOVES:
         raise ValueError(f"the match has {moves:,} moves, and the limit for an animation is {MAX_ANIMATED_MOVES:,}")
     parts: list[bytes] = []
     previous = None
     for position, duration in _scenes(game):
-        frame = picture(position, seat, players)
+        frame = picture(position, None, players)
         if previous is None:
             parts += GifImagePlugin.getheader(Image.new("P", frame.shape[1::-1]), info={"loop": 0})[0]
         parts += GifImagePlugin.getdata(

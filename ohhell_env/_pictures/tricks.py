@@ -20,7 +20,7 @@ def draw_table(canvas: Canvas, view: TrickView, last_round: TrickView | None) ->
         canvas.write("Bidding", MIDDLE[0], MIDDLE[1] - 16, 26)
         if not view.rules._record[0].hidden_bids:
             total = sum(bid or 0 for bid in view.bids)
-            canvas.write(f"{total} bid so far, of {view.hand_size}", MIDDLE[0], MIDDLE[1] + 18, 17, PALE)
+            canvas.write(f"Tricks bid: {total} of {view.hand_size}", MIDDLE[0], MIDDLE[1] + 18, 17, PALE)
     elif view.table:
         _draw_trick(canvas, view, view.history[-len(view.table) :], None)
     else:  # a finished trick stays until the next is led
