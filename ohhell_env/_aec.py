@@ -84,10 +84,10 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         return self._referee.replaced
 
     def observation_space(self, agent: str) -> spaces.Dict:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._checked_agent(agent)]
 
     def action_space(self, agent: str) -> "spaces.Discrete[Any]":
-        return self.action_spaces[agent]
+        return self.action_spaces[self._checked_agent(agent)]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Deals the next episode, or with a seed its first. `options["deals"]` fixes this episode's deals."""
@@ -184,6 +184,11 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = self._names[seat or 0]
         if seat is None:
             self.terminations = dict.fromkeys(self._names, True)
+
+    def _checked_agent(self, agent: object) -> str:
+        if not isinstance(agent, str) or agent not in self._seats:
+            raise unknown("agent", agent, self._names)
+        return agent
 
     def _nobody_to_move(self) -> ValueError:
         return ValueError(_NOT_DEALT if self._game is None else "the match is over: call reset()")

@@ -34,7 +34,8 @@ class Agent(ABC):
 
     def act(self, views: Views) -> NDArray[np.int64]:
         """An absolute id for each view; 0 where there is no move to make."""
-        return np.array([action_of(view, self.choose(view)) if view.legal_actions else 0 for view in views], np.int64)
+        actions = [action_of(view, self.choose(view)) if view.legal_actions else 0 for view in checked_views(views)]
+        return np.array(actions, np.int64)
 
     def opinion(self, view: View) -> Opinion:
         action = action_of(view, self.choose(view))
@@ -61,6 +62,12 @@ def checked_view(view: object) -> View:
     return view
 
 
+def checked_views(views: object) -> Views:
+    if not isinstance(views, Views):
+        raise TypeError(f"an agent acts on batch.views(), not on {shown(views)}")
+    return views
+
+
 class UserAgent(Agent):
     """A function of a view, or an object with `choose` or `act`."""
 
@@ -75,7 +82,8 @@ class UserAgent(Agent):
 
     def act(self, views: Views) -> NDArray[np.int64]:
         if hasattr(self._player, "act"):
-            return integer_array("the actions that an agent returns", self._player.act(views), len(views))
+            actions = self._player.act(checked_views(views))
+            return integer_array("the actions that an agent returns", actions, len(views))
         return super().act(views)
 
 
@@ -95,7 +103,7 @@ class PolicyAgent(Agent):
         return int(self.act(Views(checked_view(view).rules, view._states))[0])
 
     def act(self, views: Views) -> NDArray[np.int64]:
-        codec, states = Codec(views.rules, self._encoding), views._states
+        codec, states = Codec(checked_views(views).rules, self._encoding), views._states
         index = np.flatnonzero(states["legal"])
         actions = np.zeros(len(views), np.int64)
         if not len(index):

@@ -65,6 +65,10 @@ class Batch:
             np.zeros(size, np.bool_),
         )
 
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        """Unpickled arrays may be read-only."""
+        vars(self).update(attributes, _out=Step(*[array.copy() for array in attributes["_out"]]))
+
     @property
     def rules(self) -> Rules:
         return self._games.rules

@@ -162,6 +162,10 @@ class Game:
 
     __copy__ = clone
 
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        # Ray and joblib unpickle arrays into read-only memory, and a kernel would write there regardless.
+        vars(self).update(attributes, _states=attributes["_states"].copy())
+
     def resample(self, seat: int, seed: int | None = None) -> Game:
         """A game drawn evenly from all that the seat cannot tell from this one. Later deals are new."""
         twin = self.view(seat).resample(seed)

@@ -27,6 +27,10 @@ class Games:
         self.states: Array = np.zeros(len(streams), rules._family.state)
         self.reseed(self.everyone, streams)
 
+    def __setstate__(self, attributes: dict[str, Array]) -> None:
+        # Ray and joblib unpickle arrays into read-only memory, and a kernel would write there regardless.
+        vars(self).update(attributes, states=attributes["states"].copy(), everyone=attributes["everyone"].copy())
+
     def reseed(self, index: Index, streams: Index) -> None:
         """The next `start` of these games deals the first episode of a new stream."""
         self.states["stream"][index] = streams

@@ -135,7 +135,8 @@ class TrickRules(Rules):
         self._settle_deck(options)
         self._settle_rounds(options)
         self.trump = self._checked_trump(options["trump"])
-        self.full_deal_trump = one_of("full_deal_trump", options["full_deal_trump"] or "none", ("none", "dealer_card"))
+        full_deal_trump = "none" if _is_none(options["full_deal_trump"]) else options["full_deal_trump"]
+        self.full_deal_trump = one_of("full_deal_trump", full_deal_trump, ("none", "dealer_card"))
         self.bidding = one_of("bidding", options["bidding"], ("in_turn", "hidden"))
         self.hook = switch("hook", options.get("hook", self.bidding == "in_turn"))
         if self.hook and self.bidding == "hidden":
