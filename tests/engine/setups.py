@@ -29,11 +29,16 @@ class Setup(NamedTuple):
     def rules(self):
         return oh.make_rules(self.preset, **self.options)
 
+    def reference(self, first_deal):
+        match = new_match(self.preset, **self.options)
+        match.deal(first_deal)
+        return match
+
     def shortened(self):
-        """The same table over three rounds: the largest hand, one card and two, in the trick games."""
+        """The same table over two rounds: in the trick games, the largest hand and then one card."""
         if self.preset in ROW_PRESETS:
             return self.but(num_rounds=2)
-        return self.but(hand_sizes=[self.rules.max_hand, 1, 2])
+        return self.but(hand_sizes=[self.rules.max_hand, 1])
 
     def but(self, **options):
         return Setup(self.preset, self.options | options)

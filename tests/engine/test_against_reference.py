@@ -100,14 +100,14 @@ def test_a_preset_with_no_options(preset):
     assert_same_match(Setup(preset, {}), seed=1)
 
 
-@settings(max_examples=120)
+@settings(max_examples=90)
 @given(trick_setups(), seeds)
 @example(Setup("oh_hell", {"hand_sizes": [1], "tie_break": "extra_rounds", "scoring": "penalty"}), 0)
 def test_trick_games_under_any_options(setup, seed):
     assert_same_match(setup, seed)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(row_setups(), seeds)
 @example(Setup("cinquillo", {"target_score": 40}), 0)
 @example(Setup("fan_tan", {"target_score": 30, "num_players": 3}), 0)

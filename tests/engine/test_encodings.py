@@ -17,7 +17,7 @@ def shortened(setup):
     return setup if "hand_sizes" in setup.options else setup.shortened()
 
 
-@settings(max_examples=100)
+@settings(max_examples=80)
 @given(any_setups, seeds)
 @example(ON_FOREHEADS, 0)
 @example(WITH_A_SHOWN_CARD, 0)

@@ -3,7 +3,6 @@
 import random
 
 import ohhell_env as oh
-from reference import new_match
 
 
 def positions(game, seed=0):
@@ -22,14 +21,16 @@ def finished(game, seed=0):
 
 def paired_positions(setup, seed):
     """Like `positions`, with the reference's match beside the game. The reference picks the moves."""
-    game, match = oh.Game(setup.rules, seed=seed), new_match(setup.preset, **setup.options)
+    game = oh.Game(setup.rules, seed=seed)
+    match = setup.reference(game.deals[0])
     chance = random.Random(seed)
+    reluctance = chance.choice([0, 0.7])  # even chances would hardly ever take a free pass all round the table
     while not match.is_over:
         if match.needs_deal:
-            deal = game.deals[-1]
-            match.deal(deal, deal.pop("round", None))
+            match.deal(game.deals[-1])
         yield game, match
-        move = chance.choice(sorted(match.round.legal_moves()))
+        legal = sorted(match.round.legal_moves())
+        move = "pass" if "pass" in legal and chance.random() < reluctance else chance.choice(legal)
         match.play(move)
         game.step(move)
     yield game, match
@@ -43,6 +44,14 @@ def sampled_seats(setup, seed, count):
         if game.is_over or chance.random() * length < count:
             seat = chance.choice(match.seats)
             yield game, match, seat if game.is_over else chance.choice([seat, game.current_player])
+
+
+def replayed(game, seed):
+    """A new game with this one's deals so far and its moves, and another seed for the rest."""
+    twin = oh.Game(game.rules, seed=seed, deals=game.deals)
+    for _, move in game.history:
+        twin.step(move)
+    return twin
 
 
 def env_turns(env, seed=0):

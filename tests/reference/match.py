@@ -38,11 +38,13 @@ class Match:
     def after(self, seat, steps=1):
         return (seat + steps) % self.num_players
 
-    def deal(self, deal, number=None):
-        """Checks a deal and starts its round. `number` says which round a one-round episode has drawn."""
+    def deal(self, deal):
+        """Checks a deal and starts its round. A one-round episode's deal says which round was drawn."""
         assert self.needs_deal
         assert not self.rounds or deal["dealer"] == self.after(self.round.dealer), "the deal passes to the next seat"
-        self.rounds.append(self.new_round(len(self.rounds) if number is None else number, **deal))
+        cards = dict(deal)
+        number = cards.pop("round", len(self.rounds))
+        self.rounds.append(self.new_round(number, **cards))
 
     def play(self, move):
         assert move in self.round.legal_moves(), f"{move} is not legal"

@@ -187,10 +187,7 @@ class TrickRound:
 
     def cards_known_to(self, seat, holder):
         """The cards that `seat` has seen in the hand of `holder`."""
-        if self.is_on_foreheads:
-            sees = holder != seat or not self.is_bidding
-        else:
-            sees = holder == seat
+        sees = self.is_on_foreheads if holder != seat else not (self.is_on_foreheads and self.is_bidding)
         return [card for card in self.hands[holder] if sees or card == self.turned]
 
     def bid_known_to(self, seat, bidder):

@@ -1,0 +1,134 @@
+"""Plays a great many decisions over all presets and random options, and checks what must always hold.
+
+    python benchmarks/soak.py --decisions 100000000
+
+Every few steps, in every game, the cards are conserved and the rewards add up to the scores. One slot of
+each batch is also played as a `Game`, whose score sheet must agree. Memory must stay flat.
+"""
+
+import random
+import resource
+import sys
+import time
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import tyro
+
+import ohhell_env as oh
+
+NUM_GAMES = 512
+STEPS_PER_BATCH = 640  # more than a match of Oh Hell
+STEPS_BETWEEN_CHECKS = 8
+MOST_GROWTH_MB = 20
+
+TRICK_OPTIONS: dict[str, list[Any]] = {
+    "schedule": ["down_up", "up_down", "down", "up", "pocha", "full"],
+    "max_hand": [1, 2, 3, 5, 8, 13, 17],
+    "num_suits": [1, 2, 3, 4],
+    "ranks_per_suit": [2, 5, 9, 10],
+    "trump": [["none"], ["S", "H", "none"], ["o", "b", "none"]],
+    "full_deal_trump": ["none", "dealer_card"],
+    "bidding": ["in_turn", "hidden"],
+    "scoring": ["exact", "per_trick", "penalty", "squared", "pocha"],
+    "double_suit": ["S", "o"],
+    "tie_break": ["shared", "extra_rounds"],
+    **{
+        name: [False, True]
+        for name in ("hook", "forehead", "must_head", "must_trump", "head_after_ruff", "sweep_bonus")
+    },
+}
+ROW_OPTIONS: dict[str, list[Any]] = {
+    "num_rounds": [1, 2, 5],
+    "target_score": [3, 30],
+    "opening": ["card", "any"],
+    "scoring": ["points", "points_penalty", "chips", "wins"],
+    **{name: [False, True] for name in ("free_pass", "ace_high")},
+}
+
+
+def random_rules(preset: str, chance: random.Random) -> oh.Rules:
+    """Sets about half of the options, and leaves out any that the table refuses."""
+    rules = oh.make_rules(preset)
+    own = TRICK_OPTIONS if rules.family == "tricks" else ROW_OPTIONS
+    for name, values in {"num_players": list(range(2, 8)), "episode": ["match", "round"], **own}.items():
+        if name == "num_players" or chance.random() < 0.5:
+            try:
+                rules = rules.replace(**{name: chance.choice(values)})
+            except ValueError:
+                continue
+    return rules
+
+
+def check_cards(rules: oh.Rules, states: Any) -> None:
+    """Every card lies in one place, and every seat has as many as it should."""
+    seats = slice(rules.num_players)
+    hands, played = states["hands"][:, seats], states["played_by"][:, seats]
+    held, laid = np.bitwise_count(hands), np.bitwise_count(played)
+    dealt = np.bitwise_or.reduce(hands | played, axis=1)
+    assert (np.bitwise_count(dealt) == (held + laid).sum(axis=1)).all(), "a card is in two places"
+    assert (dealt >> rules._deck.size == 0).all(), "a card is not of the deck"
+    if isinstance(rules, oh.RowRules):
+        stock = np.where(np.arange(32) >= states["drawn"][:, None], 1 << states["stock"].astype(np.int64), 0)
+        undrawn = stock[:, : rules._stock_size].sum(axis=1)
+        assert (dealt + undrawn == 2**rules._deck.size - 1).all(), "a card is lost"
+        assert (held == states["cards_left"][:, seats]).all(), "a hand has the wrong size"
+    else:
+        assert (held + laid == states["hand_size"][:, None]).all(), "a hand has the wrong size"
+        assert (states["tricks"].sum(axis=1) == laid.min(axis=1)).all(), "a trick is lost"
+
+
+def soak_batch(rules: oh.Rules, seed: int, encoding: str) -> int:
+    """Returns the number of episodes that were finished."""
+    batch = oh.Batch(rules, NUM_GAMES, seed=seed, encoding=encoding)
+    step, states = batch.reset(), batch._games.states
+    agent = oh.load_agent("random", rules, seed=seed)
+    slot, episodes = seed % NUM_GAMES, np.zeros(NUM_GAMES, int)
+    game, paid = oh.Game(rules, seed=seed, slot=slot), np.zeros(step.rewards.shape)
+    for number in range(STEPS_PER_BATCH):
+        actions = agent.act(batch.views())
+        step = batch.step(batch.from_absolute(actions))
+        paid += step.rewards
+        episodes += step.done
+        game.step(actions[slot])
+        if game.is_over:
+            assert paid[slot].tolist() == np.sum([line.points for line in game.sheet], axis=0).tolist() == game.scores
+            game = oh.Game(rules, seed=seed, slot=slot, episode_number=episodes[slot])
+        paid[step.done] = 0
+        if number % STEPS_BETWEEN_CHECKS == 0:
+            check_cards(rules, states)
+            assert (paid == states["scores"][:, : rules.num_players]).all(), "the rewards differ from the scores"
+            assert step.observation.min() >= -1 and step.observation.max() <= 1, "an observation is out of range"
+    assert batch.views()[slot] == game.view(game.current_player or 0), "a batch differs from its single game"
+    return int(episodes.sum())
+
+
+def peak_memory_mb() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def main(decisions: int = 100_000_000, seed: int = 0) -> None:
+    """Soaks the engine. A failed check stops it, and names the rules and the seed."""
+    chance, started = random.Random(seed), time.perf_counter()
+    for preset in ("oh_hell", "cinquillo"):  # compiling takes memory, so it comes before the first reading
+        for encoding in ("absolute", "relative"):
+            soak_batch(oh.make_rules(preset, num_players=6, episode="round"), seed, encoding)
+    memory_before, totals = peak_memory_mb(), Counter[str]()
+    for number in range(-(-decisions // (NUM_GAMES * STEPS_PER_BATCH))):
+        rules = random_rules(oh.PRESETS[number % len(oh.PRESETS)], chance)
+        try:
+            episodes = soak_batch(rules, seed + number, chance.choice(["absolute", "relative"]))
+        except AssertionError as error:
+            error.add_note(f"under {rules!r} with the seed {seed + number}")
+            raise
+        totals.update(decisions=NUM_GAMES * STEPS_PER_BATCH, episodes=episodes, tables=1)
+    growth = peak_memory_mb() - memory_before
+    print(", ".join(f"{count:,} {name}" for name, count in totals.items()), f"in {time.perf_counter() - started:.0f} s")
+    print(f"Peak memory went from {memory_before:.0f} MB to {memory_before + growth:.0f} MB")
+    assert growth < MOST_GROWTH_MB, "memory is not flat"
+    print("Cards were conserved, and rewards, scores and sheets agreed")
+
+
+if __name__ == "__main__":
+    tyro.cli(main)
