@@ -18,11 +18,13 @@ def listen(host: str, port: int) -> socket.socket:
     if not host.strip():
         raise ValueError("--host is empty; give an address, such as 127.0.0.1")
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise OSError(f"port {port} is in use; choose another with --port, or any free one with --port 0") from None
         raise OSError(f"cannot listen on {shown(host)}, port {port}: {error.strerror}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or every answer waits 40 ms for its body
+    return listener
 
 
 def run(app: ASGIApp, listener: socket.socket, *, opens_browser: bool) -> None:

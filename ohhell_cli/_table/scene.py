@@ -90,14 +90,15 @@ def _trick_table(view: TrickView) -> dict[str, Any]:
     }
 
 
-def _balance(view: TrickView) -> str:
+def _balance(view: TrickView) -> tuple[str, str]:
+    """How the bids stand to the tricks: the sum, and the verdict."""
     made = [bid for bid in view.bids if bid is not None]
     if len(made) < int(view._state.bidders).bit_count():
-        return "Bids are hidden"
-    claimed, excess = f"{sum(made)} of {view.hand_size} bid", sum(made) - view.hand_size
+        return "Bids", "Hidden"
+    claimed, excess = f"{sum(made)} of {view.hand_size}", sum(made) - view.hand_size
     if view.phase == "bidding":
-        return f"{claimed} so far"
-    return f"{claimed}: " + (f"{'overbid' if excess > 0 else 'underbid'} by {abs(excess)}" if excess else "even")
+        return "Bid so far", claimed
+    return f"{claimed} bid", f"{'Overbid' if excess > 0 else 'Underbid'} by {abs(excess)}" if excess else "Even"
 
 
 def _row_table(view: RowView) -> dict[str, Any]:

@@ -27,11 +27,11 @@ PRESETS = {
 }
 
 _TRICK_SCORINGS = (
-    ("exact", "Made: 10 + bid. Missed: 0"),
-    ("per_trick", "Made: 10 + bid. Missed: 1 a trick"),
-    ("penalty", "Made: 10 + bid. Missed: -1 a trick off"),
-    ("squared", "Made: 10 + bid squared. Missed: 0"),
-    ("pocha", "Made: 10 + 5 a trick. Missed: -5 a trick off"),
+    ("exact", "10 + the bid if made, or else nothing"),
+    ("per_trick", "10 + the bid if made, or else 1 a trick"),
+    ("penalty", "10 + the bid if made, or else -1 a trick out"),
+    ("squared", "10 + the bid squared if made, or else nothing"),
+    ("pocha", "10 + 5 a trick if made, or else -5 a trick out"),
 )
 _ROW_SCORINGS = (
     ("points", "The winner gets 5 + the cards left"),
@@ -59,7 +59,7 @@ def house_rules(rules: Rules) -> dict[str, HouseRule]:
         "trump": HouseRule("Trump", (*trumps, (["none"], "None"))),
         "bidding": HouseRule("Bidding", (("in_turn", "In turn"), ("hidden", "Hidden until all have bid"))),
         "double_suit": HouseRule("Double points", doubled),
-        "tie_break": HouseRule("A tie for first", (("shared", "Is shared"), ("extra_rounds", "Is played off"))),
+        "tie_break": HouseRule("A tie for first", (("shared", "Shared"), ("extra_rounds", "Played off"))),
         "hook": HouseRule("The dealer may not make the bids add up to the tricks"),
         "must_head": HouseRule("Following suit, you must beat the best card of that suit if you can"),
         "must_trump": HouseRule("Unable to follow, you must play a winning trump if you can"),
@@ -86,11 +86,15 @@ def how_to_play(rules: Rules) -> list[str]:
         ]
     else:
         lines = [f"Open a row, or lay the next card at either end of one. Rows run {ranks}.", "If you cannot, pass."]
+        if isinstance(rules, RowRules) and rules._stock_size:
+            lines.append("A pass draws a card while the stock lasts.")
     values = rules.to_dict()
     for name, rule in house_rules(rules).items():
+        if not values[name]:
+            continue
         if rule.choices:
-            words = next((words for value, words in rule.choices if value == values[name]), values[name])
-            lines.append(f"{rule.label} \N{EM DASH} {words}.")
-        elif values[name]:
+            words = next((words for value, words in rule.choices if value == values[name]), str(values[name]))
+            lines.append(f"{rule.label}: {words.lower()}.")
+        else:
             lines.append(f"{rule.label}.")
     return [PRESETS[rules.preset].summary, *lines]

@@ -2,6 +2,10 @@
 
 import { html, svg } from "./dom.js";
 
+// The art goes into the page once. Used from its own file, it would be fetched again at every redraw.
+const art = await (await fetch("art.svg")).text();
+document.body.append(new DOMParser().parseFromString(art, "image/svg+xml").documentElement);
+
 const FRENCH_FIGURES = { J: "jack", Q: "queen", K: "king" };
 const SPANISH_FIGURES = { 10: "jack", 11: "knight", 12: "king" };
 const SUIT_NAMES = {
@@ -11,15 +15,18 @@ const SUIT_NAMES = {
 // A Spanish card's frame tells its suit too, by the number of breaks in it.
 const FRAME_BREAKS = { o: 0, c: 1, e: 2, b: 3 };
 
-const pair = (y) => [[37, y], [63, y]];
+const pair = (y) => [
+  [38, y],
+  [62, y],
+];
 const single = (y) => [[50, y]];
 const PIPS = {
   2: [single(42), single(98)],
   3: [single(36), single(70), single(104)],
-  4: [pair(44), pair(96)],
-  5: [pair(38), single(70), pair(102)],
-  6: [pair(38), pair(70), pair(102)],
-  7: [pair(32), single(53), pair(74), pair(108)],
+  4: [pair(52), pair(88)],
+  5: [pair(46), single(70), pair(94)],
+  6: [pair(42), pair(70), pair(98)],
+  7: [pair(31), single(53), pair(76), pair(107)],
   8: [pair(30), single(50), pair(70), single(90), pair(110)],
   9: [pair(27), pair(54), single(70), pair(86), pair(113)],
   T: [pair(25), single(40), pair(55), pair(85), single(100), pair(115)],
@@ -39,27 +46,29 @@ export function cardWords(name) {
 }
 
 const pip = (suit, x, y, size) =>
-  svg("use", { href: `art.svg#suit-${suit}`, x: x - size / 2, y: y - size / 2, width: size, height: size });
+  svg("use", { href: `#suit-${suit}`, x: x - size / 2, y: y - size / 2, width: size, height: size });
 
 function corner(rank, suit) {
   const text = rankText(rank);
-  const squeeze = text.length > 1 && { textLength: 24, lengthAdjust: "spacingAndGlyphs" };
-  return [svg("text", { x: 16, y: 28, ...squeeze }, text), pip(suit, 15, 43, 19)];
+  const squeeze = text.length > 1 && { textLength: 22, lengthAdjust: "spacingAndGlyphs" };
+  return [svg("text", { x: 15, y: 28, ...squeeze }, text), pip(suit, 15, 40, 15)];
 }
 
 function picture(rank, suit) {
   const figure = figureOf(rank, suit);
   if (figure) {
     return [
-      svg("rect", { class: "niche", x: 28, y: 22, width: 44, height: 96, rx: 22 }),
-      svg("use", { href: `art.svg#${figure}`, x: 26, y: 26, width: 48, height: 64 }),
+      svg("rect", { class: "ground", x: 28, y: 22, width: 44, height: 96, rx: 22 }),
+      svg("use", { href: `#${figure}`, x: 26, y: 26, width: 48, height: 64 }),
       pip(suit, 50, 103, 20),
     ];
   }
   if (!(rank in PIPS)) return pip(suit, 50, 72, 52);
   const places = PIPS[rank].flat();
-  const size = places.length < 4 ? 31 : places.length < 8 ? 23 : 19;
-  return places.map(([x, y]) => pip(suit, x, y, size));
+  const size = places.length < 4 ? 31 : places.length < 8 ? 22 : 18;
+  // The panel keeps the corners' pips from being counted with these.
+  const panel = svg("rect", { class: "ground", x: 26, y: 13, width: 48, height: 114, rx: 6 });
+  return [panel, places.map(([x, y]) => pip(suit, x, y, size))];
 }
 
 function frame(suit) {
@@ -82,9 +91,10 @@ export function card(name, attributes = {}) {
     svg("g", { transform: "rotate(180 50 70)" }, corner(rank, suit)),
   );
   const plain = svg("g", { class: "plain" }, svg("text", { x: 50, y: 61 }, rankText(rank)), pip(suit, 50, 101, 60));
+  const classes = ["card", `suit-${suit}`, attributes.class];
   return html(
     "span",
-    { role: "img", "aria-label": cardWords(name), "data-card": name, ...attributes, class: ["card", `suit-${suit}`, attributes.class] },
+    { role: "img", "aria-label": cardWords(name), "data-card": name, ...attributes, class: classes },
     svg("svg", { viewBox: "0 0 100 140" }, full, plain),
   );
 }
@@ -92,7 +102,11 @@ export function card(name, attributes = {}) {
 export const cardBack = () => html("span", { class: "card back" });
 
 export const suitMark = (suit) =>
-  svg("svg", { class: `mark suit-${suit}`, viewBox: "0 0 100 100", role: "img", "aria-label": suitName(suit) }, pip(suit, 50, 50, 100));
+  svg(
+    "svg",
+    { class: `mark suit-${suit}`, viewBox: "0 0 100 100", role: "img", "aria-label": suitName(suit) },
+    pip(suit, 50, 50, 100),
+  );
 
 /** A move, small enough for a line of text. */
 export function moveChip(move) {

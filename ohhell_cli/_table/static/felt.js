@@ -10,7 +10,12 @@ export function drawFelt(scene) {
   const others = scene.seats.map((_, seat) => seat).slice(1);
   if (!scene.clockwise) others.reverse();
   const perSide = Math.min(Math.floor(others.length / 2), players > 5 ? 2 : 1);
-  const group = (side, seats) => html("div", { class: `side ${side}` }, seats.map((seat) => place(scene, seat)));
+  const group = (side, seats) =>
+    html(
+      "div",
+      { class: `side ${side}` },
+      seats.map((seat) => place(scene, seat)),
+    );
   const isTricks = scene.family === "tricks";
   byId("felt").className = `${scene.family} players-${players}`;
   fill(
@@ -28,35 +33,50 @@ export function drawFelt(scene) {
   );
 }
 
-const fact = (...content) => html("span", { class: "fact" }, content);
-
 const direction = ({ clockwise }) =>
-  html("span", { class: "direction", role: "img", "aria-label": `Play goes ${clockwise ? "" : "counter-"}clockwise` }, clockwise ? "↻" : "↺");
+  html(
+    "span",
+    { class: "direction", role: "img", "aria-label": `Play goes ${clockwise ? "" : "counter-"}clockwise` },
+    clockwise ? "↻" : "↺",
+  );
 
 function trickFacts({ trump, turned, balance }) {
   const face = turned ? card(turned) : trump && html("span", { class: "chip" }, suitMark(trump));
   return [
-    html("span", { class: "fact trump" }, face, trump ? html("span", {}, "Trump", html("b", {}, suitName(trump))) : "No trump"),
-    fact(balance),
+    html(
+      "span",
+      { class: "fact trump" },
+      face,
+      trump ? html("span", {}, "Trump", html("b", {}, suitName(trump))) : "No trump",
+    ),
+    html("span", { class: "balance" }, balance[0], html("b", {}, balance[1])),
   ];
 }
 
-const rowFacts = ({ stock }) => stock !== null && fact(cardBack(), `${counted(stock, "card")} in the stock`);
+const rowFacts = ({ stock }) =>
+  stock !== null && html("span", { class: "fact" }, cardBack(), `${counted(stock, "card")} in the stock`);
 
 function place(scene, seat) {
   const { name, player, score } = scene.seats[seat];
   const points = isScored(scene) ? scene.sheet.at(-1).points[seat] : null;
+  const hasPassed = scene.just_passed?.[seat] && points === null && seat !== scene.to_move;
   const plate = html(
     "div",
-    { class: ["plate", seat === scene.to_move && "to-move"] },
+    { class: ["plate", seat === scene.to_move && "to-move"], title: player },
     html("div", { class: "who" }, html("b", {}, name), html("span", { class: "score", title: "Score" }, score)),
-    seat !== scene.you && html("div", { class: "player", title: player }, player),
+    seat !== scene.you && html("div", { class: "player" }, player),
     html("div", { class: "tally" }, scene.family === "tricks" ? trickTally(scene, seat) : rowTally(scene, seat)),
     seat === scene.dealer && html("span", { class: "tag dealer" }, "Dealer"),
-    points !== null && html("span", { class: ["tag points", points > 0 && "gain"] }, signed(points)),
-    points === null && scene.just_passed?.[seat] && html("span", { class: "tag passed" }, "Passed"),
+    points !== null &&
+      html("span", { class: ["tag points", points > 0 && "gain", points < 0 && "loss"] }, signed(points)),
+    hasPassed && html("span", { class: "tag passed" }, "Passed"),
   );
-  return html("div", { class: "seat", role: "group", "aria-label": name, "data-seat": seat }, plate, seat > 0 && holding(scene, seat));
+  return html(
+    "div",
+    { class: "seat", role: "group", "aria-label": name, "data-seat": seat },
+    plate,
+    seat > 0 && holding(scene, seat),
+  );
 }
 
 function trickTally(scene, seat) {
@@ -70,7 +90,10 @@ function trickTally(scene, seat) {
 
 function rowTally(scene, seat) {
   const { cards, unseen } = scene.seats[seat];
-  return [html("span", {}, counted(cards.length + unseen, "card")), html("span", {}, counted(scene.passes[seat], "pass", "passes"))];
+  return [
+    html("span", {}, counted(cards.length + unseen, "card")),
+    html("span", {}, counted(scene.passes[seat], "pass", "passes")),
+  ];
 }
 
 function holding(scene, seat) {
@@ -78,7 +101,12 @@ function holding(scene, seat) {
   return html(
     "div",
     { class: "holding" },
-    unseen > 0 && html("span", { class: "backs", role: "img", "aria-label": counted(unseen, "hidden card") }, Array.from({ length: unseen }, cardBack)),
+    unseen > 0 &&
+      html(
+        "span",
+        { class: "backs", role: "img", "aria-label": counted(unseen, "hidden card") },
+        Array.from({ length: unseen }, cardBack),
+      ),
     cards.map((name) => card(name, { "data-move": name })),
   );
 }
@@ -91,12 +119,20 @@ function trick(scene) {
   const played = ({ seat, card: name }, order) =>
     html(
       "div",
-      { class: ["played", order === plays.length - 1 && "latest", isFinished && seat === scene.leader && "winner"], "--angle": angle(seat) },
+      {
+        class: ["played", order === plays.length - 1 && "latest", isFinished && seat === scene.leader && "winner"],
+        "--angle": angle(seat),
+      },
       card(name, { title: scene.seats[seat].name }),
+      order === 0 && html("span", { class: "tag led" }, "Led"),
     );
   return html(
     "div",
-    { id: "trick", class: ["middle", isFinished && scene.phase === "playing" && "finished"], "--winner": angle(scene.leader) },
+    {
+      id: "trick",
+      class: ["middle", isFinished && scene.phase === "playing" && "finished"],
+      "--winner": angle(scene.leader),
+    },
     plays.map(played),
   );
 }
@@ -104,7 +140,8 @@ function trick(scene) {
 function rows(scene) {
   const slot = (suit) => (content, index) => {
     if (content === "empty") return html("span", { class: "slot" });
-    if (content === "open") return html("span", { class: "slot open", title: "This card fits" }, moveChip(scene.ranks[index] + suit));
+    if (content === "open")
+      return html("span", { class: "slot open", title: "This card fits" }, moveChip(scene.ranks[index] + suit));
     return card(content, { class: content === scene.last_move && "latest" });
   };
   return html(

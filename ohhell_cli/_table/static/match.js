@@ -8,6 +8,13 @@ import { openReview } from "./review.js";
 import { ask, clearReport, patiently, report, SLOW_START } from "./server.js";
 import { drawScene, openTable } from "./table.js";
 
+let usesKeyboard = false;
+addEventListener("pointerdown", () => (usesKeyboard = false));
+addEventListener("keydown", (event) => {
+  usesKeyboard = true;
+  if (event.repeat && event.key === "Enter") event.preventDefault(); // held down, it would play out the hand
+});
+
 export async function showMatch(id, agents, signal) {
   const table = `matches/${id}`;
   let scene = await ask(`${table}/scene`, {}, signal);
@@ -16,7 +23,7 @@ export async function showMatch(id, agents, signal) {
   signal.addEventListener("abort", () => clearTimeout(timer));
 
   async function send(action, fields = {}) {
-    if (isSending) return; // a double click is one move
+    if (isSending) return;
     isSending = true;
     clearTimeout(timer);
     const asked = scene;
@@ -45,10 +52,17 @@ export async function showMatch(id, agents, signal) {
   }
 
   function buttons() {
-    if (scene.phase === "scored" && !isWatching) return [html("button", { class: "primary", onclick: advance }, "Next round")];
+    if (scene.phase === "scored" && !isWatching)
+      return [html("button", { class: "primary", onclick: advance }, "Next round")];
     if (scene.phase !== "over") return [];
-    const review = () => recordLine().then((line) => openReview(line, signal)).catch(report);
-    return [html("a", { class: "button primary", href: "#" }, "New table"), html("button", { onclick: review }, "Step through this match")];
+    const review = () =>
+      recordLine()
+        .then((line) => openReview(line, signal))
+        .catch(report);
+    return [
+      html("a", { class: "button primary", href: "#" }, "New table"),
+      html("button", { onclick: review }, "Step through this match"),
+    ];
   }
 
   function draw() {
@@ -57,7 +71,9 @@ export async function showMatch(id, agents, signal) {
     byId("download").disabled = scene.sheet.length === 0;
     byId("pause").disabled = byId("step").disabled = scene.phase === "over";
     // Redrawing drops the focus; one that is on a tool is left there.
-    if (document.activeElement === document.body) byId("dock").querySelector(".legal, .primary")?.focus({ preventScroll: true });
+    if (usesKeyboard && document.activeElement === document.body) {
+      byId("dock").querySelector(".legal, .primary")?.focus({ preventScroll: true });
+    }
     schedule();
   }
 
@@ -82,7 +98,10 @@ export async function showMatch(id, agents, signal) {
   };
   byId("adviser").onchange = () => byId("opinion").hidden || byId("hint").click();
   byId("pace").onchange = schedule;
-  byId("download").onclick = () => recordLine().then((line) => save(line, scene.title)).catch(report);
+  byId("download").onclick = () =>
+    recordLine()
+      .then((line) => save(line, scene.title))
+      .catch(report);
 
   openTable(isWatching ? "watch" : "play", agents, moveKeys(), signal);
   setPaused(false);
@@ -97,7 +116,12 @@ function moveKeys() {
   };
   const focusBid = (bid) => () => byId("dock").querySelector(`[data-move="bid ${bid}"]`)?.focus();
   const digits = Array.from({ length: 10 }, (_, bid) => [bid, focusBid(bid)]);
-  return { ArrowLeft: focusAlong(-1), ArrowRight: focusAlong(1), h: () => byId("hint").click(), ...Object.fromEntries(digits) };
+  return {
+    ArrowLeft: focusAlong(-1),
+    ArrowRight: focusAlong(1),
+    h: () => byId("hint").click(),
+    ...Object.fromEntries(digits),
+  };
 }
 
 function save(line, title) {

@@ -27,7 +27,9 @@ export async function showOpinion(table, scene, signal) {
   const note = (text) => say(html("p", { class: "muted" }, text));
   note(`${question.agent} is thinking…`);
   try {
-    const opinion = await patiently(ask(`${table}/opinion`, question, signal), () => note(`${question.agent} is thinking. ${SLOW_START}`));
+    const opinion = await patiently(ask(`${table}/opinion`, question, signal), () =>
+      note(`${question.agent} is thinking. ${SLOW_START}`),
+    );
     if (latest !== question) return;
     say(described(opinion, scene.next_move));
     document.querySelector(`[data-move="${opinion.choice}"]`)?.classList.add("advised");
@@ -46,7 +48,11 @@ function described({ agent, choice, measure, moves }, played) {
       "li",
       {},
       moveChip(move),
-      html("span", { class: "bar", "--share": most > least ? (number - least) / (most - least) : 1 }, move === played && html("em", {}, "played")),
+      html(
+        "span",
+        { class: "bar", "--share": most > least ? (number - least) / (most - least) : 1 },
+        move === played && html("em", {}, "played"),
+      ),
       html("span", {}, text(number)),
     );
   return [

@@ -11,7 +11,10 @@ const PACES = {
 };
 const GATHER_MS = 300; // for a finished trick to slide to its winner
 
-const select = fill(byId("pace"), Object.keys(PACES).map((name) => html("option", {}, name)));
+const select = fill(
+  byId("pace"),
+  Object.keys(PACES).map((name) => html("option", {}, name)),
+);
 select.value = Object.hasOwn(PACES, localStorage.getItem("pace")) ? localStorage.getItem("pace") : "Normal";
 select.addEventListener("change", () => {
   localStorage.setItem("pace", select.value);
@@ -25,4 +28,5 @@ function tellStyleSheet() {
   byId("felt").style.setProperty("--gathering", `${GATHER_MS}ms ${hold}ms`);
 }
 
-export const pauseAfter = (scene) => PACES[select.value][isScored(scene) ? "round" : isTrickFinished(scene) ? "trick" : "move"];
+export const pauseAfter = (scene) =>
+  PACES[select.value][isScored(scene) ? "round" : isTrickFinished(scene) ? "trick" : "move"];

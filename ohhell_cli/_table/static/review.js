@@ -32,12 +32,12 @@ export async function showReview(id, firstTurn, agents, signal) {
 
   function draw() {
     drawScene(scene);
-    history.replaceState(null, "", `#review/${id}/${scene.turn}`);
     if (scene.next_move) document.querySelector(`[data-move="${scene.next_move}"]`)?.classList.add("next");
     Object.assign(byId("scrubber"), { max: scene.last_turn, value: scene.turn });
     byId("back").disabled = byId("round-back").disabled = scene.turn === 0;
     byId("forward").disabled = byId("round-forward").disabled = scene.turn === scene.last_turn;
     advise();
+    history.replaceState(null, "", `#review/${id}/${scene.turn}`);
   }
 
   function advise() {
@@ -49,7 +49,8 @@ export async function showReview(id, firstTurn, agents, signal) {
     ArrowLeft: (byId("back").onclick = () => goTo(wanted - 1)),
     ArrowRight: (byId("forward").onclick = () => goTo(wanted + 1)),
     PageUp: (byId("round-back").onclick = () => goTo(scene.round_starts.findLast((start) => start < wanted) ?? 0)),
-    PageDown: (byId("round-forward").onclick = () => goTo(scene.round_starts.find((start) => start > wanted) ?? Infinity)),
+    PageDown: (byId("round-forward").onclick = () =>
+      goTo(scene.round_starts.find((start) => start > wanted) ?? Infinity)),
   };
   byId("scrubber").oninput = (event) => goTo(event.target.valueAsNumber);
   byId("adviser").onchange = advise;

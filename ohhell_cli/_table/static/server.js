@@ -19,7 +19,9 @@ export async function ask(path, content, signal) {
     answer = await response.json();
   } catch {
     signal.throwIfAborted();
-    throw new Refusal(response ? "the server has failed; see its terminal" : "the server does not answer; is it running?");
+    throw new Refusal(
+      response ? "the server has failed; see its terminal" : "the server does not answer; is it running?",
+    );
   }
   signal.throwIfAborted();
   if (!response.ok) throw new Refusal(answer.error, response.status);

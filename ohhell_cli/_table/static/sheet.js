@@ -4,12 +4,23 @@ import { suitMark } from "./cards.js";
 import { byId, fill, html } from "./dom.js";
 import { signed } from "./words.js";
 
+let drawn = "";
+
 export function drawSheet({ seats, sheet, family }) {
+  // Most moves leave the sheet as it is, and then it should stay where it was scrolled to.
+  const content = JSON.stringify([family, seats.map(({ name }) => name), sheet]);
+  if (content === drawn) return;
+  drawn = content;
   const isTricks = family === "tricks";
   const cell = (result, seat) => {
     const note = isTricks ? `${result.tricks[seat]}/${result.bids[seat]}` : result.cards_left[seat];
     const isSuccess = isTricks ? result.tricks[seat] === result.bids[seat] : result.winner === seat;
-    return html("td", { class: isSuccess && "success" }, html("span", {}, signed(result.points[seat])), html("small", {}, note));
+    return html(
+      "td",
+      { class: isSuccess && "success" },
+      html("span", {}, signed(result.points[seat])),
+      html("small", {}, note),
+    );
   };
   const line = (result, index) =>
     html(
@@ -19,18 +30,39 @@ export function drawSheet({ seats, sheet, family }) {
       seats.map((_, seat) => cell(result, seat)),
     );
   const panel = byId("sheet");
-  const hasGrown = panel.querySelectorAll("tbody tr").length !== sheet.length;
-  const { scrollTop } = panel;
   fill(
     panel,
     html(
       "table",
       { class: seats.length > 4 && "crowded" },
-      html("caption", {}, html("b", {}, "Score sheet"), html("small", {}, isTricks ? "points, and tricks won/bid" : "points, and cards left")),
-      html("thead", {}, html("tr", {}, html("th", { scope: "col" }, isTricks ? "Cards" : "Round"), seats.map(({ name }) => html("th", { scope: "col" }, name)))),
+      html(
+        "caption",
+        {},
+        html("b", {}, "Score sheet"),
+        html("small", {}, isTricks ? "points, and tricks won/bid" : "points, and cards left"),
+      ),
+      html(
+        "thead",
+        {},
+        html(
+          "tr",
+          {},
+          html("th", { scope: "col" }, isTricks ? "Cards" : "Round"),
+          seats.map(({ name }) => html("th", { scope: "col" }, name)),
+        ),
+      ),
       html("tbody", {}, sheet.map(line)),
-      html("tfoot", {}, html("tr", {}, html("th", { scope: "row" }, "Total"), seats.map(({ score }) => html("td", {}, score)))),
+      html(
+        "tfoot",
+        {},
+        html(
+          "tr",
+          {},
+          html("th", { scope: "row" }, "Total"),
+          seats.map(({ score }) => html("td", {}, score)),
+        ),
+      ),
     ),
   );
-  panel.scrollTop = hasGrown ? panel.scrollHeight : scrollTop;
+  panel.scrollTop = panel.scrollHeight;
 }

@@ -20,7 +20,10 @@ export function openTable(mode, agents, keys, signal) {
   for (const tool of document.querySelectorAll("[data-mode]")) tool.hidden = !tool.dataset.mode.includes(mode);
   const adviser = byId("adviser");
   if (!adviser.value) {
-    fill(adviser, agents.labels.map((label) => html("option", { value: label }, label)));
+    fill(
+      adviser,
+      agents.labels.map((label) => html("option", { value: label }, label)),
+    );
     const remembered = sessionStorage.getItem("adviser");
     adviser.value = agents.labels.includes(remembered) ? remembered : agents.default;
     adviser.addEventListener("change", () => sessionStorage.setItem("adviser", adviser.value));
@@ -50,12 +53,25 @@ export function drawScene(scene, onMove, buttons) {
   lastTrick.disabled = !scene.last_trick?.length;
   lastTrick.onclick = () => showDialog(`${scene.seats[scene.leader].name} took the last trick`, lastTrickOf(scene));
   byId("show-help").onclick = () =>
-    showDialog(scene.title, html("ul", {}, scene.about.map((line) => html("li", {}, line))), html("p", { class: "muted" }, KEYS[byId("table").className]));
+    showDialog(
+      scene.title,
+      html(
+        "ul",
+        {},
+        scene.about.map((line) => html("li", {}, line)),
+      ),
+      html("p", { class: "muted" }, KEYS[byId("table").className]),
+    );
 }
 
 function lastTrickOf({ last_trick: plays, seats, leader }) {
   const figure = (play) =>
-    html("figure", { class: play.seat === leader && "winner" }, card(play.card), html("figcaption", {}, seats[play.seat].name));
+    html(
+      "figure",
+      { class: play.seat === leader && "winner" },
+      card(play.card),
+      html("figcaption", {}, seats[play.seat].name),
+    );
   return html("div", { id: "last-trick" }, plays.map(figure));
 }
 

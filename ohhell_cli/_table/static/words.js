@@ -29,7 +29,7 @@ function roundNews(scene) {
   return `${bid === taken ? `You made your bid of ${bid}` : `You bid ${bid} and took ${taken}`}: ${signed(gain)}`;
 }
 
-/** Why the moves that are not lit are not. Being unable to pass goes without saying. */
+/** Why the moves that are not lit are not. That you may not pass is left to its button. */
 function restrictions({ moves }) {
   const barred = moves.filter(({ move, why_not }) => why_not && move !== "pass");
   return [...new Set(barred.map(({ why_not }) => sentence(why_not)))].join(" ");
@@ -44,7 +44,10 @@ export function narration(scene) {
     const { name } = scene.seats[scene.to_move];
     return [scene.next_move ? `${name} will ${deed(scene.next_move)}` : `${name} to ${verb}`, trickNews(scene)];
   }
-  if (verb === "bid") return ["How many tricks will you take?", restrictions(scene)];
+  if (verb === "bid") {
+    const forehead = scene.seats[scene.you].unseen ? "You see every card but your own." : "";
+    return ["How many tricks will you take?", `${forehead} ${restrictions(scene)}`.trim()];
+  }
   const mustPass = scene.moves.every(({ move, why_not }) => why_not || move === "pass");
   return [mustPass ? "No card fits, so you pass" : `Your turn to ${verb}`, restrictions(scene) || trickNews(scene)];
 }

@@ -1,0 +1,78 @@
+"""`ohhell serve` itself."""
+
+import re
+import signal
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from ohhell_cli import main
+from ohhell_cli._table import roster
+from ohhell_cli._table.listening import listen
+from ohhell_env import make_rules
+from table.serving import PATIENCE
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_it_serves_on_the_loopback_address_until_interrupted(tmp_path):
+    (tmp_path / "mine.py").write_text("def first(view):\n    return view.legal_actions[0]\n")
+    # A test run in the background inherits an ignored SIGINT, which a terminal's user does not have.
+    start = "import signal, sys, ohhell_cli; signal.signal(2, signal.default_int_handler); sys.exit(ohhell_cli.main())"
+    flags = ["mine:first", "--port", "0", "--no-open", "--game", "pocha", "--rule", "num_players=5"]
+    with subprocess.Popen(
+        [sys.executable, "-c", start, "serve", *flags],
+        cwd=tmp_path,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
+            with httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False) as client:
+                assert "<title>Oh Hell</title>" in client.get("/").text
+                assert client.post("api/agents").json()["default"] == "mine:first"
+                form = client.post("api/form", json={}).json()
+                assert (form["preset"]["value"], form["num_players"]["value"]) == ("pocha", 5)
+            process.send_signal(signal.SIGINT)
+            assert process.communicate(timeout=PATIENCE)[1] == "interrupted\n"
+        finally:
+            process.kill()
+
+
+def test_a_port_in_use_gets_one_line(capsys):
+    with listen("127.0.0.1", 0) as taken:
+        port = taken.getsockname()[1]
+        assert main(["serve", "--no-open", "--port", str(port)]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert f"port {port} is in use" in line
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--port", "70000"], "--port must be from 0 to 65,535"),
+        (["--host", ""], "--host is empty"),
+        (["--port", "0", "heuristik"], "Did you mean 'heuristic'"),
+        (["--rule", "num_players=9"], "from 2 to 7"),
+    ],
+)
+def test_a_bad_flag_is_explained(capsys, flags, cause):
+    assert main(["serve", "--no-open", *flags]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_a_missing_extra_is_named(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    assert main(["serve"]) == 2
+    assert 'pip install ".[table]"' in capsys.readouterr().err
+
+
+def test_folders_are_offered_by_distinct_labels_and_not_by_path(tmp_path, monkeypatch):
+    monkeypatch.setattr(roster, "load_agent", lambda *_: None)
+    folders = [tmp_path / "a" / "run", tmp_path / "b" / "run", tmp_path / "random"]
+    for folder in folders:
+        folder.mkdir(parents=True)
+    offered = roster.Roster([f"{folder}/" for folder in folders], make_rules())
+    assert (offered.labels[-3:], offered.default) == (["run", "run (2)", "random (2)"], "run")
