@@ -1,13 +1,17 @@
-"""The heuristic's card: the one that leaves the best prospects, whether it wins the trick or not."""
+"""The heuristic's card: the one that promises the most points, over winning the trick and losing it."""
 
 import math
 
 from ohhell_baselines._tricks.counting import distinct_moves, tricks_needed, unseen_cards
-from ohhell_baselines._tricks.outlook import combined, judge_hand, judge_suit, threats_over, trick_range
-from ohhell_baselines._tricks.points import expected_points, stakes_of
+from ohhell_baselines._tricks.last_card import chance_of_last_card
+from ohhell_baselines._tricks.outlook import combined, judge_hand, reach_of
+from ohhell_baselines._tricks.points import Stakes, expected_points, stakes_of
+from ohhell_baselines._tricks.suits import Holding, judge_suit, read_suit, threats_over
 from ohhell_baselines._tricks.trick import foresee_trick
 from ohhell_env._kernels.compile import Record, kernel
 from ohhell_env._kernels.intrinsics import count, lowest
+from ohhell_env._state import seat_after
+from ohhell_env.tricks.scoring import points_for
 
 
 @kernel
@@ -15,41 +19,40 @@ def choose_card(rules: Record, view: Record, weights: Record) -> int:
     cards = distinct_moves(rules, view)
     if count(cards) == 1:
         return int(lowest(cards))
-    hand, need, tricks = view.hands[view.viewer], tricks_needed(view, view.viewer), view.tricks_left - 1
-    unseen, threats = unseen_cards(rules, view), threats_over(rules, view, tricks)
-    stakes = stakes_of(rules, view, view.bids[view.viewer])
+    return (
+        _one_of_two(rules, view, weights, cards) if view.tricks_left == 2 else _one_of_many(rules, view, weights, cards)
+    )
+
+
+@kernel
+def _one_of_many(rules: Record, view: Record, weights: Record, cards: int) -> int:
+    hand, unseen = view.hands[view.viewer], unseen_cards(rules, view)
+    threats, stakes = threats_over(rules, view, view.tricks_left - 1), stakes_of(rules, view, view.bids[view.viewer])
+    unwanted = threats.tricks - _tricks_wanted_by_others(rules, view)
+    yet_to_play = 1 - count(view.table) / (rules.num_players - 1)
     all_trumps, all_sides = judge_hand(rules, view, weights, threats)
-    unwanted = tricks - _tricks_wanted_by_others(rules, view)
 
     best, best_worth = lowest(cards), -math.inf
-    for suit in range(rules.num_suits):
-        suit_cards = rules.suit_cards[suit]
-        choices = cards & suit_cards
-        if not choices:
-            continue
+    while cards:  # a suit at a time, since a card changes the judgement of its own suit only
+        suit = read_suit(rules, view, weights, threats, rules.suit_cards[rules.suit_of[lowest(cards)]])
+        choices, cards = cards & suit.cards, cards & ~suit.cards
+        is_trump, drawn = suit.cards == view.trumps, yet_to_play if view.led & ~suit.cards == 0 else 0.0
         other_sides = all_sides
-        if suit != view.trump:
-            other_sides = combined(all_sides, judge_suit(rules, view, weights, threats, suit_cards, hand), -1)
+        if not is_trump:
+            other_sides = combined(all_sides, judge_suit(view, weights, threats, suit, hand, 0.0), -1)
         while choices:
-            card = lowest(choices)
-            choices &= choices - 1
-            kept = hand & ~(1 << card)
-            rest = judge_suit(rules, view, weights, threats, suit_cards, kept)
-            trumps, sides = (rest, all_sides) if suit == view.trump else (all_trumps, combined(other_sides, rest, 1))
+            card, choices = lowest(choices), choices & (choices - 1)
+            rest = judge_suit(view, weights, threats, suit, hand & ~(1 << card), drawn)
+            trumps, sides = (rest, other_sides) if is_trump else (all_trumps, combined(other_sides, rest, 1))
             chance, harm = foresee_trick(rules, view, weights, unseen, card)
-            worth = harm * stakes.over / (rules.num_players - 1)
+            worth = harm * stakes.over
             for wins in range(2):
                 share = chance if wins else 1 - chance
                 if share > 0:
-                    fewest, most = trick_range(weights, tricks, trumps, count(kept & view.trumps), sides, wins == 1)
-                    shift = weights.shift_unwanted * (unwanted - (fewest.mean + most.mean) / 2)
-                    shift += weights.shift_won if wins else weights.shift_lost
-                    if not view.table and suit == view.trump:
-                        shift += weights.shift_trump_lead + weights.draws_trumps * sides.most.mean
-                    worth += share * expected_points(weights, stakes, need - wins, tricks, fewest, most, shift)
+                    worth += share * _points_after(view, weights, stakes, unwanted, trumps, sides, wins)
             if worth > best_worth:
                 best, best_worth = card, worth
-    return best
+    return int(best)
 
 
 @kernel
@@ -59,3 +62,36 @@ def _tricks_wanted_by_others(rules: Record, view: Record) -> int:
         if seat != view.viewer:
             wanted += min(max(tricks_needed(view, seat), 0), view.tricks_left)
     return wanted
+
+
+@kernel
+def _points_after(
+    view: Record, weights: Record, stakes: Stakes, unwanted: int, trumps: Holding, sides: Holding, wins: int
+) -> float:
+    """What the cards kept promise once this trick is won or lost. Tricks that nobody wants tend to come our way."""
+    tricks, reach = view.tricks_left - 1, reach_of(weights, trumps, sides, wins == 1)
+    shift = weights.shift_unwanted * (unwanted - (reach.fewest.mean + reach.most.mean) / 2)
+    shift += weights.shift_lost * (1 - wins)
+    return expected_points(weights, stakes, tricks_needed(view, view.viewer) - wins, tricks, reach, shift)
+
+
+@kernel
+def _one_of_two(rules: Record, view: Record, weights: Record, cards: int) -> int:
+    """The card that is kept has no choice left, so each of the four outcomes can be counted."""
+    hand, unseen = view.hands[view.viewer], unseen_cards(rules, view)
+    bid, taken = view.bids[view.viewer], view.tricks[view.viewer]
+    best, best_worth = lowest(cards), -math.inf
+    while cards:
+        card, cards = lowest(cards), cards & (cards - 1)
+        chance, harm = foresee_trick(rules, view, weights, unseen, card)
+        worth = harm * stakes_of(rules, view, bid).over
+        rival = view.winner if view.table and chance == 0 else seat_after(rules, view.viewer, 1)
+        for wins in range(2):
+            leader = view.viewer if wins else rival
+            again = chance_of_last_card(rules, view, weights, unseen, lowest(hand & ~(1 << card)), leader)
+            points = again * points_for(rules, view, bid, taken + wins + 1)
+            points += (1 - again) * points_for(rules, view, bid, taken + wins)
+            worth += (chance if wins else 1 - chance) * points
+        if worth > best_worth:
+            best, best_worth = card, worth
+    return int(best)

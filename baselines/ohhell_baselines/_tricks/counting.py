@@ -33,10 +33,10 @@ def unseen_cards(rules: Record, view: Record) -> int:
 
 
 @kernel
-def chance_to_lack(view: Record, unseen: int, seat: int, cards: int) -> float:
-    """That a seat yet to play to this trick holds none of these cards, given all that it has shown."""
+def chance_to_lack(view: Record, unseen: int, seat: int, hand_size: int, cards: int) -> float:
+    """That a seat holds none of these cards, given all that it has shown."""
     shown, pool = view.hands[seat], unseen & ~view.lacks[seat]
-    return 0.0 if shown & cards else chance_of_none(count(cards & pool), count(pool), view.tricks_left - count(shown))
+    return 0.0 if shown & cards else chance_of_none(count(cards & pool), count(pool), hand_size - count(shown))
 
 
 @kernel

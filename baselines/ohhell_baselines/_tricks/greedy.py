@@ -5,8 +5,8 @@ from ohhell_env._kernels.bits import above, contains
 from ohhell_env._kernels.compile import Record, kernel
 from ohhell_env._kernels.intrinsics import count, lowest
 
-LOW_TRUMP = 0.3  # a trump that is outranked may still ruff
-SIDE_CARD = 0.75  # the best card of a side suit may be ruffed, or never led
+LOW_TRUMP = 1 / 3  # a trump that is outranked may still ruff
+RUFFS = 3  # the best card of a side suit counts as if this many more tricks were lost to trumps
 
 
 @kernel
@@ -28,7 +28,8 @@ def _bid(rules: Record, view: Record) -> int:
 def _likely_tricks(rules: Record, view: Record) -> float:
     hand = cards = view.hands[view.viewer]
     others = rules.deck & ~hand & ~view.gone
-    tricks = 0.0
+    leads = view.hand_size - (view.leader != view.viewer)  # its chances to be led
+    side_card, tricks = leads / (view.hand_size + (RUFFS if view.trumps else 0)), 0.0
     while cards:
         card = lowest(cards)
         cards &= cards - 1
@@ -37,7 +38,7 @@ def _likely_tricks(rules: Record, view: Record) -> float:
         if contains(view.trumps, card):
             tricks += is_best + LOW_TRUMP * (1 - is_best)
         else:
-            tricks += is_best * (SIDE_CARD if view.trumps else 1.0)
+            tricks += is_best * side_card
     return tricks
 
 

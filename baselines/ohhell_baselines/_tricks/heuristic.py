@@ -8,11 +8,7 @@ from ohhell_env._kernels.compile import Record, kernel
 
 @kernel
 def choose(rules: Record, view: Record, key: int) -> int:
-    return choose_with(rules, view, weights_for(rules))
-
-
-@kernel
-def choose_with(rules: Record, view: Record, weights: Record) -> int:
+    weights = weights_for(rules)
     if view.bidding:
         return int(rules.num_cards + choose_bid(rules, view, weights))
     return choose_card(rules, view, weights)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from ohhell_env._kernels.compile import Record, kernel
 from ohhell_env.tricks.scoring import points_for
 
+LEAST_SPREAD = 0.02  # even a count that looks certain may be wrong
+
 
 class Estimate(NamedTuple):
     """A number of tricks."""
@@ -14,8 +16,16 @@ class Estimate(NamedTuple):
     variance: float
 
 
+class Reach(NamedTuple):
+    """The tricks that a hand can steer between."""
+
+    sure: int  # trumps that nothing can beat: as good as taken
+    fewest: Estimate
+    most: Estimate
+
+
 class Stakes(NamedTuple):
-    """The points for making a bid, and what is lost by the first trick, and each further one, short or over."""
+    """The points for making a bid, and what is lost by the first trick short or over, and by each further one."""
 
     made: int
     short: int
@@ -25,8 +35,19 @@ class Stakes(NamedTuple):
 
 
 @kernel
+def added(tricks: Estimate, others: Estimate, sign: int) -> Estimate:
+    return Estimate(tricks.mean + sign * others.mean, tricks.variance + sign * others.variance)
+
+
+@kernel
+def scaled(tricks: Estimate, chance: float) -> Estimate:
+    """When each of the tricks comes off only with this chance."""
+    return Estimate(chance * tricks.mean, chance * (chance * tricks.variance + (1 - chance) * tricks.mean))
+
+
+@kernel
 def soft_step(x: float) -> float:
-    """Rises from 0 to 1, like the logistic curve but faster to compute."""
+    """Rises from 0 to 1 like the logistic curve, but is faster, and rounds the same way on every machine."""
     return 0.5 + 0.5 * x / math.sqrt(1 + x * x)
 
 
@@ -39,30 +60,26 @@ def stakes_of(rules: Record, view: Record, bid: int) -> Stakes:
 
 
 @kernel
-def expected_points(
-    weights: Record, stakes: Stakes, need: int, tricks: int, fewest: Estimate, most: Estimate, shift: float
-) -> float:
-    """With `need` of the `tricks` still to take. `shift` moves both estimates, as far as they are in doubt."""
-    points = float(stakes.made)
-    if need > 0:
-        gap = need - weights.short_margin - most.mean - shift * most.variance / (most.variance + weights.shift_doubt)
-        spread = 0.0 if need > tricks else weights.short_spread * most.variance + weights.short_floor
-        points -= _cost_of_missing(max(gap, 0.5) if need > tricks else gap, spread, stakes.short, stakes.further_short)
+def expected_points(weights: Record, stakes: Stakes, need: int, tricks: int, reach: Reach, shift: float) -> float:
+    """With `need` of the `tricks` still to take. `shift` moves the range, as far as it is in doubt."""
+    short = over = short_by = over_by = 0.0
+    if need > reach.sure:
+        gap = need - weights.short_margin - _shifted(weights, reach.most, shift)
+        short, short_by = _miss(gap, weights.short_spread * reach.most.variance, need - tricks)
     if need < tricks:
-        gap = (
-            fewest.mean
-            + shift * weights.shift_fewest * fewest.variance / (fewest.variance + weights.shift_doubt)
-            - need
-            - weights.over_margin
-        )
-        spread = 0.0 if need < 0 else weights.over_spread * fewest.variance + weights.over_floor
-        points -= _cost_of_missing(max(gap, 0.5) if need < 0 else gap, spread, stakes.over, stakes.further_over)
-    return points
+        gap = _shifted(weights, reach.fewest, shift * weights.shift_fewest) - need - weights.over_margin
+        over, over_by = _miss(gap, weights.over_spread * reach.fewest.variance, reach.sure - need)
+    cost_short, cost_over = stakes.short + stakes.further_short * short_by, stakes.over + stakes.further_over * over_by
+    return stakes.made - short * cost_short - (1 - short) * over * cost_over
 
 
 @kernel
-def _cost_of_missing(gap: float, spread: float, first: int, further: int) -> float:
-    """The bid is missed when the gap, which is uncertain, turns out above zero."""
-    width = math.sqrt(spread + gap * gap)
-    chance = 0.5 + 0.5 * gap / width
-    return chance * (first + further * max(chance * width - 0.5, 0.0))
+def _shifted(weights: Record, tricks: Estimate, shift: float) -> float:
+    return float(tricks.mean + shift * tricks.variance / (tricks.variance + weights.half_shift))
+
+
+@kernel
+def _miss(gap: float, spread: float, at_least: int) -> tuple[float, float]:
+    """The chance that an uncertain gap turns out above zero, and the tricks missed then beyond the first."""
+    width = math.sqrt(LEAST_SPREAD + spread + gap * gap)
+    return 1.0 if at_least > 0 else 0.5 + 0.5 * gap / width, max(0.5 * (gap + width - 1), at_least - 1.0, 0.0)

@@ -21,18 +21,16 @@ def foresee_trick(rules: Record, view: Record, weights: Record, unseen: int, car
         chance *= 1 - overtakes
         harm += overtakes * (_harm_of_a_trick(view, weights, seat) - harm)
         seat = seat_after(rules, seat, 1)
-    return chance, harm
+    return chance, harm / (rules.num_players - 1)  # a margin counts each opponent in part
 
 
 @kernel
 def _harm_of_a_trick(view: Record, weights: Record, seat: int) -> float:
-    """A trick spoils a bid that is just made, and helps one that is not."""
+    """A trick spoils a bid that is just made, and saves one that needs every trick."""
     need = tricks_needed(view, seat)
-    if need < 0 or need > view.tricks_left:
-        return 0.0
     if need == 0:
         return float(weights.spoil_made + weights.spoil_made_late / view.tricks_left)
-    return float(-weights.spoil_needy - weights.spoil_urgent * need / view.tricks_left)
+    return float(-weights.spoil_urgent) if need == view.tricks_left else 0.0
 
 
 @kernel
@@ -40,21 +38,22 @@ def _chance_to_overtake(
     rules: Record, view: Record, weights: Record, unseen: int, seat: int, led: int, beating: int
 ) -> float:
     """A seat beats the best card when the rules leave it no choice, or when it can and wants to."""
-    is_void = chance_to_lack(view, unseen, seat, led)
-    can_head = 1 - chance_to_lack(view, unseen, seat, led & beating)
-    can_ruff = is_void - chance_to_lack(view, unseen, seat, led | beating)
-    must_head = can_head if rules.must_head else chance_to_lack(view, unseen, seat, led & ~beating) - is_void
-    must_ruff = can_ruff if rules.must_trump else chance_to_lack(view, unseen, seat, ~beating | led)
+    left = view.tricks_left
+    is_void = chance_to_lack(view, unseen, seat, left, led)
+    can_head = 1 - chance_to_lack(view, unseen, seat, left, led & beating)
+    can_ruff = is_void - chance_to_lack(view, unseen, seat, left, led | beating)
+    must_head = can_head if rules.must_head else chance_to_lack(view, unseen, seat, left, led & ~beating) - is_void
+    must_ruff = can_ruff if rules.must_trump else chance_to_lack(view, unseen, seat, left, ~beating | led)
     need = tricks_needed(view, seat)
     # A bid also tells of the hand: a seat that needs tricks holds more than its share of winners.
-    if need < 0 or need > view.tricks_left:
+    if need < 0 or need > left:
         forced, heads, ruffs = 1.0, weights.lost_overtakes, weights.lost_overtakes
     elif need == 0:
         forced, heads, ruffs = weights.made_is_forced, weights.made_overtakes, weights.made_overtakes
     else:
-        urgency = need / view.tricks_left
-        forced = weights.needy_is_forced + weights.urgent_is_forced * urgency
+        urgency = need / left
+        forced = weights.needy_is_forced
         heads = weights.needy_heads + weights.urgent_heads * urgency
-        ruffs = weights.needy_ruffs + weights.urgent_ruffs * urgency
+        ruffs = weights.urgent_ruffs * urgency
     chance = forced * (must_head + must_ruff) + heads * (can_head - must_head) + ruffs * (can_ruff - must_ruff)
     return float(min(max(chance, 0.0), 1.0))

@@ -1,0 +1,88 @@
+"""The agent that looks ahead: it tries each move on many deals, and lets the heuristic play them out."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ohhell_baselines._compiled import SeededAgent, run_policy
+from ohhell_baselines._families import PLAYERS
+from ohhell_env import Opinion, Rules, View, Views
+from ohhell_env._agents import checked_view
+from ohhell_env._checks import whole_number
+from ohhell_env._codec import Index
+from ohhell_env._kernels.bits import members_of
+from ohhell_env._kernels.compile import Array
+from ohhell_env._presets import RulesLike
+
+MAX_SAMPLES = 100_000
+FIRST_HEAT = 32  # deals that every move is tried on
+LONGEST_HEAT = 256  # Python, and so Ctrl-C, has its turn between heats
+DROP_BEHIND = 2.0  # standard errors behind the leader at which a move leaves the race
+DOUBT = 0.5  # standard errors taken off each move's gain over the heuristic's, since the best of several is lucky
+
+Numbers = NDArray[np.float64]
+
+
+class SearchAgent(SeededAgent):
+    """Plays the move with the best margin in this round, over at most `samples` deals that fit its view.
+
+    The default is 256 in the trick games, and 1,024 in the row games.
+    """
+
+    def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None, samples: int | None = None) -> None:
+        super().__init__(rules, seed)
+        self._players = PLAYERS[self._rules.family]
+        self._samples = self._players.samples if samples is None else whole_number("samples", samples, 1, MAX_SAMPLES)
+
+    def opinion(self, view: View) -> Opinion:
+        """Spends the whole budget on every move, so it is slower and a little surer than `choose`."""
+        rules, states = checked_view(view).rules, view._states
+        self._check_family(rules.family)
+        keys = self._fresh_keys(1)
+        usual = run_policy(self._players.heuristic, Views(rules, states), keys)[0]
+        moves = self._moves_to_try(rules, states, usual)
+        values = dict(zip(moves.tolist(), self._race(rules, states, moves, keys[0], drops=False).tolist(), strict=True))
+        numbers = {action: values[max(move for move in values if move <= action)] for action in view.legal_actions}
+        return Opinion(max(values, key=values.__getitem__), "value", numbers)
+
+    def _choose_each(self, views: Views, keys: Index) -> Index:
+        actions = run_policy(self._players.heuristic, views, keys)
+        for row in np.flatnonzero(np.bitwise_count(views._states["legal"]) > 1):
+            states = views._states[row : row + 1]
+            moves = self._moves_to_try(views.rules, states, actions[row])
+            if len(moves) > 1:
+                actions[row] = moves[self._race(views.rules, states, moves, keys[row], drops=True).argmax()]
+        return actions
+
+    def _moves_to_try(self, rules: Rules, states: Array, usual: int) -> Index:
+        """The heuristic's move comes first, so that it wins a tie."""
+        moves = int(states["first_action"][0]) + np.array(members_of(self._players.moves_to_try(rules._record, states)))
+        return np.append(usual, moves[moves != usual])
+
+    def _race(self, rules: Rules, states: Array, moves: Index, key: int, *, drops: bool) -> Numbers:
+        """The margin to expect from each move. All meet the same deals, in heats; `drops` those clearly behind.
+
+        The first move stays in as the yardstick, so that a move dropped early is not judged by the luck of its deals.
+        """
+        running, gains = np.arange(len(moves)), np.zeros(len(moves))
+        margins, weights = np.empty((0, len(moves))), np.empty(0)
+        while True:
+            size = min(max(len(weights), FIRST_HEAT), LONGEST_HEAT, self._samples - len(weights))
+            heat, heat_weights = np.empty((size, len(running))), np.empty(size)
+            self._players.roll_out(rules._record, states, moves[running], key, len(weights), heat, heat_weights)
+            margins, weights = np.concatenate([margins, heat]), np.concatenate([weights, heat_weights])
+            shares = weights / weights.sum()
+            gain, error = _compare(margins, 0, shares)
+            gains[running] = gain - DOUBT * error
+            gap, error = _compare(margins, int(gain.argmax()), shares)
+            stays = (gap >= -DROP_BEHIND * error) | (not drops)
+            if len(weights) == self._samples or (drops and stays.sum() == 1):
+                return gains + float(shares @ margins[:, 0])
+            stays[0] = True
+            running, margins = running[stays], margins[:, stays]
+
+
+def _compare(margins: Numbers, column: int, shares: Numbers) -> tuple[Numbers, Numbers]:
+    """How much better each move does than the one in this column, and the standard error of that."""
+    differences = margins - margins[:, column, None]
+    means = shares @ differences
+    return means, np.sqrt(shares**2 @ (differences - means) ** 2)
