@@ -16,7 +16,7 @@ from ohhell_env._checks import plain_name
 from ohhell_env._codec import Codec
 from ohhell_training._config import TrainConfig
 from ohhell_training._network import Network
-from ohhell_training._ppo import update
+from ohhell_training._ppo import optimizers_for, update
 from ohhell_training._rollout import Rollout, collect
 from ohhell_training._tables import Tables
 from ohhell_training._workers import Worker
@@ -52,7 +52,7 @@ class Learner:
         if start is not None:
             self.network.load_tensors(start.tensors)
         self.network.to(worker.device)
-        self.optimizer = torch.optim.Adam(self.network.parameters(), betas=(0.9, 0.99), eps=1e-8, fused=True)
+        self.optimizers = optimizers_for(self.network)
         self._model = DistributedDataParallel(self.network) if worker.world_size > 1 else self.network
         self._pool: list[Tensors] = []
         self._names = [
@@ -91,7 +91,7 @@ class Learner:
         if "past" in self._names and len(self._pool) <= self.progress * POOL_SIZE:
             self._pool.append(self.network.to_tensors())
         rollout, noise = self.play(self.config.num_rounds)
-        return len(rollout.actions), update(self._model, self.optimizer, rollout, self.config, self.progress, noise)
+        return len(rollout.actions), update(self._model, self.optimizers, rollout, self.config, self.progress, noise)
 
     def _opponent(self, name: str, rules: Rules, generator: np.random.Generator) -> Agent | None:
         if name == "past" and self._pool:
@@ -101,8 +101,9 @@ class Learner:
     def checkpoint(self) -> tuple[dict[str, Any], Tensors]:
         """Plain numbers and NumPy arrays, which name no device."""
         groups = {"network": self.network.to_tensors()} | {f"past{age}": past for age, past in enumerate(self._pool)}
-        for number, moments in self.optimizer.state_dict()["state"].items():
-            groups[f"optimizer{number}"] = {name: tensor.numpy(force=True) for name, tensor in moments.items()}
+        for kind, optimizer in self.optimizers.items():
+            for number, moments in optimizer.state_dict()["state"].items():
+                groups[f"{kind}{number}"] = {name: tensor.numpy(force=True) for name, tensor in moments.items()}
         tensors = {f"{group}/{name}": tensor for group, members in groups.items() for name, tensor in members.items()}
         return asdict(self.counters), tensors
 
@@ -114,9 +115,10 @@ class Learner:
         self.counters = Counters(**counters)
         self.network.load_tensors(groups["network"])
         self._pool = [groups[f"past{age}"] for age in range(POOL_SIZE) if f"past{age}" in groups]
-        moments = {
-            int(group.removeprefix("optimizer")): {name: torch.tensor(tensor) for name, tensor in members.items()}
-            for group, members in groups.items()
-            if group.startswith("optimizer")
-        }
-        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
+        for kind, optimizer in self.optimizers.items():
+            moments = {
+                int(group.removeprefix(kind)): {name: torch.tensor(tensor) for name, tensor in members.items()}
+                for group, members in groups.items()
+                if group.startswith(kind)
+            }
+            optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})

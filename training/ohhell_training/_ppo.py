@@ -4,9 +4,21 @@ import torch
 from torch import Tensor, nn
 
 from ohhell_training._config import TrainConfig
+from ohhell_training._muon import Muon
+from ohhell_training._network import Network
 from ohhell_training._rollout import Rollout
 
 METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clipfrac", "grad_norm")
+
+
+def optimizers_for(network: Network) -> dict[str, torch.optim.Optimizer]:
+    """Muon for the hidden matrices, and Adam for the heads, norms and biases."""
+    matrices = [network.embed.weight, *(each for each in network.blocks.parameters() if each.ndim == 2)]
+    others = [each for each in network.parameters() if not any(each is matrix for matrix in matrices)]
+    return {
+        "muon": Muon(matrices, torch.bfloat16 if network.in_bfloat16 else torch.float32),
+        "adam": torch.optim.Adam(others, betas=(0.9, 0.99), fused=True),
+    }
 
 
 def _mean(values: Tensor) -> Tensor:
@@ -16,14 +28,14 @@ def _mean(values: Tensor) -> Tensor:
 
 def update(
     model: nn.Module,
-    optimizer: torch.optim.Optimizer,
+    optimizers: dict[str, torch.optim.Optimizer],
     rollout: Rollout,
     config: TrainConfig,
     progress: float,
     noise: torch.Generator,
 ) -> dict[str, float]:
-    for group in optimizer.param_groups:
-        group["lr"] = config.learning_rate * (1 - progress)
+    for optimizer in optimizers.values():
+        optimizer.param_groups[0]["lr"] = config.learning_rate * (1 - progress)
     ent_coef = config.ent_coef + (config.final_ent_coef - config.ent_coef) * progress
 
     returns = rollout.values + rollout.advantages
@@ -42,10 +54,11 @@ def update(
         entropy = -_mean((logprobs.exp() * logprobs).sum(dim=1))
         loss = policy_loss + config.vf_coef * value_loss - ent_coef * entropy
 
-        optimizer.zero_grad()
+        model.zero_grad()
         loss.backward()
         grad_norm = nn.utils.clip_grad_norm_(model.parameters(), config.max_grad_norm)
-        optimizer.step()
+        for optimizer in optimizers.values():
+            optimizer.step()
 
         with torch.no_grad():
             approx_kl, clipfrac = _mean(ratio - 1 - logratio), _mean((ratio != clipped).float())
