@@ -34,7 +34,7 @@ def git_url(source):
     author = ("-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false")
     for command in (("init",), ("add", "."), (*author, "commit", "-m", "The working tree")):
         run(source, "git", *command)
-    return f"git+{source.as_uri()}"
+    return source.as_uri().replace("file://", "git+file://localhost")  # older pips want a host
 
 
 class User:
