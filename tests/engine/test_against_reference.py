@@ -100,6 +100,14 @@ def test_a_preset_with_no_options(preset):
     assert_same_match(Setup(preset, {}), seed=1)
 
 
+@pytest.mark.parametrize("must_head", [False, True])
+@pytest.mark.parametrize("must_trump", [False, True])
+@pytest.mark.parametrize("head_after_ruff", [False, True])
+def test_every_mix_of_the_duties(must_head, must_trump, head_after_ruff):
+    duties = {"must_head": must_head, "must_trump": must_trump, "head_after_ruff": head_after_ruff}
+    assert_same_match(Setup("pocha", {"num_players": 5, "hand_sizes": [8, 7, 8, 7], **duties}), seed=2)
+
+
 @settings(max_examples=90)
 @given(trick_setups(), seeds)
 @example(Setup("oh_hell", {"hand_sizes": [1], "tie_break": "extra_rounds", "scoring": "penalty"}), 0)

@@ -13,13 +13,16 @@ from engine.setups import Setup, every_table
 from engine.walks import finished, paired_positions, positions, sampled_seats
 
 SMALL = {"num_players": 3, "num_suits": 3, "ranks_per_suit": 4, "hand_sizes": [3], "episode": "round"}
+FOUR_SUITS = SMALL | {"num_suits": 4, "hand_sizes": [4]}
 # Positions small enough to list, where the play has ruled something out: the seed, and the moves made.
 LISTABLE = {
-    "voids": (Setup("oh_hell", SMALL), [(4, 9), (5, 6), (19, 6)]),
-    "duties": (Setup("pocha", SMALL | {"num_suits": 2, "ranks_per_suit": 6}), [(3, 6), (13, 7), (19, 7)]),
-    "duties without head_after_ruff": (Setup("pocha", SMALL | {"head_after_ruff": False}), [(0, 8), (4, 5), (8, 8)]),
+    "voids": (Setup("oh_hell", SMALL), [(4, 9), (19, 6)]),
+    "duties": (Setup("pocha", SMALL | {"num_suits": 2, "ranks_per_suit": 6}), [(13, 7), (19, 7)]),
+    "duties without head_after_ruff": (Setup("pocha", SMALL | {"head_after_ruff": False}), [(0, 8), (8, 8)]),
     "shown card": (Setup("pocha", SMALL | {"num_players": 4}), [(4, 10), (8, 6), (11, 6)]),
-    "forced passes": (Setup("cinquillo", {"episode": "round"}), [(1, 35), (2, 33), (3, 35)]),
+    "two seats with different voids": (Setup("oh_hell", FOUR_SUITS), [(21, 9), (29, 9)]),
+    "two seats with different duties": (Setup("pocha", FOUR_SUITS), [(12, 9), (21, 8)]),
+    "forced passes": (Setup("cinquillo", {"episode": "round"}), [(1, 35), (53, 37), (86, 36)]),
     "uneven hands": (Setup("fan_tan", {"num_players": 5, "episode": "round"}), [(1, 51), (13, 56), (20, 55)]),
     "free passes": (Setup("cinquillo", {"free_pass": True, "episode": "round"}), [(7, 129), (11, 119), (15, 62)]),
 }
