@@ -1,5 +1,7 @@
 """`ohhell serve`: a card table in the browser."""
 
+from typing import Annotated
+
 import tyro
 
 from ohhell_cli._options import GameFlag, RuleFlags, rules_from_flags
@@ -9,7 +11,7 @@ MAX_PORT = 65_535
 
 
 def serve(
-    agents: tyro.conf.Positional[tuple[str, ...]] = (),
+    agents: Annotated[tyro.conf.Positional[tuple[str, ...]], tyro.conf.arg(metavar="[AGENT ...]")] = (),
     game: GameFlag = "oh_hell",
     rule: RuleFlags = (),
     port: int = 8000,

@@ -3,11 +3,9 @@
 import itertools
 import json
 import mimetypes
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from anyio import CapacityLimiter, to_thread
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -21,6 +19,7 @@ from ohhell_cli._table.lobby import ClosedError, Lobby
 from ohhell_cli._table.match import Match, StaleError
 from ohhell_cli._table.review import Review
 from ohhell_cli._table.roster import USUAL_AGENT, AgentError, Roster
+from ohhell_cli._table.threads import StoppingError, in_thread
 from ohhell_env import Game, Rules
 from ohhell_env._checks import shown
 from ohhell_env._records import parse_record
@@ -28,8 +27,6 @@ from ohhell_env._settings import check_nesting
 
 MAX_RECORD_BYTES = 2**20
 MAX_REQUEST_BYTES = 2**13
-
-Result = TypeVar("Result")
 
 
 class TooLargeError(Exception):
@@ -44,6 +41,7 @@ _STATUSES: dict[type[Exception], int] = {
     StaleError: 409,
     TooLargeError: 413,
     AgentError: 502,
+    StoppingError: 503,
 }
 
 
@@ -91,32 +89,32 @@ class _Api:
         def start() -> Match:
             return Match(Game(rules, seed=self._seed, episode_number=number), players, self._roster, self._seed)
 
-        return _json({"id": self._matches.open(await _in_thread(start))})
+        return _json({"id": self._matches.open(await in_thread(start))})
 
     async def match_scene(self, request: Request) -> Response:
-        return _json(await _in_thread(self._matches.find(request.path_params["id"]).content.scene))
+        return _json(await in_thread(self._matches.find(request.path_params["id"]).content.scene))
 
     async def play(self, request: Request) -> Response:
         table, fields = self._matches.find(request.path_params["id"]), await _fields(request)
-        return _json(await _in_thread(table.content.play, fields.get("turn"), fields.get("move"), lane=table.mover))
+        return _json(await in_thread(table.content.play, fields.get("turn"), fields.get("move"), lock=table.moving))
 
     async def advance(self, request: Request) -> Response:
         table, fields = self._matches.find(request.path_params["id"]), await _fields(request)
-        return _json(await _in_thread(table.content.advance, fields.get("turn"), lane=table.mover))
+        return _json(await in_thread(table.content.advance, fields.get("turn"), lock=table.moving))
 
     async def match_opinion(self, request: Request) -> Response:
         return await _opinion(self._matches, request)
 
     async def record(self, request: Request) -> Response:
-        return _json({"line": await _in_thread(self._matches.find(request.path_params["id"]).content.record)})
+        return _json({"line": await in_thread(self._matches.find(request.path_params["id"]).content.record)})
 
     async def open_review(self, request: Request) -> Response:
         line = await _text(request, "a record", MAX_RECORD_BYTES)
-        return _json({"id": self._reviews.open(await _in_thread(lambda: Review(parse_record(line), self._roster)))})
+        return _json({"id": self._reviews.open(await in_thread(lambda: Review(parse_record(line), self._roster)))})
 
     async def review_scene(self, request: Request) -> Response:
         table, fields = self._reviews.find(request.path_params["id"]), await _fields(request)
-        return _json(await _in_thread(table.content.scene, fields.get("turn")))
+        return _json(await in_thread(table.content.scene, fields.get("turn")))
 
     async def review_opinion(self, request: Request) -> Response:
         return await _opinion(self._reviews, request)
@@ -124,12 +122,7 @@ class _Api:
 
 async def _opinion(lobby: Lobby[Match] | Lobby[Review], request: Request) -> Response:
     table, fields = lobby.find(request.path_params["id"]), await _fields(request)
-    return _json(await _in_thread(table.content.opinion, fields.get("turn"), fields.get("agent"), lane=table.adviser))
-
-
-async def _in_thread(work: Callable[..., Result], *arguments: object, lane: CapacityLimiter | None = None) -> Result:
-    """Agents think and kernels compile for seconds, so neither runs in the event loop, nor holds up Ctrl+C."""
-    return await to_thread.run_sync(work, *arguments, limiter=lane, abandon_on_cancel=True)
+    return _json(await in_thread(table.content.opinion, fields.get("turn"), fields.get("agent"), lock=table.advising))
 
 
 async def _text(request: Request, what: str, limit: int) -> str:

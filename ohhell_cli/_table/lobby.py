@@ -1,11 +1,10 @@
 """The open tables, by ids that cannot be guessed."""
 
+import asyncio
 import secrets
 from collections import OrderedDict
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
-
-from anyio import CapacityLimiter
 
 MAX_OPEN = 64
 
@@ -16,17 +15,13 @@ class ClosedError(Exception):
     """No table has this id."""
 
 
-def _one_thread() -> CapacityLimiter:
-    return CapacityLimiter(1)
-
-
 @dataclass(frozen=True)
 class Table(Generic[Content]):
-    """Each table has its own threads, so a slow agent holds up no other table, and a slow hint no move."""
+    """One move and one opinion at a time. The locks are apart, so that a slow hint holds up no move."""
 
     content: Content
-    mover: CapacityLimiter = field(default_factory=_one_thread)
-    adviser: CapacityLimiter = field(default_factory=_one_thread)
+    moving: asyncio.Lock = field(default_factory=asyncio.Lock)
+    advising: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Lobby(Generic[Content]):

@@ -55,7 +55,7 @@ class Bot:
     def _blamed(self) -> Iterator[None]:
         try:
             yield
-        except Exception:
+        except (Exception, SystemExit):
             logging.getLogger(__name__).exception("the agent %s failed", self.label)
             raise AgentError(f"the agent {self.label} failed; the terminal of `ohhell serve` says how") from None
 

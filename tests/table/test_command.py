@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
@@ -14,13 +15,21 @@ from ohhell_cli._table.listening import listen
 from ohhell_env import make_rules
 from table.serving import PATIENCE
 
+STUCK_AGENT = """
+import threading
+
+def stuck(view):
+    print("thinking", flush=True)
+    threading.Event().wait()
+"""
+
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-def test_it_serves_on_the_loopback_address_until_interrupted(tmp_path):
-    (tmp_path / "mine.py").write_text("def first(view):\n    return view.legal_actions[0]\n")
+def test_it_serves_on_the_loopback_address_until_interrupted_even_while_a_bot_thinks(tmp_path):
+    (tmp_path / "mine.py").write_text(STUCK_AGENT)
     # A test run in the background inherits an ignored SIGINT, which a terminal's user does not have.
     start = "import signal, sys, ohhell_cli; signal.signal(2, signal.default_int_handler); sys.exit(ohhell_cli.main())"
-    flags = ["mine:first", "--port", "0", "--no-open", "--game", "pocha", "--rule", "num_players=5"]
+    flags = ["mine:stuck", "--port", "0", "--no-open", "--game", "pocha", "--rule", "num_players=5"]
     with subprocess.Popen(
         [sys.executable, "-c", start, "serve", *flags],
         cwd=tmp_path,
@@ -32,11 +41,18 @@ def test_it_serves_on_the_loopback_address_until_interrupted(tmp_path):
             url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
             with httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False) as client:
                 assert "<title>Oh Hell</title>" in client.get("/").text
-                assert client.post("api/agents").json()["default"] == "mine:first"
+                assert client.post("api/agents").json()["default"] == "mine:stuck"
                 form = client.post("api/form", json={}).json()
                 assert (form["preset"]["value"], form["num_players"]["value"]) == ("pocha", 5)
-            process.send_signal(signal.SIGINT)
-            assert process.communicate(timeout=PATIENCE)[1] == "interrupted\n"
+
+                match = client.post("api/matches", json={"players": ["mine:stuck"] * 5}).json()["id"]
+                with ThreadPoolExecutor(1) as pool:
+                    pool.submit(client.post, f"api/matches/{match}/advance", json={"turn": 0})
+                    assert process.stdout.readline() == "thinking\n"
+                    process.send_signal(signal.SIGINT)
+                    errors = process.communicate(timeout=PATIENCE)[1]
+            assert errors.endswith("interrupted\n")
+            assert "Traceback" not in errors
         finally:
             process.kill()
 
