@@ -35,7 +35,7 @@ def choose_bid(rules: Record, view: Record, weights: Record) -> int:
             points = expected_points(weights, stakes_of(rules, view, bid), bid, tricks, reach, shift)
             if points > best_points:
                 best, best_points = bid, points
-    return best
+    return int(best)
 
 
 @kernel
