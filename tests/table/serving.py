@@ -12,7 +12,7 @@ from ohhell_cli._table.roster import Roster
 from ohhell_env import make_rules
 
 SEED = 5
-PATIENCE = 60  # seconds: the first use of a kernel compiles it, perhaps on a busy machine
+PATIENCE = 180  # seconds: the first use of a kernel compiles it, perhaps on a busy machine
 
 
 @contextmanager

@@ -29,9 +29,8 @@ export function drawSheet({ seats, sheet, family }) {
       html("th", { scope: "row" }, isTricks ? [result.hand_size, result.trump && suitMark(result.trump)] : index + 1),
       seats.map((_, seat) => cell(result, seat)),
     );
-  const panel = byId("sheet");
   fill(
-    panel,
+    byId("sheet"),
     html(
       "table",
       { class: seats.length > 4 && "crowded" },
@@ -64,5 +63,4 @@ export function drawSheet({ seats, sheet, family }) {
       ),
     ),
   );
-  panel.scrollTop = panel.scrollHeight;
 }
