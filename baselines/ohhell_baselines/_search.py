@@ -14,8 +14,9 @@ from ohhell_env._kernels.compile import Array
 from ohhell_env._presets import RulesLike
 
 MAX_SAMPLES = 100_000
-FIRST_HEAT = 32  # deals that every move is tried on
+FIRST_HEAT = 32  # deals; each later heat is as long as all before it
 LONGEST_HEAT = 256  # Python, and so Ctrl-C, has its turn between heats
+PATIENCE = 1 / 8  # the share of the budget that every move is tried on
 DROP_BEHIND = 2.0  # standard errors behind the leader at which a move leaves the race
 DOUBT = 0.5  # standard errors taken off each move's gain over the heuristic's, since the best of several is lucky
 
@@ -25,7 +26,7 @@ Numbers = NDArray[np.float64]
 class SearchAgent(SeededAgent):
     """Plays the move with the best margin in this round, over at most `samples` deals that fit its view.
 
-    The default is 256 in the trick games, and 1,024 in the row games.
+    The default is 256 in the trick games, and 2,048 in the row games.
     """
 
     def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None, samples: int | None = None) -> None:
@@ -65,7 +66,7 @@ class SearchAgent(SeededAgent):
         """
         running, gains = np.arange(len(moves)), np.zeros(len(moves))
         margins, weights = np.empty((0, len(moves))), np.empty(0)
-        while True:
+        while len(weights) < self._samples:
             size = min(max(len(weights), FIRST_HEAT), LONGEST_HEAT, self._samples - len(weights))
             heat, heat_weights = np.empty((size, len(running))), np.empty(size)
             self._players.roll_out(rules._record, states, moves[running], key, len(weights), heat, heat_weights)
@@ -73,12 +74,14 @@ class SearchAgent(SeededAgent):
             shares = weights / weights.sum()
             gain, error = _compare(margins, 0, shares)
             gains[running] = gain - DOUBT * error
-            gap, error = _compare(margins, int(gain.argmax()), shares)
-            stays = (gap >= -DROP_BEHIND * error) | (not drops)
-            if len(weights) == self._samples or (drops and stays.sum() == 1):
-                return gains + float(shares @ margins[:, 0])
-            stays[0] = True
-            running, margins = running[stays], margins[:, stays]
+            if drops and len(weights) >= PATIENCE * self._samples:
+                gap, error = _compare(margins, int(gain.argmax()), shares)
+                stays = gap >= -DROP_BEHIND * error
+                if stays.sum() == 1:
+                    break
+                stays[0] = True
+                running, margins = running[stays], margins[:, stays]
+        return gains + float(shares @ margins[:, 0])
 
 
 def _compare(margins: Numbers, column: int, shares: Numbers) -> tuple[Numbers, Numbers]:

@@ -44,3 +44,16 @@ def trick_view(hands, turned, moves, preset="oh_hell", **options):
 
 def move_of(agent, view):
     return view.rules.moves[oh.load_agent(agent, view.rules, seed=0).choose(view)]
+
+
+def row_view(hand, moves, **options):
+    """Two players: seat 0 has `hand`, and the other has what it is to lay."""
+    deck = oh.make_rules("cinquillo").moves[:-1]
+    others = [move for move in moves.split() if move not in hand.split()]
+    rest = [card for card in deck if card not in hand.split() + others]
+    hands = [hand.split(), others + rest[: 10 - len(others)]]
+    deal = {"dealer": 1, "hands": hands, "stock": rest[10 - len(others) :]}
+    game = oh.Game("cinquillo", seed=0, num_players=2, deals=[deal], **options)
+    for move in moves.split():
+        game.step(move)
+    return game.view(0)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import ohhell_env as oh
-from baselines.positions import HOUSE_RULES, move_of, random_positions, trick_view
+from baselines.positions import HOUSE_RULES, move_of, random_positions, row_view, trick_view
 from ohhell_baselines import evaluate
 
 both_agents = pytest.mark.parametrize("name", ["greedy", "heuristic"])
@@ -43,6 +43,11 @@ PLAYS = {
         "0 0 0 3D 4D AD 5C 6C 7C 9H",
         {"3H"},
     ),
+    "takes that trick when the seat needs it": (
+        "3D 2H 2C 6C | 4D 4C 9H 7C | AD KH 3H 5C",
+        "2 3 0 3D 4D AD 5C 6C 7C 9H",
+        {"KH"},
+    ),
 }
 
 
@@ -54,9 +59,9 @@ def test_heuristic(case):
 
 def test_heuristic_does_not_lead_a_winner_into_a_known_void():
     for void, safe in ("HD", "DH"):
-        hands = f"A{void} K{void} A{safe} 2C | 3C 4C 5C 6C | 3{void} 4{void} 7C 8C"
-        view = trick_view(hands, "2S", f"2 2 1 A{void} 3C 3{void}")
-        assert move_of("heuristic", view) == f"A{safe}"
+        hands = f"AH KH AD KD 2C | 3C 4C 5C 6C 5{safe} | 3H 4H 3D 4D 7C"
+        view = trick_view(hands, "2S", f"3 2 1 A{void} 3C 3{void} A{safe} 5{safe} 3{safe}")
+        assert move_of("heuristic", view) == f"K{safe}"
 
 
 def test_heuristic_bids_for_the_scoring():
@@ -74,19 +79,6 @@ def test_heuristic_bids_by_the_foreheads_that_it_sees():
 def test_heuristic_sheds_the_trump_that_pocha_would_force_to_win():
     view = trick_view("7c 7e 4e | 3o 5e 6e | 12o 5b 4b", "4o", "0 1 0 7c 3o", "pocha")
     assert move_of("heuristic", view) == "12o"
-
-
-def row_view(hand, moves, **options):
-    """Two players: seat 0 has `hand`, and the other has what it is to lay."""
-    deck = oh.make_rules("cinquillo").moves[:-1]
-    others = [move for move in moves.split() if move not in hand.split()]
-    rest = [card for card in deck if card not in hand.split() + others]
-    hands = [hand.split(), others + rest[: 10 - len(others)]]
-    deal = {"dealer": 1, "hands": hands, "stock": rest[10 - len(others) :]}
-    game = oh.Game("cinquillo", seed=0, num_players=2, deals=[deal], **options)
-    for move in moves.split():
-        game.step(move)
-    return game.view(0)
 
 
 @both_agents

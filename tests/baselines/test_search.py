@@ -6,6 +6,7 @@ import pytest
 import ohhell_env as oh
 from baselines.positions import HOUSE_RULES, random_positions, trick_view
 from ohhell_baselines import SearchAgent, evaluate
+from ohhell_baselines._families import PLAYERS
 from ohhell_baselines._search import LONGEST_HEAT, MAX_SAMPLES
 
 
@@ -28,6 +29,17 @@ def test_deals_are_weighted_by_the_bids():
     value = values_of(trick_view("2D | 3D | 4D | 6S", "2S", "0 0 0", hook=False), 2000)["bid 1"]
     margin_if_won, margin_if_lost = 11 - 10, 0 - 20 / 3
     assert (value - margin_if_lost) / (margin_if_won - margin_if_lost) > 0.8
+
+
+@pytest.mark.parametrize("num_players", [2, 4])
+def test_row_deals_are_weighted_by_the_moves(num_players):
+    game, agent = oh.Game("cinquillo", seed=0, num_players=num_players), oh.load_agent("heuristic", "cinquillo")
+    for _ in range(14):
+        game.step(agent.choose(game.view(game.current_player)))
+    view, weights = game.view(game.current_player), np.empty(2000)
+    moves = np.array(view.legal_actions[:1])
+    PLAYERS["rows"].roll_out(game.rules._record, view._states, moves, 0, 0, np.empty((2000, 1)), weights)
+    assert weights.min() < weights.max() == 1  # some deals explain every move, as the true one does
 
 
 def test_hidden_bids_are_imagined_to_suit_the_hands():
