@@ -34,12 +34,14 @@ def test_deals_are_weighted_by_the_bids():
 @pytest.mark.parametrize("num_players", [2, 4])
 def test_row_deals_are_weighted_by_the_moves(num_players):
     game, agent = oh.Game("cinquillo", seed=0, num_players=num_players), oh.load_agent("heuristic", "cinquillo")
-    for _ in range(14):
-        game.step(agent.choose(game.view(game.current_player)))
-    view, weights = game.view(game.current_player), np.empty(2000)
-    moves = np.array(view.legal_actions[:1])
-    PLAYERS["rows"].roll_out(game.rules._record, view._states, moves, 0, 0, np.empty((2000, 1)), weights)
-    assert weights.min() < weights.max() == 1  # some deals explain every move, as the true one does
+    weights = np.empty((25, 2000))
+    for turn in weights:
+        view = game.view(game.current_player)
+        move = agent.choose(view)
+        PLAYERS["rows"].roll_out(game.rules._record, view._states, np.array([move]), 0, 0, np.empty((2000, 1)), turn)
+        game.step(move)
+    assert (weights.max(axis=1) == 1).all()  # some deals explain every move, as the true one does
+    assert weights.min() < 1
 
 
 def test_hidden_bids_are_imagined_to_suit_the_hands():
