@@ -6,8 +6,9 @@ from json import dumps
 from pathlib import Path
 
 import ohhell_baselines
-from ohhell_cli._options import GameFlag, RuleFlags, rules_from_flags
+from ohhell_cli._options import GameFlag, RuleFlags
 from ohhell_cli._reports import method_of, print_table, progress_bar
+from ohhell_env._presets import rules_from_flags
 
 
 def evaluate(

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ def csv_of(results: list[Evaluation]) -> bytes:
     writer = csv.writer(text)
     writer.writerow(["agent", "against", "matches", "deals", "figure", "part", "mean", "low", "high"])
     for result in results:
-        figures = [
+        figures: list[tuple[Any, ...]] = [
             (name, "", getattr(result, name), getattr(result, f"{name}_interval"))
             for name in ("margin", "points", "bids_made", "wins")
         ]

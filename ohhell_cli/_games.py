@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 import tyro
 
-from ohhell_cli._options import RuleFlags, rules_from_flags
+from ohhell_cli._options import RuleFlags
 from ohhell_env import PRESETS, Rules, make_rules
-from ohhell_env._presets import OTHER_NAMES
+from ohhell_env._presets import OTHER_NAMES, rules_from_flags
 from ohhell_env._text import columns
 
 

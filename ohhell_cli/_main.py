@@ -4,6 +4,7 @@ import importlib
 import io
 import os
 import sys
+import traceback
 import warnings
 from collections.abc import Sequence
 
@@ -19,6 +20,8 @@ COMMANDS = {
     "bench": "Measure speed, beside other environments",
 }
 MISTAKE, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+_CALLERS_OF_AGENTS = ("ohhell_env._agents", "ohhell_env._loading")
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,12 +41,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits
         return CLOSED_PIPE
-    except (ValueError, TypeError, OSError, ImportError, FloatingPointError) as error:
-        if os.environ.get("OHHELL_TRACEBACK"):
+    except Exception as error:
+        message = _as_mistake(error)
+        if message is None or os.environ.get("OHHELL_TRACEBACK"):
             raise
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {message}", file=sys.stderr)
         return MISTAKE
     return 0
+
+
+def _as_mistake(error: Exception) -> str | None:
+    """The line to print, or None for a fault of ours, which keeps its traceback."""
+    in_agent, place = False, None
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        module = frame.f_globals.get("__name__", "")
+        in_agent |= module in _CALLERS_OF_AGENTS
+        if in_agent and not module.startswith("ohhell_") and module.partition(".")[0] not in _LIBRARIES:
+            place = f"{os.path.basename(frame.f_code.co_filename)}, line {line}"
+    if place:
+        return f"the agent raised {type(error).__name__}: {error} ({place}). OHHELL_TRACEBACK=1 shows more."
+    if isinstance(error, MemoryError):
+        return f"not enough memory: {error}"
+    return (
+        str(error) if isinstance(error, ValueError | TypeError | OSError | ImportError | FloatingPointError) else None
+    )
 
 
 def _run(arguments: list[str]) -> None:

@@ -1,11 +1,9 @@
 """Flags that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import tyro
-
-from ohhell_env import Rules, make_rules
-from ohhell_env._settings import parse_assignments
 
 GameFlag = Annotated[str, tyro.conf.arg(metavar="PRESET|FILE", help="A preset, or a TOML file of house rules.")]
 RuleFlags = Annotated[
@@ -14,6 +12,7 @@ RuleFlags = Annotated[
 ]
 
 
-def rules_from_flags(game: str, rule: tuple[str, ...]) -> Rules:
-    rules = make_rules(game)
-    return rules.replace(**rules._from_text(parse_assignments(list(rule))))
+def check_output_path(path: Path) -> None:
+    """Fails now, not after the work whose result was to go there."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise ValueError(f"cannot write {path}: name a file in a folder that exists")

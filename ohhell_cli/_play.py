@@ -7,9 +7,10 @@ from typing import Annotated
 
 import tyro
 
-from ohhell_cli._options import GameFlag, RuleFlags, rules_from_flags
+from ohhell_cli._options import GameFlag, RuleFlags
 from ohhell_env import Agent, Game, IllegalMoveError, View, load_agent
 from ohhell_env._checks import seed_or_fresh, shown
+from ohhell_env._presets import rules_from_flags
 from ohhell_env._replay import end_of_round
 from ohhell_env._text import columns
 

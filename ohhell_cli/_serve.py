@@ -4,8 +4,9 @@ from typing import Annotated
 
 import tyro
 
-from ohhell_cli._options import GameFlag, RuleFlags, rules_from_flags
+from ohhell_cli._options import GameFlag, RuleFlags
 from ohhell_env._checks import import_extra, seed_or_fresh, whole_number
+from ohhell_env._presets import rules_from_flags
 
 MAX_PORT = 65_535
 

@@ -8,10 +8,11 @@ from pathlib import Path
 import ohhell_baselines
 from ohhell_baselines import Evaluation
 from ohhell_cli._exports import csv_of, heat_map_of
-from ohhell_cli._options import GameFlag, RuleFlags, rules_from_flags
+from ohhell_cli._options import GameFlag, RuleFlags, check_output_path
 from ohhell_cli._reports import method_of, print_table, progress_bar, with_interval
 from ohhell_env._checks import import_extra
 from ohhell_env._files import write_atomically
+from ohhell_env._presets import rules_from_flags
 
 
 def tournament(
@@ -43,8 +44,8 @@ def tournament(
     if heat_map:
         import_extra("matplotlib", "plot")
     for path in (csv, heat_map):
-        if path and (path.is_dir() or not path.parent.is_dir()):
-            raise ValueError(f"cannot write {path}: name a file in a folder that exists")
+        if path:
+            check_output_path(path)
     total = matches * len(agents) * (len(agents) - 1)
     with progress_bar("Playing", total) as advance, contextlib.redirect_stdout(sys.stderr):
         results = ohhell_baselines.tournament(

@@ -149,4 +149,4 @@ class Batch:
         out = self._out
         out.rewards.fill(0)
         out.done[:] = False if self._autoreset else self._games.states["is_over"]
-        return Step(*[array.view() for array in out])
+        return Step._make([array.view() for array in out])

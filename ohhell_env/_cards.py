@@ -8,8 +8,14 @@ from ohhell_env._checks import unknown
 from ohhell_env._kernels.bits import members_of
 
 SUIT_NAMES = {
-    "C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades",
-    "o": "coins", "c": "cups", "e": "swords", "b": "clubs",
+    "C": "clubs",
+    "D": "diamonds",
+    "H": "hearts",
+    "S": "spades",
+    "o": "coins",
+    "c": "cups",
+    "e": "swords",
+    "b": "clubs",
 }
 _SUIT_SYMBOLS = {"C": "♣♧", "D": "♦♢", "H": "♥♡❤", "S": "♠♤", "o": "🪙", "c": "🏆🍷", "e": "⚔🗡", "b": "🪵"}
 FRENCH_SUITS = ("C", "D", "H", "S")
@@ -66,4 +72,4 @@ class Deck:
         return [self.names[card] for card in members_of(cards)]
 
     def cards_of_suit(self, suit: int) -> int:
-        return (2 ** len(self.ranks) - 1) << suit * len(self.ranks)
+        return ((1 << len(self.ranks)) - 1) << suit * len(self.ranks)

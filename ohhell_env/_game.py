@@ -33,6 +33,8 @@ class Game:
     deals that a `Batch` with the same seed makes for that game. Action ids are always absolute.
     """
 
+    _fixed_deals: Deals
+
     def __init__(
         self,
         game: RulesLike = "oh_hell",
@@ -59,7 +61,7 @@ class Game:
         self._finished = finished  # each round's last state; the sheet, history and deals are read from them
         self._states = states
         self._referee = referee
-        self._fixed_deals: Deals = ()
+        self._fixed_deals = ()
 
     @classmethod
     def _from_states(cls, rules: Rules, finished: list[Array], states: Array) -> Self:

@@ -42,7 +42,7 @@ class Layout:
     def _starts(self) -> Any:
         """Where each field starts, as a named tuple, which a kernel takes as a constant."""
         starts = {field.name: span.start for field, span in self._spans()}
-        return namedtuple("Starts", starts)(**starts)  # type: ignore[misc]
+        return namedtuple("Starts", starts)(**starts)
 
     def split(self, observation: ArrayLike) -> dict[str, NDArray[Any]]:
         """The fields of an observation, or of a batch of them, by name and in their shapes."""

@@ -1,12 +1,12 @@
 """From a preset's name, a rules file or a table of options to a rules object."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from ohhell_env._checks import plain_name, shown, unknown
 from ohhell_env._rules import Rules
-from ohhell_env._settings import plain_table, read_settings
+from ohhell_env._settings import parse_assignments, plain_table, read_settings
 from ohhell_env.rows.rules import RowRules
 from ohhell_env.tricks.rules import TrickRules
 
@@ -79,3 +79,11 @@ def make_rules(game: RulesLike = "oh_hell", **options: Any) -> Rules:
     except (ValueError, TypeError) as error:
         raise file.blame(error) from None
     return rules.replace(**options)
+
+
+def rules_from_flags(game: str, assignments: Sequence[str]) -> Rules:
+    """A preset or a rules file, with `key=value` options on top."""
+    rules, options = make_rules(game), parse_assignments(list(assignments))
+    if "preset" in options:
+        raise ValueError("the preset is not an option: name it as the game, as in --game pocha")
+    return rules.replace(**rules._from_text(options))

@@ -56,7 +56,7 @@ class Rules(ABC):
     _deck: Deck
     _given: dict[str, Any]  # kept apart from the defaults, which follow when another option changes
 
-    def __init__(self, preset: str, **options: Any) -> None:
+    def __init__(self, preset: str, /, **options: Any) -> None:
         self.preset = one_of("preset", preset, self._PRESETS)
         for name in options:
             if name not in self._OPTIONS:
@@ -87,7 +87,7 @@ class Rules(ABC):
         """The name of every absolute action id."""
         return self._deck.names + self._other_moves
 
-    def replace(self, **options: Any) -> Self:
+    def replace(self, /, **options: Any) -> Self:
         """These rules with some options changed."""
         return type(self)(self.preset, **{**self._given, **options}) if options else self
 

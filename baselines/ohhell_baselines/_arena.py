@@ -132,7 +132,7 @@ def _summarise(
         return {part: figures[name, part].estimate() for part in parts}
 
     rounds = figures["margin"].count
-    bids_made = figures["bids_made"].estimate(0, 1) if "bids_made" in figures else (None, None)
+    bids_made, bids_made_interval = figures["bids_made"].estimate(0, 1) if "bids_made" in figures else (None, None)
     return Evaluation(
         *names,
         rules,
@@ -142,7 +142,8 @@ def _summarise(
         rounds,
         *figures["margin"].estimate(),
         *figures["points"].estimate(),
-        *bids_made,
+        bids_made,
+        bids_made_interval,
         *figures["wins"].estimate(0, 1),
         breakdown("hand_size"),
         breakdown("position"),

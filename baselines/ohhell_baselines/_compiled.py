@@ -6,13 +6,13 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_env import Agent, Opinion, View, Views, make_rules
-from ohhell_env._agents import checked_view
-from ohhell_env._checks import seed_or_fresh, shown
+from ohhell_env._agents import Agent, Opinion, checked_view, checked_views
+from ohhell_env._checks import seed_or_fresh
 from ohhell_env._codec import Index
 from ohhell_env._kernels.chance import draw_member
 from ohhell_env._kernels.compile import Array, Record, kernel
-from ohhell_env._presets import RulesLike
+from ohhell_env._presets import RulesLike, make_rules
+from ohhell_env._view import View, Views
 
 Policy = Callable[[Record, Record, int], int]  # a kernel: (rules, the mover's view, a random key) -> action
 BatchPolicy = Callable[[Array, Array, Array, Array], None]
@@ -42,9 +42,7 @@ class SeededAgent(Agent):
         return int(self.act(Views(checked_view(view).rules, view._states))[0])
 
     def act(self, views: Views) -> NDArray[np.int64]:
-        if not isinstance(views, Views):
-            raise TypeError(f"an agent acts on batch.views(), not on {shown(views)}")
-        return self._act_seeded(views, self._fresh_keys(len(views)))
+        return self._act_seeded(views, self._fresh_keys(len(checked_views(views))))
 
     def _fresh_keys(self, count: int) -> Index:
         return self._generator.bit_generator.random_raw(count).view(np.int64)

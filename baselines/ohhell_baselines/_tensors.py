@@ -58,7 +58,7 @@ def read_tensors(path: Path, kind: str, newest_version: int) -> tuple[dict[str, 
 def _check_format(path: Path, metadata: dict[str, str], kind: str, newest_version: int) -> None:
     if metadata.get("format") != f"ohhell-{kind}":
         raise ValueError(f"{path} is not an ohhell-{kind} file: its format is {shown(metadata.get('format'))}")
-    if metadata.get("version") not in map(str, range(1, newest_version + 1)):
+    if metadata.get("version") not in [str(version + 1) for version in range(newest_version)]:
         raise ValueError(
             f"{path} has {kind} format version {shown(metadata.get('version'))}, and this release reads "
             f"up to version {newest_version}: upgrade ohhell-env"

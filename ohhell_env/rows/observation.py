@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ohhell_env._kernels.compile import Array, Record, kernel, unaliased_kernel
+from ohhell_env._kernels.compile import Array, Record, unaliased_kernel
 from ohhell_env._layout import SCORE_SCALE, Field, Layout, legal_for, put_bits, put_scaled, put_zeros, squash
 from ohhell_env._state import places_after, seat_after
 from ohhell_env.rows.rules import RowRules

@@ -75,7 +75,7 @@ def by_rank(cards: int, living: int) -> int:
 def _suit_key(rules: Record, state: Record, hand: int, suit: int) -> int:
     cards = rules.suit_cards[suit]
     living = cards & ~state.gone
-    # Between equal holdings, the order of play decides, so that the names of the suits never matter.
+    # Between equal holdings, the order of play decides, and only then the order of the deck.
     played = cards & (state.gone | state.table)
     turn = state.turn_of[lowest(played)] if played else 0
     holding = count(hand & cards) << RANKS | by_rank(hand, living)

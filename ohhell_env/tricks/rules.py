@@ -201,7 +201,7 @@ class TrickRules(Rules):
                 f"{error} trump is 'turned', or a list of 'none' and the deck's suits (num_suits={self.num_suits})."
             ) from None
 
-    def replace(self, **options: Any) -> Self:
+    def replace(self, /, **options: Any) -> Self:
         # An explicit list would silently outrank the new schedule.
         if options.keys() & {"schedule", "max_hand"}:
             options.setdefault("hand_sizes", None)

@@ -12,10 +12,11 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 import tyro
 
 from ohhell_baselines._weights import MAX_DEPTH, MAX_WIDTH
-from ohhell_env import Rules, make_rules
+from ohhell_env import Rules
 from ohhell_env._checks import one_of, shown, switch, unknown, whole_number
 from ohhell_env._limits import MAX_SEED, MAX_THREADS
-from ohhell_env._settings import parse_assignments, read_settings, typed
+from ohhell_env._presets import rules_from_flags
+from ohhell_env._settings import read_settings, typed
 
 CONFIG_NAME = "config.toml"  # in a run's folder
 DEFAULT_MINUTES = 5
@@ -106,8 +107,7 @@ class TrainConfig:
         tables = []
         for entry in self.mix or (self.game,):
             game, *own = re.split(r"\s+(?=[\w-]+\s*=)", entry.strip()) if self.mix else [entry]
-            rules = make_rules(game)
-            tables.append(rules.replace(**rules._from_text(parse_assignments([*self.rule, *own]))))
+            tables.append(rules_from_flags(game, [*self.rule, *own]))
         return tuple(tables)
 
     def _progress(self, seconds: float, decisions: int) -> float:

@@ -22,7 +22,7 @@ class Monitor:
         self._folder, self._learner = folder, learner
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         self._bar = Progress(console=self._console, transient=True, disable=not self._console.is_terminal)
-        self._task = self._bar.add_task("Training", total=1, completed=learner.progress)
+        self._task = self._bar.add_task("Training", total=1)
         # Events after the checkpoint belong to iterations that will be played again.
         self._board = SummaryWriter(str(folder / "tensorboard"), purge_step=learner.counters.decisions + 1)
         self._progress = learner.progress

@@ -37,7 +37,7 @@ class Tables:
         self._opponents, self._generator = opponents, generator
         self._opponent_of = generator.integers(len(opponents), size=num_rounds)
         self._seat_of = generator.integers(rules.num_players, size=num_rounds)
-        self._live = self.games.everyone
+        self._live: Index = self.games.everyone
         self.games.start(self._live)
 
     def advance(self) -> Index:

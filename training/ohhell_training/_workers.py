@@ -51,7 +51,7 @@ class Worker:
 def _device(name: str) -> torch.device:
     if name == "cpu":
         return torch.device(name)
-    index = int(name.partition(":")[2] or os.environ.get("LOCAL_RANK", 0))
+    index = int(name.partition(":")[2] or os.environ.get("LOCAL_RANK", "0"))
     if index >= torch.cuda.device_count():
         found = torch.cuda.device_count()
         raise ValueError(f"device {name} is not available: torch {torch.__version__} finds {found} CUDA devices")
@@ -61,7 +61,7 @@ def _device(name: str) -> torch.device:
 
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
 
 
