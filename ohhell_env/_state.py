@@ -7,7 +7,7 @@ import numpy as np
 from ohhell_env._kernels.bits import contains
 from ohhell_env._kernels.chance import derive, draw_below
 from ohhell_env._kernels.compile import Array, Record, kernel
-from ohhell_env._kernels.intrinsics import count
+from ohhell_env._kernels.intrinsics import count, pick
 from ohhell_env._limits import MAX_PLAYERS
 
 PER_SEAT = (MAX_PLAYERS,)
@@ -53,13 +53,13 @@ def state_dtype(own_fields: list[Any]) -> np.dtype[Any]:
 def seat_after(rules: Record, seat: int, steps: int) -> int:
     """The seat `steps` places on, for up to one lap."""
     later = seat + steps
-    return later if later < rules.num_players else later - rules.num_players
+    return int(pick(later < rules.num_players, later, later - rules.num_players))
 
 
 @kernel
 def places_after(rules: Record, seat: int, other: int) -> int:
     """How many places after `seat` the other sits."""
-    return other - seat if other >= seat else other - seat + rules.num_players
+    return int(pick(other >= seat, other - seat, other - seat + rules.num_players))
 
 
 @kernel

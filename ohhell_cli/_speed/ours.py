@@ -63,6 +63,7 @@ def aec_loop(label: str, env: Any, episodes: int) -> Loop:
         for _ in env.agent_iter():
             seen, _, terminated, truncated, _ = env.last()
             moves.append(None if terminated or truncated else int(_any_legal(seen["action_mask"], generator)))
+            env.step(moves[-1])
     decisions = len(moves) - moves.count(None)
 
     def run() -> int:

@@ -63,11 +63,16 @@ def open_spiel_environment() -> Loop:
 
 
 def open_spiel_rollouts() -> Loop:
-    start, rollouts = _oh_hell().new_initial_state(), 200
-    evaluator = import_extra("pyspiel", "peers").RandomRolloutEvaluator(rollouts, 0)
+    """A search of one simulation is the way to its C++ rollouts from Python. They are not charged for dealing."""
+    pyspiel, game, rollouts = import_extra("pyspiel", "peers"), _oh_hell(), 500
+    evaluator = pyspiel.RandomRolloutEvaluator(rollouts, 0)
+    bot = pyspiel.MCTSBot(game, evaluator, 2, max_simulations=1, max_memory_mb=100, solve=False, seed=0, verbose=False)
+    dealt, generator = game.new_initial_state(), random.Random(0)
+    while dealt.is_chance_node():
+        dealt.apply_action(generator.choice(dealt.legal_actions()))
 
     def run() -> int:
-        evaluator.evaluate(start)
+        bot.mcts_search(dealt)
         return rollouts * _DECISIONS
 
     return Loop("OpenSpiel's C++ rollouts", run)

@@ -1,7 +1,7 @@
 """Sets of cards, bids or seats, held as the bits of an int64."""
 
 from ohhell_env._kernels.compile import kernel
-from ohhell_env._kernels.intrinsics import deposit, lowest
+from ohhell_env._kernels.intrinsics import deposit, lowest, pick
 
 
 @kernel
@@ -17,6 +17,12 @@ def below(member: int) -> int:
 @kernel
 def above(member: int) -> int:
     return -2 << member
+
+
+@kernel
+def either(first: int, second: int) -> int:
+    """The first set, or the second if the first is empty."""
+    return int(pick(first != 0, first, second))
 
 
 @kernel

@@ -10,7 +10,7 @@ from numba.core.types.misc import unliteral
 from numba.core.types.scalars import Integer
 
 from ohhell_env._kernels.cache import KernelCache, source_stamp
-from ohhell_env._kernels.indexing import KernelCompiler
+from ohhell_env._kernels.pipeline import KernelCompiler
 
 Record: TypeAlias = Any  # one element of a structured array; its fields are attributes in a kernel
 Array: TypeAlias = Any  # a NumPy array as a kernel sees it

@@ -36,6 +36,18 @@ def highest(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), generate
 
 
+@intrinsic
+def pick(typing: Any, condition: Any, first: Any, second: Any) -> Any:
+    """`first if condition else second`, without the branch, which the processor cannot foresee in a card game."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        chosen = builder.select(*args)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.int64(types.boolean, types.int64, types.int64), generate
+
+
 def _bmi2(instruction: str, portable: Callable[[int, int], int]) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         if "+bmi2" not in context.codegen().magic_tuple()[2]:
@@ -77,13 +89,13 @@ def deposit(typing: Any, packed: Any, among: Any) -> Any:
     return _bmi2("pdep", _portable_deposit)
 
 
-def _lanes_at(context: Any, builder: Any, array_type: Any, array: Any, at: Any) -> Any:
-    """A pointer to LANES elements of a flat array, checked when Numba's bounds checks are on."""
+def vector_at(context: Any, builder: Any, array_type: Any, array: Any, at: Any, lanes: int = LANES) -> Any:
+    """A pointer to some elements of a flat array, checked when Numba's bounds checks are on."""
     fields = context.make_array(array_type)(context, builder, array)
     if context.enable_boundscheck:
-        for index in (at, builder.add(at, _WORD(LANES - 1))):
+        for index in (at, builder.add(at, _WORD(lanes - 1))):
             cgutils.do_boundscheck(context, builder, index, fields.nitems, 0)
-    vector = ir.VectorType(context.get_data_type(array_type.dtype), LANES)
+    vector = ir.VectorType(context.get_data_type(array_type.dtype), lanes)
     return builder.bitcast(builder.gep(fields.data, [at]), vector.as_pointer())
 
 
@@ -96,7 +108,7 @@ def store_bits(typing: Any, out: Any, at: Any, bits: Any) -> Any:
     """Writes the low LANES bits as ones and zeros from `out[at]` on, in one vector store."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        target = _lanes_at(context, builder, out, args[0], args[1])
+        target = vector_at(context, builder, out, args[0], args[1])
         vector = target.type.pointee
         flags = builder.bitcast(builder.trunc(args[2], ir.IntType(LANES)), ir.VectorType(ir.IntType(1), LANES))
         builder.store(builder.select(flags, vector([1] * LANES), vector([0] * LANES)), target, align=1)
@@ -109,9 +121,9 @@ def store_scaled(typing: Any, out: Any, at: Any, numbers: Any, start: Any, scale
     """Writes LANES integers from `numbers[start]` on, times `scale`, from `out[at]` on."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        target = _lanes_at(context, builder, out, args[0], args[1])
+        target = vector_at(context, builder, out, args[0], args[1])
         vector = target.type.pointee
-        loaded = builder.load(_lanes_at(context, builder, numbers, args[2], args[3]), align=1)
+        loaded = builder.load(vector_at(context, builder, numbers, args[2], args[3]), align=1)
         first = builder.insert_element(vector(ir.Undefined), args[4], _WORD(0))
         scales = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)([0] * LANES))
         builder.store(builder.fmul(builder.sitofp(loaded, vector), scales), target, align=1)

@@ -1,9 +1,9 @@
 """The rules of the trick games: dealing, bidding, and playing to tricks."""
 
-from ohhell_env._kernels.bits import above, below, contains
-from ohhell_env._kernels.chance import draw_fraction, draw_member
-from ohhell_env._kernels.compile import Record, kernel
-from ohhell_env._kernels.intrinsics import clear_record, highest
+from ohhell_env._kernels.bits import above, below, contains, either
+from ohhell_env._kernels.chance import draw_below, draw_fraction, draw_member
+from ohhell_env._kernels.compile import Record, kernel, unaliased_kernel
+from ohhell_env._kernels.intrinsics import clear_record, deposit, highest, lowest, pick
 from ohhell_env._state import NONE, ROUND_START, deal_key, match_key, open_match, pass_the_deal, seat_after
 from ohhell_env.tricks.scoring import finish_round
 
@@ -25,19 +25,18 @@ def deal(rules: Record, state: Record, stage: int) -> None:
     clear_record(state, ROUND_START)
     state.stage = stage
     state.hand_size = rules.hand_sizes[stage] if stage < rules.num_rounds else 1
-    key, undealt, card = deal_key(state), rules.deck, NONE
+    key, undealt, card = deal_key(state), rules.deck, 0
     for place in range(rules.num_players):  # the dealer is served last
-        hand = 0
-        for index in range(state.hand_size):
-            card = draw_member(key, place * state.hand_size + index, undealt & ~hand)
-            hand |= 1 << card
-        state.hands[seat_after(rules, state.dealer, place + 1)] = hand
-        undealt &= ~hand
+        before = undealt
+        for dealt in range(place * state.hand_size, (place + 1) * state.hand_size):
+            card = deposit(1 << draw_below(key, dealt, rules.num_cards - dealt), undealt)  # as a set of one
+            undealt ^= card
+        state.hands[seat_after(rules, state.dealer, place + 1)] = before ^ undealt
     if not turns_a_card(rules, state.hand_size):
-        card = NONE
-    elif undealt:
-        card = draw_member(key, rules.num_cards, undealt)
-    begin_round(rules, state, card)
+        turned = NONE
+    else:
+        turned = draw_member(key, rules.num_cards, undealt) if undealt else lowest(card)
+    begin_round(rules, state, turned)
 
 
 @kernel
@@ -103,10 +102,10 @@ def duties(rules: Record, state: Record) -> tuple[int, int, int]:
 def legal_cards(rules: Record, state: Record) -> int:
     hand: int = state.hands[state.player]
     heading, following, trumping = duties(rules, state)
-    return hand & heading or hand & following or hand & trumping or hand
+    return either(hand & heading, either(hand & following, either(hand & trumping, hand)))
 
 
-@kernel
+@unaliased_kernel
 def play(rules: Record, state: Record, action: int) -> None:
     """Makes a legal move. The last card of a round scores it; `next_round` deals again."""
     if state.bidding:
@@ -140,9 +139,9 @@ def play_card(rules: Record, state: Record, card: int) -> None:
 
     suit = rules.suit_cards[rules.suit_of[card]]
     takes_the_lead = (state.table == 0) | contains(state.beating, card)
-    state.winner = seat if takes_the_lead else state.winner
-    state.beating = cards_beating(rules, state, card) if takes_the_lead else state.beating
-    state.led = state.led or suit
+    state.winner = pick(takes_the_lead, seat, state.winner)
+    state.beating = pick(takes_the_lead, cards_beating(rules, state, card), state.beating)
+    state.led = either(state.led, suit)
     state.table |= 1 << card
 
     state.player = seat_after(rules, seat, 1)
@@ -171,7 +170,8 @@ def collect_trick(state: Record) -> None:
 def shown_lacking(rules: Record, state: Record, card: int) -> int:
     """Playing a card shows that you hold none for the duties that come before the one it meets."""
     heading, following, trumping = duties(rules, state)
-    lacking = 0 if contains(heading, card) else heading
-    lacking |= 0 if contains(following, card) else following
-    lacking |= 0 if contains(following | trumping, card) else trumping
-    return lacking
+    return (
+        heading * (not contains(heading, card))
+        | following * (not contains(following, card))
+        | trumping * (not contains(following | trumping, card))
+    )

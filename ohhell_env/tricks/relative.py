@@ -4,15 +4,18 @@ Suits go in slots: trump first, then the observer's longest and strongest. Withi
 living card is at rank 12, the next at 11, and so on. A card lives until its trick is collected.
 """
 
-from ohhell_env._kernels.bits import above, contains, nth
+import numpy as np
+
+from ohhell_env._kernels.bits import above, below, contains, either, nth
 from ohhell_env._kernels.compile import Array, Record, kernel, unaliased_kernel
-from ohhell_env._kernels.intrinsics import count, extract, highest, lowest
+from ohhell_env._kernels.intrinsics import count, extract, lowest, store_bits
+from ohhell_env._kernels.quads import Quad, above_highest, above_lowest, any_of, counts, magnitudes, quad, store_ratios
 from ohhell_env._layout import Field, Layout, legal_for, ordered_suits, put_bits, put_zeros, squash
 from ohhell_env._limits import MAX_PLAYERS
 from ohhell_env._state import NONE, places_after, seat_after
 from ohhell_env.tricks.scoring import can_be_swept, is_doubled
 from ohhell_env.tricks.state import MAX_HAND
-from ohhell_env.tricks.view import is_forehead_round, known_bids, known_cards
+from ohhell_env.tricks.view import any_card_is_shown, is_forehead_round, known_bids, known_cards
 
 VERSION = 1
 RANKS = 13
@@ -58,7 +61,8 @@ LAYOUT = Layout(
     num_actions=CARDS + MAX_HAND + 1,
 )
 AT = LAYOUT._starts()
-_SIZE, _NUM_ACTIONS = LAYOUT.size, LAYOUT.num_actions
+_NUM_ACTIONS = LAYOUT.num_actions
+_SQUASHED = np.array([squash.py_func(n, 3) for n in range(-MAX_HAND, MAX_HAND + 1)])  # type: ignore[attr-defined]
 
 
 def layout(rules: object) -> Layout:
@@ -77,7 +81,7 @@ def _suit_key(rules: Record, state: Record, hand: int, suit: int) -> int:
     living = cards & ~state.gone
     # Between equal holdings, the order of play decides, and only then the order of the deck.
     played = cards & (state.gone | state.table)
-    turn = state.turn_of[lowest(played)] if played else 0
+    turn = state.turn_of[lowest(either(played, 1))] * (played != 0)
     holding = count(hand & cards) << RANKS | by_rank(hand, living)
     return int((suit == state.trump) << 30 | holding << 12 | count(living) << 8 | turn)
 
@@ -118,42 +122,39 @@ def from_absolute(rules: Record, state: Record, action: int) -> int:
 def observe(rules: Record, state: Record, seat: int, out: Array, mask: Array) -> None:
     hand = known_cards(rules, state, seat, seat)
     order = suit_order(rules, state, hand)
-    put_zeros(out, AT.led, _SIZE)
+    put_zeros(out, AT.void, AT.hand_size)
     unseen = rules.deck & ~(state.gone | state.table | hand)
     cards_in_hands = state.hand_size * rules.num_players - state.turns - count(hand)
-    for place in range(1, rules.num_players):
-        shown = known_cards(rules, state, seat, seat_after(rules, seat, place))
-        if shown:
-            _write_shown(rules, state, order, place, lowest(shown), out)
-            unseen &= ~shown
-            cards_in_hands -= 1
+    if any_card_is_shown(rules, state):
+        for place in range(1, rules.num_players):
+            shown = known_cards(rules, state, seat, seat_after(rules, seat, place))
+            if shown:
+                _write_shown(rules, state, order, place, lowest(shown), out)
+                unseen &= ~shown
+                cards_in_hands -= 1
     out[AT.dealt_share] = cards_in_hands / max(count(unseen), 1)
 
     legal = legal_for(state, seat)
     own = others = beating = playable = 0
     for slot in range(4):
-        cards = rules.suit_cards[order[slot]]
-        living = cards & ~state.gone
+        living = rules.suit_cards[order[slot]] & ~state.gone
         own |= by_rank(hand, living) << slot * RANKS
         others |= by_rank(unseen, living) << slot * RANKS
         beating |= by_rank(state.beating, living) << slot * RANKS
         playable |= by_rank(legal, living) << slot * RANKS
-        out[AT.led + slot] = state.led & cards != 0
-        out[AT.length + slot] = squash(count(hand & cards), 3)
-        out[AT.unseen_length + slot] = count(unseen & cards) * (1 / RANKS)
-        _write_suit_record(rules, state, seat, slot, cards, out)
     put_bits(out, AT.hand, own, CARDS)
     put_bits(out, AT.unseen, others, CARDS)
     put_bits(out, AT.beating, beating, CARDS)
-    _write_seats(rules, state, seat, out)
-    _write_round(rules, state, seat, out)
     put_bits(mask, 0, 0 if state.bidding else playable, CARDS)
     put_bits(mask, CARDS, legal if state.bidding else 0, _NUM_ACTIONS - CARDS)
 
-
-@kernel
-def _height(living: int, card: int) -> float:
-    return float((RANKS - count(living & above(card))) * (1 / RANKS))
+    cards = rules.suit_cards
+    suits = quad(cards[order[0]], cards[order[1]], cards[order[2]], cards[order[3]])
+    store_ratios(out, AT.led, any_of(suits & state.led), 1)
+    store_ratios(out, AT.length, counts(suits & hand), counts(suits & hand) + 3)
+    store_ratios(out, AT.unseen_length, counts(suits & unseen), RANKS)
+    _write_suit_records(rules, state, seat, suits, out)
+    _write_round(rules, state, seat, _write_seats(rules, state, seat, out), out)
 
 
 @kernel
@@ -161,65 +162,72 @@ def _write_shown(rules: Record, state: Record, order: tuple[int, ...], place: in
     suit = rules.suit_of[card]
     for slot in range(4):
         out[AT.shown_suit + 4 * place + slot] = order[slot] == suit
-    out[AT.shown_rank + place] = _height(rules.suit_cards[suit] & ~state.gone, card)
+    out[AT.shown_rank + place] = 1 - count(rules.suit_cards[suit] & ~state.gone & above(card)) / RANKS
 
 
 @kernel
-def _write_suit_record(rules: Record, state: Record, seat: int, slot: int, cards: int, out: Array) -> None:
-    """What each seat has played in one suit, and shown about it."""
+def _write_suit_records(rules: Record, state: Record, seat: int, cards: Quad, out: Array) -> None:
+    """What each seat has played in each suit, and shown about it."""
     living = cards & ~state.gone
     for place in range(rules.num_players):
-        other, cell = seat_after(rules, seat, place), 4 * place + slot
-        lacks, played = state.lacks[other] & cards, state.played_by[other] & cards
-        is_void, has_played = (lacks == cards) & (cards != 0), played != 0
-        out[AT.void + cell] = is_void
-        out[AT.capped + cell] = count(lacks & living) * (not is_void) * (1 / RANKS)
-        out[AT.played + cell] = squash(count(played), 2)
-        out[AT.highest_played + cell] = has_played * _height(living, highest(played) & 63)
-        out[AT.lowest_played + cell] = has_played * _height(living, lowest(played) & 63)
+        other, cell = seat_after(rules, seat, place), 4 * place
+        played, may_hold = cards & state.played_by[other], cards & ~state.lacks[other]
+        has_played, is_void = any_of(played), any_of(cards) - any_of(may_hold)
+        cards_played, capped = counts(played), counts(living & state.lacks[other])
+        store_ratios(out, AT.void + cell, is_void, 1)
+        store_ratios(out, AT.capped + cell, capped & is_void - 1, RANKS)
+        store_ratios(out, AT.played + cell, cards_played, cards_played + 2)
+        store_ratios(out, AT.highest_played + cell, _heights(living & above_highest(played), has_played), RANKS)
+        store_ratios(out, AT.lowest_played + cell, _heights(living & above_lowest(played), has_played), RANKS)
 
 
 @kernel
-def _write_seats(rules: Record, state: Record, seat: int, out: Array) -> None:
+def _heights(higher: Quad, has_played: Quad) -> Quad:
+    return (RANKS - counts(higher)) & (0 - has_played)
+
+
+@kernel
+def _write_seats(rules: Record, state: Record, seat: int, out: Array) -> int:
+    """Returns the surplus."""
     known, surplus = known_bids(rules, state, seat), -state.tricks_left
+    has_played = need_classes = 0
     for place in range(rules.num_players):
         other = seat_after(rules, seat, place)
         is_known = contains(known, other)
         bid = state.bids[other] * is_known
         needs = bid - state.tricks[other]
         surplus += max(needs, 0)
-        out[AT.seated + place] = 1
-        out[AT.has_played + place] = state.played_by[other] & state.table != 0
-        out[AT.bid + place] = squash(bid, 3)
-        out[AT.needs + place] = squash(needs, 3)
-        out[AT.need_class + 5 * place + min(max(needs, -1), 3) + 1] = is_known
-    out[AT.dealer + places_after(rules, seat, state.dealer)] = 1
-    out[AT.leader + places_after(rules, seat, state.leader)] = 1
-    out[AT.winning + places_after(rules, seat, state.winner)] = state.table != 0
-    out[AT.surplus] = squash(surplus, 3)
-    out[AT.surplus_class + min(max(surplus, -2), 2) + 2] = 1
+        has_played |= (state.played_by[other] & state.table != 0) << place
+        need_classes |= is_known << 5 * place + min(max(needs, -1), 3) + 1
+        out[AT.bid + place] = _SQUASHED[MAX_HAND + bid]
+        out[AT.needs + place] = _SQUASHED[MAX_HAND + needs]
+    put_bits(out, AT.need_class, need_classes, 5 * MAX_PLAYERS)
+
+    # The five sets of seats lie side by side, so they are written as one.
+    flags = (state.table != 0) << places_after(rules, seat, state.winner)
+    flags = flags << MAX_PLAYERS | has_played
+    flags = flags << MAX_PLAYERS | 1 << places_after(rules, seat, state.leader)
+    flags = flags << MAX_PLAYERS | 1 << places_after(rules, seat, state.dealer)
+    put_bits(out, AT.seated, flags << MAX_PLAYERS | below(rules.num_players), 5 * MAX_PLAYERS)
+    return int(surplus)
 
 
 @kernel
-def _write_round(rules: Record, state: Record, seat: int, out: Array) -> None:
+def _write_round(rules: Record, state: Record, seat: int, surplus: int, out: Array) -> None:
+    """Each `store_bits` fills 16 inputs, and the numbers that lie among them are written after it."""
     out[AT.hand_size] = state.hand_size * (1 / MAX_HAND)
-    put_bits(out, AT.tricks_left, (1 << state.tricks_left) - 1, 10)
+    surplus_class = AT.surplus_class - AT.tricks_left + min(max(surplus, -2), 2) + 2
+    store_bits(out, AT.tricks_left, below(min(state.tricks_left, 10)) | 1 << surplus_class)
+    out[AT.surplus] = squash(surplus, 3)
     to_follow = rules.num_players - 1 - places_after(rules, state.leader, seat)
     out[AT.to_follow] = to_follow * (1 / (MAX_PLAYERS - 1))
     out[AT.is_last] = to_follow == 0
-    out[AT.bidding] = state.bidding
-    out[AT.no_trump] = state.trump == NONE
-    out[AT.play_rules] = rules.hook
-    out[AT.play_rules + 1] = rules.hidden_bids
-    out[AT.play_rules + 2] = is_forehead_round(rules, state)
-    out[AT.play_rules + 3] = rules.must_head
-    out[AT.play_rules + 4] = rules.must_trump
-    out[AT.play_rules + 5] = rules.must_head and rules.head_after_ruff
-    out[AT.doubling] = is_doubled(rules, state)
-    out[AT.doubling + 1] = can_be_swept(rules, state)
+
+    play_rules = rules.hook | rules.hidden_bids << 1 | is_forehead_round(rules, state) << 2 | rules.must_head << 3
+    play_rules |= rules.must_trump << 4 | (rules.must_head & rules.head_after_ruff) << 5
+    doubling = is_doubled(rules, state) | can_be_swept(rules, state) << 1
+    store_bits(out, AT.bidding, state.bidding | (state.trump == NONE) << 1 | play_rules << 2 | doubling << 8)
     out[AT.scoring] = squash(rules.made, 10)
     out[AT.scoring + 1] = squash(rules.made_per_bid, 2)
-    out[AT.scoring + 2] = squash(rules.made_per_bid_squared, 2)
-    out[AT.scoring + 3] = squash(rules.missed, 2)
-    out[AT.scoring + 4] = squash(rules.missed_per_trick, 2)
-    out[AT.scoring + 5] = squash(rules.missed_per_difference, 2)
+    others = quad(rules.made_per_bid_squared, rules.missed, rules.missed_per_trick, rules.missed_per_difference)
+    store_ratios(out, AT.scoring + 2, others, magnitudes(others) + 2)

@@ -6,6 +6,7 @@ from ohhell_env._kernels.compile import Array, Record, kernel
 from ohhell_env._kernels.intrinsics import copy_record
 from ohhell_env._state import NONE, hide_from
 from ohhell_env._view import View
+from ohhell_env.tricks.play import is_full_deal
 
 
 @kernel
@@ -21,6 +22,12 @@ def known_cards(rules: Record, state: Record, seat: int, holder: int) -> int:
     if sees_the_hand:
         return hand
     return 0 if state.turned == NONE else hand & (1 << int(state.turned))  # the dealer's shown card
+
+
+@kernel
+def any_card_is_shown(rules: Record, state: Record) -> bool:
+    """False if `known_cards` can give a seat nothing but its own hand."""
+    return is_forehead_round(rules, state) or is_full_deal(rules, state.hand_size)
 
 
 @kernel

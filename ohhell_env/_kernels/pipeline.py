@@ -1,12 +1,8 @@
-"""A compiler pass that makes array indexes unsigned.
-
-Numba tests every signed index, to count a negative one from the end. Those tests are a third of the
-instructions in an observation writer. So in a kernel a negative index is out of bounds.
-"""
+"""Where kernels are compiled differently from plain Numba."""
 
 from typing import Any
 
-from numba.core import ir
+from numba.core import config, ir
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonRewrites
@@ -16,6 +12,10 @@ from numba.core.types.scalars import Integer
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class _UnsignedIndexes(FunctionPass):  # type: ignore[misc]
+    """Numba tests every signed index, to count a negative one from the end. That would be a third of the
+    instructions in an observation writer. So in a kernel a negative index is out of bounds.
+    """
+
     _name = "ohhell_unsigned_indexes"
 
     def __init__(self) -> None:
@@ -37,3 +37,11 @@ class KernelCompiler(CompilerBase):  # type: ignore[misc]
         pipeline.add_pass_after(_UnsignedIndexes, NopythonRewrites)
         pipeline.finalize()
         return [pipeline]
+
+    def compile_extra(self, function: Any) -> Any:
+        """Loops here run over a few seats or cards. Vectorising them costs more to set up than it saves."""
+        usual, config.LOOP_VECTORIZE = config.LOOP_VECTORIZE, False  # Numba's compiler lock is held
+        try:
+            return super().compile_extra(function)
+        finally:
+            config.LOOP_VECTORIZE = usual
