@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from ohhell_env._kernels.chance import draw_member
 from ohhell_env._kernels.compile import Array, Record, kernel
-from ohhell_env._kernels.intrinsics import count, lowest
+from ohhell_env._kernels.intrinsics import count, lowest, prefetch_row
 from ohhell_env._state import NONE, is_legal, leading_seats, match_key, write_rewards
 
 ROUND_OVER, ILLEGAL = -1, -2  # what `play_one` returns when it does not return the next player
+_FITS_IN_CACHE, _AHEAD = 2048, 3  # in games; asking ahead for a smaller batch's rows only costs time
 
 
 class Match(NamedTuple):
@@ -142,6 +143,9 @@ class EncodingLoops:
             """Plays legal absolute actions. The five outputs have a row for every game."""
             rules = settings[0]
             for row, game in enumerate(index):
+                if len(index) > _FITS_IN_CACHE:
+                    prefetch_row(states, game + _AHEAD)
+                    prefetch_row(observations, game + _AHEAD)
                 state = states[game]
                 play(rules, state, actions[row])
                 if state.round_is_over:

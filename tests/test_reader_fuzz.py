@@ -5,7 +5,7 @@ import random
 import warnings
 
 import ohhell_env as oh
-from ohhell_cli._options import rules_from_flags
+from ohhell_env._presets import rules_from_flags
 from ohhell_env._records import parse_record, record_line
 from recording import SAMPLE
 

@@ -4,7 +4,7 @@ import pytest
 
 import ohhell_env as oh
 from ohhell_cli import main
-from ohhell_cli._options import rules_from_flags
+from ohhell_env._presets import rules_from_flags
 
 HOUSE = """\
 # Friday's table, "más o menos"

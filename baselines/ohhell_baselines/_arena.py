@@ -111,7 +111,7 @@ def evaluate(
 
 def _runs_of_seeds(matches: int, rules: Rules, *, is_recorded: bool) -> Iterator[range]:
     """The split ignores the number of threads, since a network's last digits depend on its batch."""
-    length = min(max(-(-matches // 16), 32), 1024)
+    length = min(max(-(-matches // 4), 32), 1024)
     if is_recorded:  # every round of a run is held until the run is written
         length = min(length, max(2048 // rules.num_rounds, 1))
     return (range(first, min(first + length, matches)) for first in range(0, matches, length))

@@ -85,7 +85,7 @@ def playouts(rules: oh.Rules, num_threads: int = 1) -> Loop:
 
 def arena(rules: oh.Rules, num_threads: int = 1) -> Loop:
     def run() -> int:
-        return evaluate("heuristic", "greedy", rules, matches=2048, num_threads=num_threads).rounds
+        return evaluate("heuristic", "greedy", rules, matches=4096, num_threads=num_threads).rounds
 
     return Loop("Arena, heuristic against greedy", run, "rounds")
 

@@ -133,6 +133,22 @@ def store_scaled(typing: Any, out: Any, at: Any, numbers: Any, start: Any, scale
 
 
 @intrinsic
+def prefetch_row(typing: Any, rows: Any, row: Any) -> Any:
+    """Asks for a row of a contiguous table to be brought near, to be written. Any row is safe to ask for."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        fields = context.make_array(rows)(context, builder, args[0])
+        length, number = builder.extract_value(fields.strides, 0), ir.IntType(32)
+        first = builder.gep(builder.bitcast(fields.data, cgutils.voidptr_t), [builder.mul(args[1], length)])
+        function_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
+        prefetch = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+        with cgutils.for_range_slice(builder, _WORD(0), length, _WORD(64)) as (offset, _):
+            builder.call(prefetch, [builder.gep(first, [offset]), number(1), number(3), number(1)])
+
+    return types.void(rows, types.int64), generate
+
+
+@intrinsic
 def copy_record(typing: Any, source: Any, target: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         cgutils.raw_memcpy(builder, args[1], args[0], _WORD(source.size), 1)

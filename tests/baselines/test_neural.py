@@ -1,0 +1,149 @@
+"""The shipped networks, and weights files."""
+
+import json
+import subprocess
+import sys
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from safetensors.numpy import save_file
+
+import ohhell_env as oh
+from ohhell_baselines import evaluate
+from ohhell_baselines._neural import shipped_weights
+from ohhell_baselines._tensors import read_tensors, write_tensors
+
+
+def first_view(game, **options):
+    played = oh.Game(game, seed=0, **options)
+    return played.view(played.current_player)
+
+
+def chances(agent, view):
+    return list(oh.load_agent(agent, view.rules).opinion(view).numbers.values())
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "network"),
+    [
+        ("oh_hell", {}, "oh_hell"),
+        ("oh_hell_short", {"episode": "round", "tie_break": "extra_rounds"}, "oh_hell"),
+        ("oh_hell", {"hand_sizes": [13], "scoring": oh.Scoring()}, "oh_hell"),
+        ("oh_hell", {"num_players": 5}, "tricks"),
+        ("oh_hell", {"hook": False}, "tricks"),
+        ("pocha", {}, "tricks"),
+        ("fan_tan", {}, "rows"),
+    ],
+)
+def test_the_network_is_picked_from_the_rules(game, options, network):
+    assert shipped_weights(oh.make_rules(game, **options)).source.endswith(f"{network}.safetensors")
+
+
+@pytest.mark.parametrize(("game", "options", "pinned"), [("oh_hell", {}, [0]), ("pocha", {}, [0]), ("sevens", {}, [0])])
+def test_the_shipped_networks_are_the_pinned_ones(game, options, pinned):
+    rules = oh.make_rules(game, **options)
+    logits = shipped_weights(rules).logits(first_view(rules).observe("relative")[None])
+    assert logits[0, -5:].tolist() == pytest.approx(pinned, abs=0.01)
+
+
+@pytest.mark.parametrize("game", ["oh_hell", "pocha", "cinquillo"])
+def test_neural_beats_heuristic(game):
+    assert evaluate("neural", "heuristic", game, matches=600, seed=1, episode="round").margin_interval[0] > 0
+
+
+def test_one_view_and_a_batch_get_the_same_legal_moves():
+    batch = oh.Batch("pocha", 24, seed=1, encoding="relative", hand_sizes=[4])
+    agent = oh.load_agent("neural", batch.rules)
+    batch.reset()
+    for _ in range(20):
+        views = batch.views()
+        actions = agent.act(views)
+        opinions = [agent.opinion(view) for view in views]
+        assert actions.tolist() == [max(opinion.numbers, key=opinion.numbers.get) for opinion in opinions]
+        assert [list(opinion.numbers) for opinion in opinions] == [view.legal_actions for view in views]
+        batch.step(batch.from_absolute(actions))
+
+
+def test_it_plays_without_torch():
+    script = (
+        "import sys, ohhell_baselines as b; b.evaluate('neural', 'random', matches=1); print('torch' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_the_presets_and_common_house_rules_bring_no_warning():
+    house = {"hook": False, "forehead": True, "scoring": "per_trick", "trump": ["H", "none"], "double_suit": "D"}
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        for rules in [*oh.PRESETS, oh.make_rules(num_players=7, **house), oh.make_rules("sevens", free_pass=True)]:
+            assert oh.load_agent("neural", rules).choose(first_view(rules)) in first_view(rules).legal_actions
+
+
+def test_the_sample_weights_of_format_1_give_their_pinned_chances(sample_weights):
+    assert chances(sample_weights, first_view("oh_hell"))[:4] == pytest.approx(
+        [0.24983, 0.11708, 0.06471, 0.05002], abs=1e-4
+    )
+
+
+def test_other_house_rules_play_and_warn_once(sample_weights):
+    with pytest.warns(UserWarning, match="not trained with num_players=5, hook=False") as caught:
+        evaluate(sample_weights, "random", matches=40, num_players=5, hook=False, hand_sizes=[2])
+    assert len(caught) == 1
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        evaluate(sample_weights, "random", matches=1, schedule="up", max_hand=3, tie_break="extra_rounds")
+
+
+def test_weights_for_another_family_are_refused(sample_weights):
+    with pytest.raises(ValueError, match="tricks family, and sevens is of the rows family"):
+        oh.load_agent(sample_weights, "sevens")
+
+
+@pytest.mark.parametrize(
+    ("change", "version", "message"),
+    [
+        (lambda about, tensors: about["encoding"].update(version=2), 1, "encoding, version 2, and this release"),
+        (lambda about, tensors: None, 2, "format version '2'.*upgrade"),
+        (lambda about, tensors: about["network"].update(width=10**9), 1, "width must be from 1 to 2,048"),
+        (lambda about, tensors: about.pop("rules"), 1, "damaged"),
+        (lambda about, tensors: tensors.pop("norm.bias"), 1, "do not fit"),
+        (lambda about, tensors: tensors["norm.bias"].fill(np.nan), 1, "not finite"),
+    ],
+)
+def test_wrong_weights_say_what_is_wrong(sample_weights, tmp_path, change, version, message):
+    about, tensors = read_tensors(sample_weights, "weights", 1)
+    change(about, tensors)
+    write_tensors(tmp_path / "changed", "weights", version, about, tensors)
+    with pytest.raises(ValueError, match=message):
+        oh.load_agent(tmp_path / "changed")
+
+
+def test_other_files_are_not_taken_for_weights(sample_weights, tmp_path):
+    save_file({"weight": np.zeros(3)}, tmp_path / "foreign")
+    (tmp_path / "pickled").write_bytes(b"\x80\x04K\x01.")
+    header = json.dumps({"x": {"dtype": "BF16", "shape": [1], "data_offsets": [0, 2]}}).encode()
+    (tmp_path / "bfloat16").write_bytes(len(header).to_bytes(8, "little") + header + b"\0\0")
+    for path, message in (
+        (tmp_path / "foreign", "not an ohhell-weights file"),
+        (tmp_path / "bfloat16", "not an ohhell-weights file"),
+        (tmp_path / "pickled", "not a safetensors file"),
+        (sample_weights.with_name("checkpoint.safetensors"), "its format is 'ohhell-checkpoint'"),
+        (tmp_path, "no weights file"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            oh.load_agent(path)
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 3000) | st.integers(-3000, -1), st.binary(min_size=1, max_size=3), st.booleans())
+def test_damaged_weights_are_refused_or_unharmed(sample_weights, tmp_path, place, junk, cut):
+    content = sample_weights.read_bytes()
+    (tmp_path / "damaged").write_bytes(content[:place] + junk + (b"" if cut else content[place:][len(junk) :]))
+    view = first_view("oh_hell")
+    try:
+        assert chances(tmp_path / "damaged", view) == chances(sample_weights, view)
+    except ValueError as error:
+        assert "damaged" in str(error)  # the file's name, whatever the cause

@@ -1,0 +1,110 @@
+"""Configs as people write them."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ohhell_env as oh
+from ohhell_cli import main
+from ohhell_training import TrainConfig, read_config
+
+CLEAN = 'game = "pocha"\ndecisions = 2000\nlearning_rate = 0.002\n[rule]\nnum_players = 5\nhook = false\n'
+RECIPES = sorted((Path(__file__).parents[2] / "training" / "configs").glob("*.toml"))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n\r\n").encode("utf-16"),
+        CLEAN.replace("learning_rate", "  Learning-Rate ").replace("pocha", " Pocha ").encode(),
+        CLEAN.replace("2000", '"2000"').replace("0.002", '"2e-3"').replace("5", '"5"').encode(),
+        CLEAN.replace("2000", "2e3").replace("false", "False").encode(),
+    ],
+)
+def test_a_config_reads_the_same_however_it_was_saved(tmp_path, saved):
+    path = tmp_path / "mi configuración.toml"
+    path.write_bytes(saved)
+    config = read_config(path)
+    assert (config.decisions, config.learning_rate) == (2000, 0.002)
+    assert config._tables() == (oh.make_rules("pocha", num_players=5, hook=False),)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("seed = 1\nlearning_rat = 1", r"line 2: unknown setting 'learning_rat'.*'learning_rate'"),
+        ("\nwidth = 1000000", "line 2: width must be from 1 to 2,048"),
+        ("gae_lambda = nan", "line 1: gae_lambda must be from 0 to 1"),
+        ('learning_rate = "0,001"', "learning_rate must be a number"),
+        ("decisions = 1.5", "decisions must be a whole number"),
+        ('mix = ["pocha", "sevens"]', "one network plays one family"),
+        ('mix = ["pocha num_players=9"]', "num_players in pocha must be from 3 to 6"),
+        ('device = "gpu"', "unknown device 'gpu'"),
+        ("opponents = []", "opponents is empty"),
+    ],
+)
+def test_a_bad_config_names_its_file_and_cause(tmp_path, text, message):
+    (tmp_path / "bad.toml").write_text(text)
+    with pytest.raises(ValueError, match=rf"bad\.toml.*{message}"):
+        read_config(tmp_path / "bad.toml")
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--opponents", "heuristc"],
+        ["--init", "nowhere"],
+        ["--device", "cuda:9"],
+        ["--minutes", "0"],
+        ["--rule", "x=1"],
+    ],
+)
+def test_a_bad_flag_is_refused_before_anything_is_written(tmp_path, capsys, flags):
+    assert main(["train", "--out", str(tmp_path / "run"), *flags]) == 2
+    assert "error: " in capsys.readouterr().err
+    assert not (tmp_path / "run").exists()
+
+
+def test_flags_go_on_top_of_a_config(tmp_path):
+    (tmp_path / "house.toml").write_text('preset = "oh_hell"\nnum_players = 3')
+    (tmp_path / "base.toml").write_text('game = "house.toml"\nminutes = 90\nwidth = 8\nseed = 5\neval_matches = 0')
+    flags = ["--config", str(tmp_path / "base.toml"), "--decisions", "1", "--seed", "6", "--rule", "hook=off"]
+    assert main(["train", *flags, "--num-rounds", "4", "--out", str(tmp_path / "run")]) == 0
+    saved = read_config(tmp_path / "run" / "config.toml")
+    assert (saved.minutes, saved.decisions, saved.width, saved.seed) == (None, 1, 8, 6)
+    assert saved._tables() == (oh.make_rules(num_players=3, hook=False),)
+
+
+def test_each_shipped_network_has_a_recipe_for_its_tables():
+    from ohhell_baselines._neural import SHIPPED
+    from ohhell_baselines._weights import Weights
+
+    shipped = sorted(SHIPPED.glob("*.safetensors"))
+    assert len(shipped) == 3
+    for path in shipped:
+        recipe = read_config(next(recipe for recipe in RECIPES if recipe.stem == path.stem))
+        weights = Weights.load(path, recipe._tables()[0])
+        assert (set(weights.trained_on), weights.width, weights.depth) == (
+            set(recipe._tables()),
+            recipe.width,
+            recipe.depth,
+        )
+
+
+_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8), st.lists, max_leaves=3
+)
+
+
+@settings(max_examples=150)
+@given(st.dictionaries(st.sampled_from(list(TrainConfig.__annotations__)), _VALUES, max_size=2))
+def test_any_settings_are_refused_or_survive_being_saved(tmp_path, values):
+    try:
+        config = TrainConfig(**values)
+    except (ValueError, TypeError):
+        return
+    (tmp_path / "saved.toml").write_text(config._to_toml(), encoding="utf-8")
+    assert read_config(tmp_path / "saved.toml")._tables() == config._tables()

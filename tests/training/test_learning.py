@@ -1,0 +1,87 @@
+"""The arithmetic of PPO, and what it is given to learn from."""
+
+import numpy as np
+import pytest
+import torch
+
+import ohhell_env as oh
+from ohhell_baselines import evaluate
+from ohhell_training import train
+from ohhell_training._advantages import advantages_by_seat
+from ohhell_training._learner import Learner
+from ohhell_training._rollout import collect, sample_actions
+from ohhell_training._tables import Tables, margin_scale
+from ohhell_training._workers import Worker
+
+ALONE = Worker(rank=0, world_size=1, device=torch.device("cpu"), num_threads=1, in_bfloat16=False)
+
+
+def test_advantages_match_a_case_worked_on_paper():
+    # Seat 0 decides at steps 0, 2 and 3 and is paid 4. Seat 1 decides at step 1 and is paid -4.
+    # Step 3: 4 - 3 = 1. Step 2: (3 - 2) + 0.5 * 1 = 1.5. Step 0: (2 - 1) + 0.5 * 1.5 = 1.75. Step 1: -4 - 5 = -9.
+    owners = [np.array([seat]) for seat in (0, 1, 0, 0)]
+    values = [np.array([value], np.float32) for value in (1, 5, 2, 3)]
+    advantages = advantages_by_seat(owners, values, np.array([4, -4], np.float32), gae_lambda=0.5)
+    assert np.concatenate(advantages).tolist() == [1.75, -9, 1.5, 1]
+
+
+def test_each_seat_is_credited_with_its_own_margin_in_every_set_of_rules(tiny):
+    # Under these rules a seat's only choice is its bid, so each row's return is one seat's reward.
+    all_rules = [oh.make_rules(hand_sizes=[1], hook=False, episode="round", num_players=seats) for seats in (3, 5)]
+    all_tables = [Tables(rules, 1, [None], np.random.default_rng(4), 1) for rules in all_rules]
+    rollout = collect(Learner(tiny(), ALONE, None).network, all_tables, 0.6, torch.Generator().manual_seed(1))
+    expected = []
+    for place in range(5):
+        for rules, tables in zip(all_rules, all_tables, strict=True):
+            state, seats = tables.games.states[0], rules.num_players
+            if place < seats:
+                own = state.points[(state.dealer + 1 + place) % seats]
+                expected.append((own - (state.points.sum() - own) / (seats - 1)) / margin_scale(rules))
+    assert len(set(expected)) > 2
+    assert (rollout.values + rollout.advantages).tolist() == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("game", ["oh_hell", "pocha", "cinquillo"])
+def test_every_trained_row_is_a_real_decision(tiny, game):
+    rollout, _ = Learner(tiny(game=game), ALONE, None).play(32)
+    assert len(rollout.actions) > 100
+    assert (rollout.masks.sum(dim=1) > 1).all()
+    assert rollout.masks.gather(1, rollout.actions[:, None]).all()
+
+
+def test_against_fixed_opponents_only_the_learners_seat_is_trained(tiny):
+    rule = ("hand_sizes=1", "hook=off")
+    assert len(Learner(tiny(rule=rule, opponents=("heuristic",)), ALONE, None).play(32)[0].actions) == 32
+    assert len(Learner(tiny(rule=rule), ALONE, None).play(32)[0].actions) == 4 * 32
+
+
+def test_actions_are_drawn_with_the_policys_probabilities():
+    logprobs = torch.tensor([0.6, 0.0, 0.3, 0.1]).log().clamp(min=-1e9).expand(20_000, 4)
+    shares = sample_actions(logprobs, torch.Generator().manual_seed(0)).bincount(minlength=4) / 20_000
+    assert shares.tolist() == pytest.approx([0.6, 0, 0.3, 0.1], abs=0.015)
+    assert shares[1] == 0
+
+
+@pytest.mark.parametrize(("num_rounds", "num_minibatches"), [(1, 1), (1, 4), (1, 64), (3, 7)])
+def test_losses_stay_finite_for_any_rollout_size(tiny, num_rounds, num_minibatches):
+    config = tiny(num_rounds=num_rounds, num_minibatches=num_minibatches, rule=("hand_sizes=1",), opponents=("random",))
+    learner = Learner(config, ALONE, None)
+    for learner.counters.iteration in range(6):
+        assert np.isfinite(list(learner.iterate()[1].values())).all()
+
+
+@pytest.mark.parametrize("game", ["oh_hell", "sevens"])
+def test_numpy_and_torch_give_the_same_logits(tiny, game):
+    learner = Learner(tiny(game=game, depth=2), ALONE, None)
+    generator = torch.Generator().manual_seed(0)
+    for parameter in learner.network.parameters():
+        parameter.data.normal_(std=0.5, generator=generator)
+    observations = oh.Batch(game, 16, seed=0, encoding="relative").reset().observation
+    logits = torch.from_numpy(learner.weights().logits(observations))
+    expected, _ = learner.network(torch.from_numpy(observations), torch.ones(logits.shape, dtype=torch.bool))
+    torch.testing.assert_close(logits.log_softmax(dim=1), expected, atol=1e-4, rtol=1e-4)
+
+
+def test_a_short_run_learns_to_beat_random(tiny):
+    run = train(tiny(width=48, num_rounds=256, num_minibatches=8, decisions=60_000, learning_rate=3e-3))
+    assert evaluate(run, "random", matches=32, seed=3).margin_interval[0] > 1.5

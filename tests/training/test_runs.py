@@ -1,0 +1,202 @@
+"""A run's folder, and runs that are stopped, killed, resumed or shared between processes."""
+
+import errno
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from safetensors.numpy import load_file
+
+import ohhell_env as oh
+from ohhell_baselines._tensors import read_tensors, write_tensors
+from ohhell_cli import main
+from ohhell_training import _learner, read_config, train
+
+ROOT = Path(__file__).parents[2]
+MIXED = {"opponents": ("self", "past", "greedy"), "mix": ("oh_hell num_players=3", "pocha hook=off")}
+
+
+def weights_of(run):
+    return {name: tensor.tobytes() for name, tensor in load_file(Path(run) / "weights.safetensors").items()}
+
+
+def counters_of(run):
+    return read_tensors(Path(run) / "checkpoint.safetensors", "checkpoint", 1)[0]["counters"]
+
+
+def before_iteration(monkeypatch, number, act):
+    iterate = _learner.Learner.iterate
+
+    def wrapped(learner):
+        if learner.counters.iteration == number:
+            act(learner)
+        return iterate(learner)
+
+    monkeypatch.setattr(_learner.Learner, "iterate", wrapped)
+
+
+def test_a_run_leaves_its_record_and_loads_as_an_agent(tiny):
+    config = tiny(eval_matches=8, seed=7, decisions=1000)
+    run = train(config)
+    assert replace(read_config(run / "config.toml"), out=config.out) == config
+    about = json.loads((run / "run.json").read_text())
+    assert (about["seed"], about["versions"]["torch"]) == (7, torch.__version__)
+    last = json.loads((run / "metrics.jsonl").read_text().splitlines()[-1])
+    assert last["decisions"] >= 1000
+    assert last["margin_low"] < last["margin"] < last["margin_high"]
+    assert (run / "curve.png").read_bytes().startswith(b"\x89PNG")
+    assert b"approx_kl" in next((run / "tensorboard").iterdir()).read_bytes()
+    game = oh.Game(seed=0)
+    assert oh.load_agent(run, game.rules).choose(game.view(game.current_player)) in game.legal_actions()
+
+
+def test_an_existing_run_is_never_overwritten(tiny):
+    run = train(tiny())
+    before = weights_of(run)
+    with pytest.raises(ValueError, match="--resume"):
+        train(tiny(seed=1))
+    with pytest.raises(ValueError, match="seed was 0, not 1"):
+        train(tiny(seed=1, resume=True))
+    assert weights_of(run) == before
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_stopped_and_resumed_run_equals_an_unbroken_one(tiny, monkeypatch, number):
+    unbroken = train(tiny("unbroken", **MIXED))
+    config = tiny(**MIXED)
+    with monkeypatch.context() as patch:
+        before_iteration(patch, 3, lambda _: signal.raise_signal(number))
+        with pytest.raises(KeyboardInterrupt):
+            train(config)
+    assert counters_of(config.out)["iteration"] == 4
+    assert weights_of(config.out) != weights_of(unbroken)
+    assert main(["train", "--out", config.out, "--resume"]) == 0
+    assert weights_of(config.out) == weights_of(unbroken)
+    assert counters_of(config.out)["decisions"] == counters_of(unbroken)["decisions"]
+
+
+def test_a_run_killed_at_any_moment_resumes(tiny, tmp_path):
+    config = tiny(decisions=40_000, save_every=0)  # saving all the time, so that a kill often lands in a write
+    (tmp_path / "config.toml").write_text(config._to_toml())
+    flags = ["--config", str(tmp_path / "config.toml"), "--out", config.out, "--resume"]
+    unbroken = train(replace(config, out=str(tmp_path / "unbroken"), save_every=60))
+    for awaited, delay in (("config.toml", 0), ("metrics.jsonl", 0.1)):
+        with subprocess.Popen([sys.executable, ROOT / "training" / "train.py", *flags]) as process:
+            while not (Path(config.out) / awaited).exists() and process.poll() is None:
+                time.sleep(0.001)
+            time.sleep(delay)
+            process.kill()
+        assert process.returncode == -signal.SIGKILL
+    assert main(["train", *flags]) == 0
+    assert weights_of(config.out) == weights_of(unbroken)
+
+
+def test_a_write_that_dies_at_any_point_leaves_a_run_that_resumes(tiny, monkeypatch):
+    unbroken, rename = train(tiny("unbroken", decisions=1000)), Path.replace
+    for survived in range(9):
+        config, writes = tiny(f"run{survived}", decisions=1000, save_every=0), iter(range(survived))
+
+        def rename_or_die(source, target, writes=writes):
+            if next(writes, None) is None:
+                raise SystemExit
+            return rename(source, target)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "replace", rename_or_die)
+            with pytest.raises(SystemExit):
+                train(config)
+        assert weights_of(train(replace(config, resume=True))) == weights_of(unbroken)
+
+
+def test_a_loss_that_is_not_finite_keeps_the_last_good_checkpoint(tiny, monkeypatch):
+    before_iteration(monkeypatch, 2, lambda learner: learner.network.policy.bias.register_hook(lambda g: g * np.nan))
+    config = tiny(save_every=0)
+    with pytest.raises(FloatingPointError, match="not finite in iteration 3"):
+        train(config)
+    assert counters_of(config.out)["iteration"] == 2
+    assert all(np.isfinite(tensor).all() for tensor in load_file(Path(config.out) / "checkpoint.safetensors").values())
+
+
+def test_a_full_disk_leaves_the_last_checkpoint_whole(tiny, monkeypatch):
+    def full(descriptor):
+        os.ftruncate(descriptor, 100)
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    before_iteration(monkeypatch, 2, lambda _: monkeypatch.setattr(os, "fsync", full))
+    config = tiny(save_every=0)
+    with pytest.raises(OSError, match=r"No space.*checkpoint"):
+        train(config)
+    assert counters_of(config.out)["iteration"] == 2
+    assert not list(Path(config.out).glob(".*"))
+
+
+def test_a_damaged_or_foreign_checkpoint_is_named(tiny):
+    path = train(tiny(decisions=100)) / "checkpoint.safetensors"
+    whole, (description, tensors) = path.read_bytes(), read_tensors(path, "checkpoint", 1)
+    for damaged in (whole[:-50], whole[:-1] + bytes([whole[-1] ^ 1]), b""):
+        path.write_bytes(damaged)
+        with pytest.raises(ValueError, match=r"checkpoint\.safetensors is damaged"):
+            train(tiny(resume=True))
+    description["encoding"]["version"] = 99
+    write_tensors(path, "checkpoint", 1, description, tensors)
+    with pytest.raises(ValueError, match="encoding, version 99"):
+        train(tiny(resume=True))
+
+
+def test_the_sample_checkpoint_of_format_1_resumes(tmp_path):
+    run = shutil.copytree(ROOT / "tests" / "samples" / "run-v1", tmp_path / "run")
+    before = counters_of(run)
+    assert main(["train", "--out", str(run), "--resume", "--decisions", str(before["decisions"])]) == 0
+    assert weights_of(run) == weights_of(ROOT / "tests" / "samples" / "run-v1")
+    assert main(["train", "--out", str(run), "--resume", "--decisions", str(before["decisions"] + 1)]) == 0
+    assert counters_of(run)["iteration"] == before["iteration"] + 1
+
+
+def test_init_starts_from_other_weights_and_takes_their_shape(tiny):
+    first = train(tiny("first", width=24))
+    second = train(tiny(init=str(first), learning_rate=1e-12, decisions=1))
+    assert read_config(second / "config.toml").width == 24
+    for name, tensor in load_file(first / "weights.safetensors").items():
+        np.testing.assert_allclose(load_file(second / "weights.safetensors")[name], tensor, atol=1e-8)
+
+
+_SPY = """
+import json, sys
+from ohhell_cli import main
+from ohhell_training import _learner, _ppo
+
+def spy(model, optimizer, rollout, *rest):
+    metrics = _ppo.update(model, optimizer, rollout, *rest)
+    seen = {"games": rollout.observations[:8].tolist(), "weights": [each.tolist() for each in model.parameters()]}
+    with open(f"rank{_learner.torch.distributed.get_rank()}.json", "w") as file:
+        json.dump(seen, file)
+    return metrics
+
+_learner.update = spy
+sys.exit(main(["train", *sys.argv[1:]]))
+"""
+
+
+def test_two_torchrun_processes_play_different_games_and_agree(tiny, tmp_path):
+    (tmp_path / "spy.py").write_text(_SPY)
+    (tmp_path / "config.toml").write_text(tiny()._to_toml())
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    torchrun = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={port}"]
+    command = [sys.executable, *torchrun, "spy.py", "--config", "config.toml", "--out", "run"]
+    loopback = {"GLOO_SOCKET_IFNAME": socket.if_indextoname(1)}
+    subprocess.run(command, cwd=tmp_path, env=os.environ | loopback, check=True)
+    first, second = (json.loads((tmp_path / f"rank{rank}.json").read_text()) for rank in (0, 1))
+    assert first["games"] != second["games"]
+    assert first["weights"] == second["weights"]
+    assert load_file(tmp_path / "run" / "weights.safetensors")["embed.weight"].tolist() == first["weights"][0]
