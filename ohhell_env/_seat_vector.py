@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env._checks import flag_array, integer_array, seed_or_fresh, unknown, whole_number
 from ohhell_env._codec import FIRST, Index
+from ohhell_env._environment import NOT_DEALT, reset_options
 from ohhell_env._game import Game
 from ohhell_env._games import Games
 from ohhell_env._illegal import IllegalMoveError
@@ -18,7 +19,7 @@ from ohhell_env._kernels.compile import Array
 from ohhell_env._limits import MAX_GAMES, MAX_SEED
 from ohhell_env._lineup import undone_on_error
 from ohhell_env._presets import RulesLike
-from ohhell_env._seat_env import NOT_DEALT, Observation, Seated, SeatEnv, reset_options
+from ohhell_env._seat_env import Observation, Seated, SeatEnv
 from ohhell_env._spaces import action_space, observation_space
 from ohhell_env._state import NONE
 from ohhell_env._view import Views

@@ -23,14 +23,13 @@ def can_be_swept(rules: Record, state: Record) -> bool:
 
 @kernel
 def points_for(rules: Record, state: Record, bid: int, tricks: int) -> int:
-    points: int
     if tricks == bid:
         points = rules.made + rules.made_per_bid * bid + rules.made_per_bid_squared * bid * bid
         if bid == state.hand_size and can_be_swept(rules, state):
             points *= 2
     else:
         points = rules.missed + rules.missed_per_trick * tricks + rules.missed_per_difference * abs(tricks - bid)
-    return 2 * points if is_doubled(rules, state) else points
+    return int(2 * points if is_doubled(rules, state) else points)
 
 
 @kernel

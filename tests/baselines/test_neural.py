@@ -42,16 +42,25 @@ def test_the_network_is_picked_from_the_rules(game, options, network):
     assert shipped_weights(oh.make_rules(game, **options)).source.endswith(f"{network}.safetensors")
 
 
-@pytest.mark.parametrize(("game", "options", "pinned"), [("oh_hell", {}, [0]), ("pocha", {}, [0]), ("sevens", {}, [0])])
-def test_the_shipped_networks_are_the_pinned_ones(game, options, pinned):
-    rules = oh.make_rules(game, **options)
-    logits = shipped_weights(rules).logits(first_view(rules).observe("relative")[None])
-    assert logits[0, -5:].tolist() == pytest.approx(pinned, abs=0.01)
+@pytest.mark.parametrize(
+    ("game", "pinned"),
+    [
+        ("oh_hell", [11.477, 2.862, -10.548, -9.415, -3.924]),
+        ("pocha", [10.453, -2.957, -7.886, -5.652, -2.536]),
+        ("sevens", [-0.251, -0.427, 0.223, -0.176, -0.997]),
+    ],
+)
+def test_the_shipped_networks_are_the_pinned_ones(game, pinned):
+    logits = shipped_weights(oh.make_rules(game)).logits(first_view(game).observe("relative")[None])
+    assert logits[0, 52:57].tolist() == pytest.approx(pinned, abs=0.005)
 
 
-@pytest.mark.parametrize("game", ["oh_hell", "pocha", "cinquillo"])
-def test_neural_beats_heuristic(game):
-    assert evaluate("neural", "heuristic", game, matches=600, seed=1, episode="round").margin_interval[0] > 0
+@pytest.mark.parametrize(("game", "players"), [("oh_hell", 4), ("oh_hell", 2), ("cinquillo", 2)])
+def test_each_network_beats_heuristic(game, players):
+    result = evaluate(
+        "neural", "heuristic", game, matches=4000 // players, seed=1, episode="round", num_players=players
+    )
+    assert result.margin_interval[0] > 0
 
 
 def test_one_view_and_a_batch_get_the_same_legal_moves():
@@ -141,9 +150,9 @@ def test_other_files_are_not_taken_for_weights(sample_weights, tmp_path):
 @given(st.integers(0, 3000) | st.integers(-3000, -1), st.binary(min_size=1, max_size=3), st.booleans())
 def test_damaged_weights_are_refused_or_unharmed(sample_weights, tmp_path, place, junk, cut):
     content = sample_weights.read_bytes()
-    (tmp_path / "damaged").write_bytes(content[:place] + junk + (b"" if cut else content[place:][len(junk) :]))
+    (tmp_path / "spoilt").write_bytes(content[:place] + junk + (b"" if cut else content[place:][len(junk) :]))
     view = first_view("oh_hell")
     try:
-        assert chances(tmp_path / "damaged", view) == chances(sample_weights, view)
+        assert chances(tmp_path / "spoilt", view) == chances(sample_weights, view)
     except ValueError as error:
-        assert "damaged" in str(error)  # the file's name, whatever the cause
+        assert "spoilt" in str(error)

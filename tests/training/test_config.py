@@ -43,6 +43,8 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, saved):
         ('mix = ["pocha", "sevens"]', "one network plays one family"),
         ('mix = ["pocha num_players=9"]', "num_players in pocha must be from 3 to 6"),
         ('device = "gpu"', "unknown device 'gpu'"),
+        ("", "it holds no settings"),
+        ('seed = 1\ngame = "poker"', "line 2: unknown preset 'poker'"),
         ("opponents = []", "opponents is empty"),
     ],
 )

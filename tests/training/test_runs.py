@@ -168,6 +168,18 @@ def test_init_starts_from_other_weights_and_takes_their_shape(tiny):
     assert read_config(second / "config.toml").width == 24
     for name, tensor in load_file(first / "weights.safetensors").items():
         np.testing.assert_allclose(load_file(second / "weights.safetensors")[name], tensor, atol=1e-8)
+    shutil.rmtree(first)
+    train(tiny(init=str(first), learning_rate=1e-12, decisions=1000, resume=True))
+    assert counters_of(second)["decisions"] >= 1000
+
+
+def test_a_run_is_not_resumed_under_an_edited_rules_file(tiny, tmp_path):
+    house = tmp_path / "house.toml"
+    house.write_text("num_players = 3")
+    train(tiny(game=house, decisions=1))
+    house.write_text("num_players = 5")
+    with pytest.raises(ValueError, match="rules are no longer"):
+        train(tiny(game=house, resume=True))
 
 
 _SPY = """

@@ -107,7 +107,10 @@ class TrainConfig:
         tables = []
         for entry in self.mix or (self.game,):
             game, *own = re.split(r"\s+(?=[\w-]+\s*=)", entry.strip()) if self.mix else [entry]
-            tables.append(rules_from_flags(game, [*self.rule, *own]))
+            try:
+                tables.append(rules_from_flags(game, [*self.rule, *own]))
+            except ValueError as error:
+                raise ValueError(f"{error} (in {'mix' if self.mix else 'game'} {shown(entry)})") from None
         return tuple(tables)
 
     def _progress(self, seconds: float, decisions: int) -> float:
@@ -195,6 +198,8 @@ def read_config(path: str | os.PathLike[str], **settings: Any) -> TrainConfig:
     """A config from a TOML file, with settings on top. A rules file that it names is looked for beside it first."""
     file = read_settings(path)
     try:
+        if not file.values:
+            raise ValueError("it holds no settings")
         values = {name: _from_text(name, value) for name, value in file.values.items()}
         if isinstance(game := values.get("game"), str) and (Path(path).parent / game).is_file():
             values["game"] = str(Path(path).parent / game)

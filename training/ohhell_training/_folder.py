@@ -10,13 +10,14 @@ from typing import Any
 
 from ohhell_baselines._tensors import Tensors, read_tensors, write_tensors
 from ohhell_baselines._weights import FILE_NAME, check_encoding, encoding_of
-from ohhell_env import __version__
+from ohhell_env import __version__, make_rules
 from ohhell_env._files import write_atomically
 from ohhell_training._config import CONFIG_NAME, TrainConfig, read_config
 from ohhell_training._learner import Learner
 
 CHECKPOINT_VERSION = 1
 CHECKPOINT_NAME = "checkpoint.safetensors"
+ABOUT_NAME = "run.json"
 _MAY_CHANGE = {
     "out",
     "resume",
@@ -53,7 +54,7 @@ def open_run(config: TrainConfig) -> tuple[Path, Checkpoint | None]:
     versions = {"ohhell-env": __version__, "python": platform.python_version()}
     versions |= {package: version(package) for package in ("torch", "numpy", "numba")}
     about = {"seed": config.seed, "versions": versions, "rules": [rules.to_dict() for rules in config._tables()]}
-    write_atomically(folder / "run.json", json.dumps(about, indent=1).encode())
+    write_atomically(folder / ABOUT_NAME, json.dumps(about, indent=1).encode())
     return folder, checkpoint
 
 
@@ -64,6 +65,10 @@ def _check_same_run(folder: Path, config: TrainConfig) -> None:
         for field in fields(config)
         if field.name not in _MAY_CHANGE and getattr(saved, field.name) != getattr(config, field.name)
     ]
+    if not changes and (folder / ABOUT_NAME).exists():  # a rules file may have been edited since
+        stored = json.loads((folder / ABOUT_NAME).read_bytes())["rules"]
+        if tuple(map(make_rules, stored)) != config._tables():
+            changes.append(f"the rules are no longer those in its {ABOUT_NAME}")
     if changes:
         raise ValueError(f"cannot resume {folder}: {'; '.join(changes)}. To change these, start a new run with --init")
 

@@ -8,7 +8,6 @@ import torch
 from torch.nn.parallel import DistributedDataParallel
 
 from ohhell_baselines import NeuralAgent
-from ohhell_baselines._neural import shipped_weights
 from ohhell_baselines._tensors import Tensors
 from ohhell_baselines._weights import ENCODING, Weights
 from ohhell_env import Agent, Rules, load_agent
@@ -31,13 +30,6 @@ class Counters:
     decisions: int = 0
     seconds: float = 0
     metrics: list[dict[str, float]] = field(default_factory=list)
-
-
-def initial_weights(config: TrainConfig) -> Weights | None:
-    rules = config._tables()[0]
-    if config.init is None:
-        return None
-    return shipped_weights(rules) if plain_name(config.init) == "neural" else Weights.load(config.init, rules)
 
 
 class Learner:

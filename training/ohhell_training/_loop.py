@@ -10,9 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ohhell_baselines import evaluate
-from ohhell_training._config import TrainConfig
+from ohhell_baselines._neural import shipped_weights
+from ohhell_baselines._weights import Weights
+from ohhell_env._checks import plain_name
+from ohhell_training._config import CONFIG_NAME, TrainConfig, read_config
 from ohhell_training._folder import CHECKPOINT_NAME, open_run, save_run
-from ohhell_training._learner import Learner, initial_weights
+from ohhell_training._learner import Learner
 from ohhell_training._monitor import Monitor
 from ohhell_training._workers import join_workers
 
@@ -21,9 +24,7 @@ _IDLE_ITERATIONS = 1000  # this many in a row without a decision show that the r
 
 def run_training(config: TrainConfig) -> Path:
     with join_workers(config) as worker:
-        start = initial_weights(config)
-        if start is not None:
-            config = replace(config, width=start.width, depth=start.depth)
+        config, start = worker.from_first(lambda: _starting_point(config))
         learner = Learner(config, worker, start)
         _warm_up(learner)
         folder, checkpoint = worker.from_first(lambda: open_run(config))
@@ -37,6 +38,18 @@ def run_training(config: TrainConfig) -> Path:
                 f"{folder / CHECKPOINT_NAME} is the last good checkpoint. Try a lower learning_rate"
             ) from None
     return folder
+
+
+def _starting_point(config: TrainConfig) -> tuple[TrainConfig, Weights | None]:
+    """The weights that `init` names, and the config with their shape. A checkpoint no longer needs them."""
+    if config.init is None:
+        return config, None
+    if config.resume and Path(config.out or "", CHECKPOINT_NAME).exists():
+        saved = read_config(Path(config.out or "", CONFIG_NAME))
+        return replace(config, width=saved.width, depth=saved.depth), None
+    rules = config._tables()[0]
+    start = shipped_weights(rules) if plain_name(config.init) == "neural" else Weights.load(config.init, rules)
+    return replace(config, width=start.width, depth=start.depth), start
 
 
 def _warm_up(learner: Learner) -> None:

@@ -60,4 +60,6 @@ class Tables:
 
     def rewards(self) -> NDArray[np.float32]:
         """Scaled margins, flat over (rounds, seats), once every round is over."""
-        return self.games.rewards(self.games.everyone, "margin").ravel() / np.float32(margin_scale(self.games.rules))
+        margins = self.games.rewards(self.games.everyone, "margin").ravel()
+        margins /= margin_scale(self.games.rules)
+        return margins
