@@ -55,7 +55,8 @@ class Tables:
                         games.play(index, opponent._act_seeded(games.views(index), keys))
                     moved.append(index)
             waiting = np.concatenate(moved)
-        self._live = self._live[~games.states["is_over"][self._live]]
+        is_over: NDArray[np.bool_] = games.states["is_over"][self._live]
+        self._live = self._live[~is_over]
         return self._live
 
     def rewards(self) -> NDArray[np.float32]:
