@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -108,11 +109,11 @@ def vector_env(rules: oh.Rules, steps: int = 110) -> Loop:
 
 def start_up_seconds(rules: oh.Rules) -> dict[str, float]:
     """A new process from import to its first step, with an empty compile cache and then with a full one."""
-    seconds = {}
+    seconds = []
     with tempfile.TemporaryDirectory() as cache:
-        for name in ("cold", "warm"):
+        for _ in range(4):
             began = time.perf_counter()
             command = [sys.executable, "-c", _FIRST_STEP, json.dumps(rules.to_dict())]
             subprocess.run(command, env=os.environ | {"NUMBA_CACHE_DIR": cache}, check=True, capture_output=True)
-            seconds[name] = time.perf_counter() - began
-    return seconds
+            seconds.append(time.perf_counter() - began)
+    return {"cold": seconds[0], "warm": statistics.median(seconds[1:])}

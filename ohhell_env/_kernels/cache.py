@@ -19,6 +19,7 @@ from typing import Any
 import numba
 from numba.core import compiler, serialize
 from numba.core.caching import NullCache
+from numba.core.runtime import rtsys
 
 from ohhell_env._files import write_atomically
 
@@ -84,7 +85,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return hashlib.sha256(self._stamp.encode() + payload).digest()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # all that loading needs; a full refresh would add a third to start-up
         for folder in _folders():
             with contextlib.suppress(OSError):
                 stored = (folder / self._file_name(signature, context.codegen())).read_bytes()
