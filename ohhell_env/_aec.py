@@ -75,10 +75,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
-        try:
-            seat = self._seats[agent]
-        except (KeyError, TypeError):
-            raise unknown("agent", agent, self._names) from None
+        seat = self._seats[self._checked_agent(agent)]
         observation, mask = self._codec.observe_one(self.game._states, seat)
         return {"observation": observation, "action_mask": mask}
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env._checks import flag_array, integer_array, one_of, seed_or_fresh, switch, whole_number
 from ohhell_env._codec import Codec, Index
+from ohhell_env._environment import NOT_DEALT
 from ohhell_env._games import Games
 from ohhell_env._illegal import IllegalMoveError
 from ohhell_env._kernels.chance import streams_of
@@ -138,7 +139,7 @@ class Batch:
 
     def _dealt_games(self) -> Games:
         if not self._is_dealt:
-            raise ValueError("no game is dealt yet: call reset() first")
+            raise ValueError(NOT_DEALT)
         return self._games
 
     def _selected(self, where: ArrayLike | None) -> Index:
