@@ -5,14 +5,12 @@ import os
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ohhell_baselines._compiled import SeededAgent
 from ohhell_baselines._weights import ENCODING, Weights, play_options
 from ohhell_env import Opinion, Rules, View, Views, make_rules
 from ohhell_env._agents import checked_view
 from ohhell_env._codec import FIRST, Codec, Index
-from ohhell_env._kernels.compile import Array
 from ohhell_env._presets import RulesLike
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -25,9 +23,10 @@ def _shipped(name: str, preset: str) -> Weights:
 
 
 def shipped_weights(rules: Rules) -> Weights:
-    """Four-player Oh Hell has a network of its own. Each family has one for all its other tables."""
-    if play_options(rules) == play_options(make_rules("oh_hell")):
-        return _shipped("oh_hell", "oh_hell")
+    """The flagship plays the four-player tables that it was trained on. Each family has a network for the rest."""
+    flagship = _shipped("oh_hell", "oh_hell")
+    if play_options(rules) in map(play_options, flagship.trained_on):
+        return flagship
     return _shipped(rules.family, next(iter(rules._PRESETS)))
 
 
@@ -50,7 +49,7 @@ class NeuralAgent(SeededAgent):
         self._check_family(checked_view(view).rules.family)
         codec, legal = Codec(view.rules, ENCODING), view.legal_actions
         ids = codec.encode(view._states, np.zeros(len(legal), np.int64), np.array(legal))
-        logits = self._masked_logits(codec, view._states, FIRST)[0, ids].astype(np.float64)
+        logits = self._weights.logits(*codec.observe(view._states, FIRST))[0, ids].astype(np.float64)
         odds = np.exp(logits - logits.max())
         return Opinion(self.choose(view), "probability", dict(zip(legal, (odds / odds.sum()).tolist(), strict=True)))
 
@@ -61,9 +60,6 @@ class NeuralAgent(SeededAgent):
         with_choice = np.flatnonzero(legal & (legal - 1))  # a forced move, set above, needs no network
         for first in range(0, len(with_choice), _ROWS_AT_ONCE):
             index = with_choice[first : first + _ROWS_AT_ONCE]
-            actions[index] = codec.decode(states, index, self._masked_logits(codec, states, index).argmax(axis=1))[0]
+            logits = self._weights.logits(*codec.observe(states, index))
+            actions[index] = codec.decode(states, index, logits.argmax(axis=1))[0]
         return actions
-
-    def _masked_logits(self, codec: Codec, states: Array, index: Index) -> NDArray[np.float32]:
-        observations, masks = codec.observe(states, index)
-        return np.where(masks, self._weights.logits(observations), np.float32(-np.inf))

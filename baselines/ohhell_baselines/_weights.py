@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ohhell_baselines._cards import DESCRIBERS, cards_in, summed
 from ohhell_baselines._tensors import Tensors, read_tensors, write_tensors
 from ohhell_env import Rules, make_rules
 from ohhell_env._checks import whole_number
@@ -19,6 +20,8 @@ FILE_NAME = "weights.safetensors"  # in a run's folder
 ENCODING = "relative"
 MAX_WIDTH, MAX_DEPTH = 2048, 16
 NORM_EPSILON = 1e-5
+# Both are long sums. At full size they drown what the blocks add, and the network learns more slowly.
+OBSERVATION_SCALE, HAND_SCALE = 0.3, 0.5
 
 
 def play_options(rules: Rules) -> dict[str, Any]:
@@ -50,10 +53,20 @@ def check_encoding(source: object, stored: dict[str, Any], rules: Rules) -> None
         )
 
 
-def _shapes(codec: Codec, width: int, depth: int) -> dict[str, tuple[int, ...]]:
+def card_width(width: int) -> int:
+    """The units for each card. A hand has several, so wide networks save time here."""
+    return min(width, max(64, width // 2))
+
+
+def _shapes(rules: Rules, width: int, depth: int) -> dict[str, tuple[int, ...]]:
+    codec, narrow = Codec(rules, ENCODING), card_width(width)
     layers: dict[str, tuple[int, ...]] = {
+        "card.first": (narrow, DESCRIBERS[rules.family].num_features),
+        "card.second": (narrow, narrow),
+        "hand": (width, narrow),
         "embed": (width, codec.size),
         "norm": (width,),
+        "query": (narrow, width),
         "policy": (codec.num_actions, width),
         "value": (1, width),
     }
@@ -95,7 +108,7 @@ class Weights:
         except (KeyError, TypeError) as error:
             raise ValueError(f"{path} is damaged: its description lacks or mistakes {error}") from None
         shapes = {name: tensor.shape for name, tensor in tensors.items()}
-        if shapes != _shapes(Codec(rules, ENCODING), width, depth):
+        if shapes != _shapes(rules, width, depth):
             raise ValueError(f"{path} is damaged: its tensors do not fit width {width} and depth {depth}")
         if {each.family for each in trained_on} != {rules.family}:
             raise ValueError(f"{path} is damaged: its rules are not of the {rules.family} family")
@@ -117,12 +130,23 @@ class Weights:
             self._warned.add(message)
             warnings.warn(message, stacklevel=2)
 
-    def logits(self, observations: NDArray[np.float32]) -> NDArray[np.float32]:
-        hidden = self._linear("embed", observations)
+    def logits(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.float32]:
+        """Minus infinity for the actions that are masked."""
+        owners, actions, features = cards_in(self.trained_on[0].family, observations, masks)
+        cards = self._rectified("card.second", self._rectified("card.first", features))
+        hidden = OBSERVATION_SCALE * self._linear("embed", observations)
+        hidden += HAND_SCALE * self._linear("hand", summed(cards, owners, len(masks)))
         for block in range(self.depth):
-            inner = self._linear(f"blocks.{block}.first", self._norm(f"blocks.{block}.norm", hidden))
-            hidden += self._linear(f"blocks.{block}.second", np.maximum(inner, 0, out=inner))
-        return self._linear("policy", self._norm("norm", hidden))
+            inner = self._rectified(f"blocks.{block}.first", self._norm(f"blocks.{block}.norm", hidden))
+            hidden += self._linear(f"blocks.{block}.second", inner)
+        hidden = self._norm("norm", hidden)
+        logits = self._linear("policy", hidden)
+        logits[owners, actions] += np.vecdot(self._linear("query", hidden)[owners], cards)
+        return np.where(masks, logits, np.float32(-np.inf))
+
+    def _rectified(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
+        outputs = self._linear(name, inputs)
+        return np.maximum(outputs, 0, out=outputs)
 
     def _linear(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
         outputs: NDArray[np.float32] = inputs @ self.tensors[f"{name}.weight"].T

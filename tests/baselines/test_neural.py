@@ -15,6 +15,7 @@ import ohhell_env as oh
 from ohhell_baselines import evaluate
 from ohhell_baselines._neural import shipped_weights
 from ohhell_baselines._tensors import read_tensors, write_tensors
+from ohhell_env._codec import FIRST, Codec
 
 
 def first_view(game, **options):
@@ -32,6 +33,8 @@ def chances(agent, view):
         ("oh_hell", {}, "oh_hell"),
         ("oh_hell_short", {"episode": "round", "tie_break": "extra_rounds"}, "oh_hell"),
         ("oh_hell", {"hand_sizes": [13], "scoring": oh.Scoring()}, "oh_hell"),
+        ("oh_hell", {"scoring": "per_trick", "hand_sizes": [12]}, "oh_hell"),
+        ("oh_hell", {"scoring": "penalty"}, "tricks"),
         ("oh_hell", {"num_players": 5}, "tricks"),
         ("oh_hell", {"hook": False}, "tricks"),
         ("pocha", {}, "tricks"),
@@ -45,13 +48,15 @@ def test_the_network_is_picked_from_the_rules(game, options, network):
 @pytest.mark.parametrize(
     ("game", "pinned"),
     [
-        ("oh_hell", [11.477, 2.862, -10.548, -9.415, -3.924]),
-        ("pocha", [10.453, -2.957, -7.886, -5.652, -2.536]),
-        ("sevens", [-0.251, -0.427, 0.223, -0.176, -0.997]),
+        ("oh_hell", [6.979, 2.967, -3.125, -3.772, -3.311]),
+        ("pocha", [6.084, -0.088, -2.596, -2.937, -2.991]),
+        ("sevens", [0.82, 1.456, -0.101, -2.184, 0.91]),
     ],
 )
 def test_the_shipped_networks_are_the_pinned_ones(game, pinned):
-    logits = shipped_weights(oh.make_rules(game)).logits(first_view(game).observe("relative")[None])
+    view = first_view(game)
+    observations, masks = Codec(view.rules, "relative").observe(view._states, FIRST)
+    logits = shipped_weights(view.rules).logits(observations, np.ones_like(masks))
     assert logits[0, 52:57].tolist() == pytest.approx(pinned, abs=0.005)
 
 
@@ -93,7 +98,7 @@ def test_the_presets_and_common_house_rules_bring_no_warning():
 
 def test_the_sample_weights_of_format_1_give_their_pinned_chances(sample_weights):
     assert chances(sample_weights, first_view("oh_hell"))[:4] == pytest.approx(
-        [0.24983, 0.11708, 0.06471, 0.05002], abs=1e-4
+        [0.20397, 0.11907, 0.0691, 0.05738], abs=1e-4
     )
 
 

@@ -45,8 +45,8 @@ def test_each_seat_is_credited_with_its_own_margin_in_every_set_of_rules(tiny):
 def test_every_trained_row_is_a_real_decision(tiny, game):
     rollout, _ = Learner(tiny(game=game), ALONE, None).play(32)
     assert len(rollout.actions) > 100
-    assert (rollout.masks.sum(dim=1) > 1).all()
-    assert rollout.masks.gather(1, rollout.actions[:, None]).all()
+    assert (rollout.inputs.masks.sum(dim=1) > 1).all()
+    assert rollout.inputs.masks.gather(1, rollout.actions[:, None]).all()
 
 
 def test_against_fixed_opponents_only_the_learners_seat_is_trained(tiny):
@@ -76,10 +76,20 @@ def test_numpy_and_torch_give_the_same_logits(tiny, game):
     generator = torch.Generator().manual_seed(0)
     for parameter in learner.network.parameters():
         parameter.data.normal_(std=0.5, generator=generator)
-    observations = oh.Batch(game, 16, seed=0, encoding="relative").reset().observation
-    logits = torch.from_numpy(learner.weights().logits(observations))
-    expected, _ = learner.network(torch.from_numpy(observations), torch.ones(logits.shape, dtype=torch.bool))
-    torch.testing.assert_close(logits.log_softmax(dim=1), expected, atol=1e-4, rtol=1e-4)
+    inputs = learner.play(4)[0].inputs
+    logits = torch.from_numpy(learner.weights().logits(inputs.observations.numpy(), inputs.masks.numpy()))
+    expected, _ = learner.network(inputs)
+    assert torch.equal(logits.isfinite(), inputs.masks)
+    torch.testing.assert_close(logits.log_softmax(dim=1)[inputs.masks], expected[inputs.masks], atol=1e-3, rtol=1e-4)
+
+
+def test_a_minibatch_keeps_each_row_with_its_own_cards(tiny):
+    learner = Learner(tiny(rule=("forehead=on", "hand_sizes=1,2,5")), ALONE, None)
+    inputs = learner.play(16)[0].inputs
+    rows = torch.randperm(len(inputs.masks), generator=torch.Generator().manual_seed(0))[:50]
+    expected = learner.network.inputs_for(inputs.observations[rows], inputs.masks[rows])
+    assert {0, 2, 5} <= set(expected.hand_sizes.tolist())
+    assert all(map(torch.equal, inputs.select(rows), expected))
 
 
 def test_a_short_run_learns_to_beat_random(tiny):

@@ -189,7 +189,8 @@ from ohhell_training import _learner, _ppo
 
 def spy(model, optimizer, rollout, *rest):
     metrics = _ppo.update(model, optimizer, rollout, *rest)
-    seen = {"games": rollout.observations[:8].tolist(), "weights": [each.tolist() for each in model.parameters()]}
+    weights = {name: each.tolist() for name, each in model.module.named_parameters()}
+    seen = {"games": rollout.inputs.observations[:8].tolist(), "weights": weights}
     with open(f"rank{_learner.torch.distributed.get_rank()}.json", "w") as file:
         json.dump(seen, file)
     return metrics
@@ -211,4 +212,4 @@ def test_two_torchrun_processes_play_different_games_and_agree(tiny, tmp_path):
     first, second = (json.loads((tmp_path / f"rank{rank}.json").read_text()) for rank in (0, 1))
     assert first["games"] != second["games"]
     assert first["weights"] == second["weights"]
-    assert load_file(tmp_path / "run" / "weights.safetensors")["embed.weight"].tolist() == first["weights"][0]
+    assert load_file(tmp_path / "run" / "weights.safetensors")["embed.weight"].tolist() == first["weights"]["embed.weight"]

@@ -9,10 +9,9 @@ from torch.nn.parallel import DistributedDataParallel
 
 from ohhell_baselines import NeuralAgent
 from ohhell_baselines._tensors import Tensors
-from ohhell_baselines._weights import ENCODING, Weights
+from ohhell_baselines._weights import Weights
 from ohhell_env import Agent, Rules, load_agent
 from ohhell_env._checks import plain_name
-from ohhell_env._codec import Codec
 from ohhell_training._config import TrainConfig
 from ohhell_training._network import Network
 from ohhell_training._ppo import optimizers_for, update
@@ -39,8 +38,7 @@ class Learner:
         self.counters = Counters()
         with torch.random.fork_rng(devices=[]):  # leaves the caller's generator alone
             torch.default_generator.manual_seed(config.seed)
-            codec = Codec(self.tables[0], ENCODING)
-            self.network = Network(codec, config.width, config.depth, in_bfloat16=worker.in_bfloat16)
+            self.network = Network(self.tables[0], config.width, config.depth, in_bfloat16=worker.in_bfloat16)
         if start is not None:
             self.network.load_tensors(start.tensors)
         self.network.to(worker.device)

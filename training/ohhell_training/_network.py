@@ -1,11 +1,16 @@
 """The policy and value network. `ohhell_baselines` runs the same one in NumPy."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear, pad
 
+from ohhell_baselines._cards import DESCRIBERS, cards_in
 from ohhell_baselines._tensors import Tensors
-from ohhell_baselines._weights import NORM_EPSILON
+from ohhell_baselines._weights import ENCODING, HAND_SCALE, NORM_EPSILON, OBSERVATION_SCALE, card_width
+from ohhell_env import Rules
 from ohhell_env._codec import Codec
+from ohhell_training._inputs import Inputs
 
 MASKED = -1e9  # not -inf, which makes the entropy's 0 * log 0 a NaN
 
@@ -18,34 +23,75 @@ class Block(nn.Module):
         self.second = nn.Linear(width, width)
 
     def forward(self, hidden: Tensor) -> Tensor:
-        change: Tensor = self.second(torch.relu(self.first(self.norm(hidden))))
+        change: Tensor = self.second(self.first(self.norm(hidden)).relu_())
         return hidden + change
 
 
-class Network(nn.Module):
-    def __init__(self, codec: Codec, width: int, depth: int, *, in_bfloat16: bool = False) -> None:
+class CardReader(nn.Module):
+    """The same two layers for every card, so that what is learnt about one holds for all."""
+
+    def __init__(self, num_features: int, width: int) -> None:
         super().__init__()
-        self.in_bfloat16 = in_bfloat16
+        self.first = nn.Linear(num_features, width)
+        self.second = nn.Linear(width, width)
+
+    def forward(self, features: Tensor) -> Tensor:
+        cards: Tensor = self.second(self.first(features).relu_()).relu_()
+        return cards
+
+
+class Network(nn.Module):
+    def __init__(self, rules: Rules, width: int, depth: int, *, in_bfloat16: bool = False) -> None:
+        super().__init__()
+        codec = Codec(rules, ENCODING)
+        self.family, self.in_bfloat16 = rules.family, in_bfloat16
+        self.card = CardReader(DESCRIBERS[rules.family].num_features, card_width(width))
+        self.hand = nn.Linear(card_width(width), width)
         self.embed = nn.Linear(codec.size, width)
         self.blocks = nn.Sequential(*(Block(width) for _ in range(depth)))
         self.norm = nn.LayerNorm(width, NORM_EPSILON)
+        self.query = nn.Linear(width, card_width(width))
         self.policy = nn.Linear(width, codec.num_actions)
         self.value = nn.Linear(width, 1)
-        for head in (self.policy, self.value):  # start with even chances, and no opinion of a position
+        for head in (self.query, self.policy, self.value):  # start with even chances, and no opinion of a position
             nn.init.normal_(head.weight, std=0.001)
             nn.init.zeros_(head.bias)
 
-    def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+    def hidden_matrices(self) -> list[Tensor]:
+        parts = (self.card, self.hand, self.embed, self.blocks)
+        return [each for part in parts for each in part.parameters() if each.ndim == 2]
+
+    def inputs_for(self, observations: Tensor, masks: Tensor) -> Inputs:
+        """A copy on the network's device, from tensors on the CPU."""
+        cards = cards_in(self.family, observations.numpy(), masks.numpy())
+        device, dtype = self.embed.weight.device, torch.bfloat16 if self.in_bfloat16 else torch.float32
+        return Inputs(
+            observations.to(device, non_blocking=True).to(dtype, copy=True),
+            masks.to(device, copy=True),
+            torch.from_numpy(np.bincount(cards.rows, minlength=len(masks))).to(device),
+            torch.from_numpy(cards.actions).to(device),
+            torch.from_numpy(cards.features).to(device).to(dtype),
+        )
+
+    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         """Log-probabilities (rows, actions) and values (rows,)."""
-        # Matrix kernels are slow on ragged widths, and on a CPU each new number of rows compiles its own.
-        rows, features = observations.shape
-        padded = nn.functional.pad(observations, (0, -features % 16, 0, -rows % 64))
-        embedding = nn.functional.pad(self.embed.weight, (0, -features % 16))
+        rows, num_cards = len(inputs.masks), len(inputs.card_actions)
+        owners = torch.repeat_interleave(inputs.hand_sizes, output_size=num_cards)
+        observations, card_features, embedding = inputs.observations, inputs.card_features, self.embed.weight
+        if self.in_bfloat16:  # its kernels are slow on ragged widths, and each new number of rows compiles its own
+            spare = -observations.shape[1] % 16
+            observations, embedding = pad(observations, (0, spare, 0, -rows % 64)), pad(embedding, (0, spare))
+            card_features = pad(card_features, (0, 0, 0, -num_cards % 512))
         with torch.autocast(observations.device.type, torch.bfloat16, enabled=self.in_bfloat16):
-            hidden = self.norm(self.blocks(nn.functional.linear(padded, embedding, self.embed.bias)))
+            cards = self.card(card_features)[:num_cards].float()
+            hands = cards.new_zeros(len(observations), cards.shape[1]).index_add_(0, owners, cards)
+            hidden = linear(observations, embedding, self.embed.bias).mul_(OBSERVATION_SCALE)
+            hidden = self.norm(self.blocks(hidden.add_(self.hand(hands), alpha=HAND_SCALE)))
         hidden = hidden[:rows].float()  # the heads need more digits than bfloat16 has
-        logits = torch.where(masks, self.policy(hidden), MASKED)
-        return torch.log_softmax(logits, dim=1), self.value(hidden).squeeze(1)
+        fits = (self.query(hidden).index_select(0, owners) * cards).sum(dim=1)
+        logits = self.policy(hidden)
+        logits = logits.flatten().index_add(0, owners * logits.shape[1] + inputs.card_actions, fits).view_as(logits)
+        return torch.where(inputs.masks, logits, MASKED).log_softmax(dim=1), self.value(hidden).squeeze(1)
 
     def to_tensors(self) -> Tensors:
         return {name: tensor.numpy(force=True).copy() for name, tensor in self.state_dict().items()}

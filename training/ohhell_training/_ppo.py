@@ -13,7 +13,7 @@ METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clipfrac", "gra
 
 def optimizers_for(network: Network) -> dict[str, torch.optim.Optimizer]:
     """Muon for the hidden matrices, and Adam for the heads, norms and biases."""
-    matrices = [network.embed.weight, *(each for each in network.blocks.parameters() if each.ndim == 2)]
+    matrices = network.hidden_matrices()
     others = [each for each in network.parameters() if not any(each is matrix for matrix in matrices)]
     return {
         "muon": Muon(matrices, torch.bfloat16 if network.in_bfloat16 else torch.float32),
@@ -44,14 +44,14 @@ def update(
     order = torch.randperm(len(returns), generator=noise, device=noise.device)
     totals = torch.zeros(len(METRICS), device=noise.device)
     for rows in order.tensor_split(config.num_minibatches):
-        logprobs, values = model(rollout.observations.index_select(0, rows), rollout.masks.index_select(0, rows))
+        logprobs, values = model(rollout.inputs.select(rows))
         logratio = logprobs.gather(1, rollout.actions[rows, None])[:, 0] - rollout.logprobs[rows]
         ratio, advantage = logratio.exp(), advantages[rows]
         clipped = ratio.clamp(1 - config.clip_coef, 1 + config.clip_coef)
 
         policy_loss = -_mean(torch.minimum(advantage * ratio, advantage * clipped))
         value_loss = _mean((values - returns[rows]).square())
-        entropy = -_mean((logprobs.exp() * logprobs).sum(dim=1))
+        entropy = -_mean((logprobs.softmax(dim=1) * logprobs).sum(dim=1))  # exp crawls on masked actions
         loss = policy_loss + config.vf_coef * value_loss - ent_coef * entropy
 
         model.zero_grad()

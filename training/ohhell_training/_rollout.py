@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from ohhell_training._advantages import advantages_by_seat
+from ohhell_training._inputs import Inputs
 from ohhell_training._network import Network
 from ohhell_training._tables import Tables
 
@@ -18,8 +19,7 @@ from ohhell_training._tables import Tables
 class Rollout(NamedTuple):
     """A row for each decision with more than one legal move."""
 
-    observations: Tensor
-    masks: Tensor
+    inputs: Inputs
     actions: Tensor
     logprobs: Tensor
     values: Tensor
@@ -39,7 +39,7 @@ def collect(network: Network, all_tables: list[Tables], gae_lambda: float, noise
     staged_observations = torch.empty(capacity, codec.size, pin_memory=is_gpu)
     staged_masks = torch.empty(capacity, codec.num_actions, dtype=torch.bool, pin_memory=is_gpu)
     first_owners = np.cumsum([0, *(len(each.games.states) * each.games.rules.num_players for each in all_tables)])
-    steps, owners, values = [], [], []
+    inputs, steps, owners, values = [], [], [], []
     while True:
         indexes = [tables.advance() for tables in all_tables]
         stops = np.cumsum([len(index) for index in indexes])
@@ -50,12 +50,10 @@ def collect(network: Network, all_tables: list[Tables], gae_lambda: float, noise
             games.observe_into(tables.codec, index, None, staged_observations.numpy()[rows], staged_masks.numpy()[rows])
             owner[rows] = first + index * games.rules.num_players + games.players(index)
 
-        observations = staged_observations[: len(owner)].to(device, non_blocking=True)
-        observations = observations.to(torch.bfloat16 if network.in_bfloat16 else torch.float32, copy=True)
-        masks = staged_masks[: len(owner)].to(device, non_blocking=True, copy=True)
-        logprobs, value = network(observations, masks)
+        inputs.append(network.inputs_for(staged_observations[: len(owner)], staged_masks[: len(owner)]))
+        logprobs, value = network(inputs[-1])
         actions = sample_actions(logprobs, noise)
-        steps.append((observations, masks, actions, logprobs.gather(1, actions[:, None])[:, 0], value))
+        steps.append((actions, logprobs.gather(1, actions[:, None])[:, 0], value))
         owners.append(owner)
         values.append(value.numpy(force=True))
         if not len(owner):  # kept as a last, empty step, so that a rollout without decisions has its shapes
@@ -69,4 +67,4 @@ def collect(network: Network, all_tables: list[Tables], gae_lambda: float, noise
 
     rewards = np.concatenate([tables.rewards() for tables in all_tables])
     advantages = torch.from_numpy(np.concatenate(advantages_by_seat(owners, values, rewards, gae_lambda)))
-    return Rollout._make([*map(torch.cat, zip(*steps, strict=True)), advantages.to(device)])
+    return Rollout._make([Inputs.joined(inputs), *map(torch.cat, zip(*steps, strict=True)), advantages.to(device)])
