@@ -18,6 +18,12 @@ def features_of(view, card):
     return cards.features[cards.actions.tolist().index(action)].tolist()
 
 
+def checksum_of_a_match(preset):
+    views = [game.view(game.current_player) for game in random_positions(preset, {})]
+    features = np.concatenate([cards_in(view.rules.family, *observed(view)).features for view in views]).ravel()
+    return features @ np.sin(np.arange(len(features)))
+
+
 def test_a_card_in_a_trick_matches_a_case_worked_on_paper():
     # The last seat holds KH 2H 2D over 9H 4H, and needs one trick. Of the 46 unseen cards, the others hold 4.
     # The nine unseen hearts are the ace, and eight between the two and the king.
@@ -61,3 +67,8 @@ def test_every_feature_of_every_card_is_written_and_small(preset, options):
 def test_cards_are_summed_by_hand_and_an_empty_hand_sums_to_zero():
     cards = np.array([[1, 2], [3, 4], [5, 6]], np.float32)
     assert summed(cards, np.array([0, 0, 2]), 4).tolist() == [[4, 6], [0, 0], [5, 6], [0, 0]]
+
+
+@pytest.mark.parametrize(("preset", "pinned"), [("oh_hell", 73.0312), ("pocha", 49.1570), ("fan_tan", 45.8818)])
+def test_the_features_that_stored_weights_rely_on_stay_the_same(preset, pinned):
+    assert checksum_of_a_match(preset) == pytest.approx(pinned, abs=1e-3)

@@ -212,4 +212,6 @@ def test_two_torchrun_processes_play_different_games_and_agree(tiny, tmp_path):
     first, second = (json.loads((tmp_path / f"rank{rank}.json").read_text()) for rank in (0, 1))
     assert first["games"] != second["games"]
     assert first["weights"] == second["weights"]
-    assert load_file(tmp_path / "run" / "weights.safetensors")["embed.weight"].tolist() == first["weights"]["embed.weight"]
+    assert (
+        load_file(tmp_path / "run" / "weights.safetensors")["embed.weight"].tolist() == first["weights"]["embed.weight"]
+    )
