@@ -48,8 +48,8 @@ def test_the_network_is_picked_from_the_rules(game, options, network):
 @pytest.mark.parametrize(
     ("game", "pinned"),
     [
-        ("oh_hell", [6.979, 2.967, -3.125, -3.772, -3.311]),
-        ("pocha", [6.084, -0.088, -2.596, -2.937, -2.991]),
+        ("oh_hell", [11.702, 2.759, -4.999, -5.235, -4.097]),
+        ("pocha", [7.401, -1.027, -3.09, -2.654, -2.521]),
         ("sevens", [0.82, 1.456, -0.101, -2.184, 0.91]),
     ],
 )

@@ -51,7 +51,7 @@ class TrainConfig:
     init: str | None = None
     """Weights to start from, with their width and depth: neural, a run's folder, or a file."""
 
-    width: int = 128
+    width: int = 64
     """Units in each layer."""
     depth: int = 2
     """Residual blocks, of two layers each."""
@@ -59,9 +59,9 @@ class TrainConfig:
     """Rounds played between updates, in each process."""
     num_minibatches: int = 12
     """Gradient steps in an update."""
-    learning_rate: float = 2e-3
+    learning_rate: float = 4e-3
     """Falls linearly to zero over the budget."""
-    gae_lambda: float = 0.6
+    gae_lambda: float = 0.7
     """How far an advantage trusts later rewards over later values."""
     clip_coef: float = 0.2
     """PPO's limit on the change in a move's probability."""
