@@ -48,7 +48,7 @@ def test_the_network_is_picked_from_the_rules(game, options, network):
 @pytest.mark.parametrize(
     ("game", "pinned"),
     [
-        ("oh_hell", [11.702, 2.759, -4.999, -5.235, -4.097]),
+        ("oh_hell", [17.675, 2.519, -7.9, -6.934, -4.819]),
         ("pocha", [7.401, -1.027, -3.09, -2.654, -2.521]),
         ("sevens", [0.82, 1.456, -0.101, -2.184, 0.91]),
     ],

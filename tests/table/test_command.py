@@ -27,11 +27,9 @@ def stuck(view):
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_it_serves_on_the_loopback_address_until_interrupted_even_while_a_bot_thinks(tmp_path):
     (tmp_path / "mine.py").write_text(STUCK_AGENT)
-    # A test run in the background inherits an ignored SIGINT, which a terminal's user does not have.
-    start = "import signal, sys, ohhell_cli; signal.signal(2, signal.default_int_handler); sys.exit(ohhell_cli.main())"
     flags = ["mine:stuck", "--port", "0", "--no-open", "--game", "pocha", "--rule", "num_players=5"]
     with subprocess.Popen(
-        [sys.executable, "-c", start, "serve", *flags],
+        [sys.executable, "-m", "ohhell_cli", "serve", *flags],
         cwd=tmp_path,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
