@@ -132,7 +132,7 @@ class Weights:
 
     def logits(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.float32]:
         """Minus infinity for the actions that are masked."""
-        owners, actions, features = cards_in(self.trained_on[0].family, observations, masks)
+        _, owners, actions, features = cards_in(self.trained_on[0].family, observations, masks)
         cards = self._rectified("card.second", self._rectified("card.first", features))
         hidden = OBSERVATION_SCALE * self._linear("embed", observations)
         hidden += HAND_SCALE * self._linear("hand", summed(cards, owners, len(masks)))

@@ -64,6 +64,16 @@ def test_every_feature_of_every_card_is_written_and_small(preset, options):
     assert np.array_equal(cards.features[:, 0], masks[cards.rows, cards.actions])
 
 
+@pytest.mark.parametrize(("preset", "options"), [("oh_hell", {"forehead": True, "max_hand": 3}), ("sevens", {})])
+def test_threads_read_the_same_cards_as_one(preset, options):
+    views = [game.view(game.current_player) for game in random_positions(preset, options)]
+    drawn = np.random.default_rng(0).integers(len(views), size=7000)  # enough for three threads
+    observations, masks = (np.concatenate(each)[drawn] for each in zip(*map(observed, views), strict=True))
+    alone, shared = (cards_in(views[0].rules.family, observations, masks, threads) for threads in (1, 3))
+    assert alone.hand_sizes.tolist() == [len(views[number].hand) for number in drawn]
+    assert all(map(np.array_equal, alone, shared))
+
+
 def test_cards_are_summed_by_hand_and_an_empty_hand_sums_to_zero():
     cards = np.array([[1, 2], [3, 4], [5, 6]], np.float32)
     assert summed(cards, np.array([0, 0, 2]), 4).tolist() == [[4, 6], [0, 0], [5, 6], [0, 0]]

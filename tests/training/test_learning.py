@@ -9,6 +9,7 @@ from ohhell_baselines import evaluate
 from ohhell_training import train
 from ohhell_training._advantages import advantages_by_seat
 from ohhell_training._learner import Learner
+from ohhell_training._ppo import update
 from ohhell_training._rollout import collect, sample_actions
 from ohhell_training._tables import Tables, margin_scale
 from ohhell_training._workers import Worker
@@ -68,6 +69,18 @@ def test_losses_stay_finite_for_any_rollout_size(tiny, num_rounds, num_minibatch
     learner = Learner(config, ALONE, None)
     for learner.counters.iteration in range(6):
         assert np.isfinite(list(learner.iterate()[1].values())).all()
+
+
+def test_each_epoch_is_one_more_pass_over_the_same_decisions(tiny):
+    learner = Learner(tiny(num_epochs=3, num_minibatches=4), ALONE, None)
+    rollout, noise = learner.play(8)
+    seen = []
+    learner.network.register_forward_pre_hook(lambda _, given: seen.append(given[0].observations))
+    update(learner.network, learner.optimizers, rollout, learner.config, 0, noise)
+    assert len(seen) == 3 * 4
+    passes = [torch.cat(seen[start : start + 4]).tolist() for start in (0, 4, 8)]
+    assert [sorted(rows) for rows in passes] == [sorted(rollout.inputs.observations.tolist())] * 3
+    assert passes[0] != passes[1]
 
 
 @pytest.mark.parametrize("game", ["oh_hell", "sevens"])

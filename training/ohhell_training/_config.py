@@ -57,8 +57,10 @@ class TrainConfig:
     """Residual blocks, of two layers each."""
     num_rounds: int = 1024
     """Rounds played between updates, in each process."""
+    num_epochs: int = 1
+    """Passes over those rounds in an update."""
     num_minibatches: int = 12
-    """Gradient steps in an update."""
+    """Gradient steps in a pass."""
     learning_rate: float = 4e-3
     """Falls linearly to zero over the budget."""
     gae_lambda: float = 0.7
@@ -138,6 +140,7 @@ _RANGES: dict[str, tuple[Any, Any]] = {
     "width": (1, MAX_WIDTH),
     "depth": (0, MAX_DEPTH),
     "num_rounds": (1, MAX_ROUNDS_AT_ONCE),
+    "num_epochs": (1, 64),
     "num_minibatches": (1, 4096),
     "learning_rate": (1e-12, 1e30),
     "gae_lambda": (0, 1),

@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import linear, pad
 
@@ -13,6 +14,10 @@ from ohhell_env._codec import Codec
 from ohhell_training._inputs import Inputs
 
 MASKED = -1e9  # not -inf, which makes the entropy's 0 * log 0 a NaN
+
+
+def _pinned(shape: tuple[int, ...]) -> NDArray[np.float32]:
+    return torch.empty(shape, pin_memory=True).numpy()
 
 
 class Block(nn.Module):
@@ -63,12 +68,14 @@ class Network(nn.Module):
 
     def inputs_for(self, observations: Tensor, masks: Tensor) -> Inputs:
         """A copy on the network's device, from tensors on the CPU."""
-        cards = cards_in(self.family, observations.numpy(), masks.numpy())
         device, dtype = self.embed.weight.device, torch.bfloat16 if self.in_bfloat16 else torch.float32
+        copied = observations.to(device, non_blocking=True).to(dtype, copy=True)  # travels while the cards are read
+        empty = _pinned if device.type == "cuda" else None
+        cards = cards_in(self.family, observations.numpy(), masks.numpy(), torch.get_num_threads(), empty)
         return Inputs(
-            observations.to(device, non_blocking=True).to(dtype, copy=True),
+            copied,
             masks.to(device, copy=True),
-            torch.from_numpy(np.bincount(cards.rows, minlength=len(masks))).to(device),
+            torch.from_numpy(cards.hand_sizes).to(device),
             torch.from_numpy(cards.actions).to(device),
             torch.from_numpy(cards.features).to(device).to(dtype),
         )

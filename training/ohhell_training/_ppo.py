@@ -1,4 +1,4 @@
-"""One PPO update: a single pass over a rollout, since fresh games cost less than a second pass."""
+"""One PPO update."""
 
 import torch
 from torch import Tensor, nn
@@ -41,9 +41,10 @@ def update(
     returns = rollout.values + rollout.advantages
     centred = rollout.advantages - _mean(rollout.advantages)
     advantages = centred / (_mean(centred.square()).sqrt() + 1e-8)
-    order = torch.randperm(len(returns), generator=noise, device=noise.device)
+    orders = [torch.randperm(len(returns), generator=noise, device=noise.device) for _ in range(config.num_epochs)]
+    minibatches = [rows for order in orders for rows in order.tensor_split(config.num_minibatches)]
     totals = torch.zeros(len(METRICS), device=noise.device)
-    for rows in order.tensor_split(config.num_minibatches):
+    for rows in minibatches:
         logprobs, values = model(rollout.inputs.select(rows))
         logratio = logprobs.gather(1, rollout.actions[rows, None])[:, 0] - rollout.logprobs[rows]
         ratio, advantage = logratio.exp(), advantages[rows]
@@ -66,4 +67,4 @@ def update(
 
     if not all(bool(tensor.isfinite().all()) for tensor in (totals, *model.parameters())):
         raise FloatingPointError("the loss is not finite")
-    return dict(zip(METRICS, (totals / config.num_minibatches).tolist(), strict=True))
+    return dict(zip(METRICS, (totals / len(minibatches)).tolist(), strict=True))
