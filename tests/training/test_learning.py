@@ -9,8 +9,10 @@ from ohhell_baselines import evaluate
 from ohhell_training import train
 from ohhell_training._advantages import advantages_by_seat
 from ohhell_training._learner import Learner
+from ohhell_training._minibatches import chances_of, draw_pass
 from ohhell_training._ppo import update
 from ohhell_training._rollout import collect, sample_actions
+from ohhell_training._soap import STEP_SIZE, WARM_UP, Soap
 from ohhell_training._tables import Tables, margin_scale
 from ohhell_training._workers import Worker
 
@@ -72,7 +74,7 @@ def test_losses_stay_finite_for_any_rollout_size(tiny, num_rounds, num_minibatch
 
 
 def test_each_epoch_is_one_more_pass_over_the_same_decisions(tiny):
-    learner = Learner(tiny(num_epochs=3, num_minibatches=4), ALONE, None)
+    learner = Learner(tiny(num_epochs=3, num_minibatches=4, sample_share=1), ALONE, None)
     rollout, noise = learner.play(8)
     seen = []
     learner.network.register_forward_pre_hook(lambda _, given: seen.append(given[0].observations))
@@ -81,6 +83,49 @@ def test_each_epoch_is_one_more_pass_over_the_same_decisions(tiny):
     passes = [torch.cat(seen[start : start + 4]).tolist() for start in (0, 4, 8)]
     assert [sorted(rows) for rows in passes] == [sorted(rollout.inputs.observations.tolist())] * 3
     assert passes[0] != passes[1]
+
+
+def test_a_pass_favours_large_gradients_and_is_right_on_average():
+    noise = torch.Generator().manual_seed(0)
+    advantages, logprobs = torch.randn(400, generator=noise), torch.rand(400, generator=noise).log()
+    gradients = advantages.abs() * (1 - logprobs.exp())
+    chances = chances_of(advantages, logprobs, 0.35)
+    minibatches = [each for _ in range(500) for each in draw_pass(chances, 4, noise)]
+    drawn = torch.cat([rows for rows, _ in minibatches])
+    assert len(drawn) / 500 == pytest.approx(0.35 * 400, rel=0.02)
+    assert gradients[drawn].mean() > 1.5 * gradients.mean()
+    estimates = torch.stack([weights @ gradients[rows] for rows, weights in minibatches])
+    assert float(estimates.mean()) == pytest.approx(float(gradients.mean()), rel=0.02)
+
+
+@pytest.mark.parametrize(("barrier_coef", "comes_back"), [(0, False), (0.01, True)])
+def test_the_barrier_brings_back_a_bid_that_has_died_out(tiny, barrier_coef, comes_back):
+    learner = Learner(tiny(barrier_coef=barrier_coef, learning_rate=0.02, rule=("hand_sizes=3",)), ALONE, None)
+    bid_one = 53
+    learner.network.policy.bias.data[bid_one] = -40
+    for learner.counters.iteration in range(10):
+        learner.iterate()
+    assert (learner.network.policy.bias[bid_one] > -39.5) == comes_back
+
+
+def test_soap_solves_a_badly_scaled_problem_that_adam_does_not():
+    noise = torch.Generator().manual_seed(0)
+    mixing = torch.logspace(0, -2, 8)[:, None] * torch.linalg.qr(torch.randn(8, 8, generator=noise)).Q
+    targets = [torch.randn(shape, generator=noise) for shape in ((8, 8), (8, 3), (8, 8))]
+
+    def error_after(make_optimizer, rate):
+        matrices = [torch.zeros_like(target, requires_grad=True) for target in targets]
+        optimizer = make_optimizer(matrices)
+        for step in range(10 * WARM_UP):
+            for group in optimizer.param_groups:
+                group["lr"] = rate * (1 - step / (10 * WARM_UP))
+            errors = torch.cat([matrix - target for matrix, target in zip(matrices, targets, strict=True)], dim=1)
+            optimizer.zero_grad()
+            (mixing @ errors).square().sum().backward()
+            optimizer.step()
+        return float(errors.detach().square().mean())
+
+    assert error_after(Soap, 0.1 / STEP_SIZE) < 0.01 < error_after(torch.optim.Adam, 0.1)
 
 
 @pytest.mark.parametrize("game", ["oh_hell", "sevens"])

@@ -20,9 +20,11 @@ from safetensors.numpy import load_file
 import ohhell_env as oh
 from ohhell_baselines._tensors import read_tensors, write_tensors
 from ohhell_cli import main
-from ohhell_training import _learner, read_config, train
+from ohhell_training import TrainConfig, _learner, read_config, train
+from ohhell_training._folder import CHECKPOINT_VERSION
 
 ROOT = Path(__file__).parents[2]
+SAMPLES = ROOT / "tests" / "samples"
 MIXED = {"opponents": ("self", "past", "greedy"), "mix": ("oh_hell num_players=3", "pocha hook=off")}
 
 
@@ -31,7 +33,7 @@ def weights_of(run):
 
 
 def counters_of(run):
-    return read_tensors(Path(run) / "checkpoint.safetensors", "checkpoint", 1)[0]["counters"]
+    return read_tensors(Path(run) / "checkpoint.safetensors", "checkpoint", CHECKPOINT_VERSION)[0]["counters"]
 
 
 def before_iteration(monkeypatch, number, act):
@@ -142,24 +144,66 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(tiny, monkeypatch):
 
 def test_a_damaged_or_foreign_checkpoint_is_named(tiny):
     path = train(tiny(decisions=100)) / "checkpoint.safetensors"
-    whole, (description, tensors) = path.read_bytes(), read_tensors(path, "checkpoint", 1)
+    whole, (description, tensors) = path.read_bytes(), read_tensors(path, "checkpoint", CHECKPOINT_VERSION)
     for damaged in (whole[:-50], whole[:-1] + bytes([whole[-1] ^ 1]), b""):
         path.write_bytes(damaged)
         with pytest.raises(ValueError, match=r"checkpoint\.safetensors is damaged"):
             train(tiny(resume=True))
     description["encoding"]["version"] = 99
-    write_tensors(path, "checkpoint", 1, description, tensors)
+    write_tensors(path, "checkpoint", CHECKPOINT_VERSION, description, tensors)
     with pytest.raises(ValueError, match="encoding, version 99"):
         train(tiny(resume=True))
 
 
-def test_the_sample_checkpoint_of_format_1_resumes(tmp_path):
-    run = shutil.copytree(ROOT / "tests" / "samples" / "run-v1", tmp_path / "run")
+@pytest.mark.parametrize("version", range(1, CHECKPOINT_VERSION + 1))
+def test_the_sample_checkpoint_of_each_format_resumes(tmp_path, version):
+    run = shutil.copytree(SAMPLES / f"run-v{version}", tmp_path / "run")
     before = counters_of(run)
     assert main(["train", "--out", str(run), "--resume", "--decisions", str(before["decisions"])]) == 0
-    assert weights_of(run) == weights_of(ROOT / "tests" / "samples" / "run-v1")
+    assert weights_of(run) == weights_of(SAMPLES / f"run-v{version}")
     assert main(["train", "--out", str(run), "--resume", "--decisions", str(before["decisions"] + 1)]) == 0
     assert counters_of(run)["iteration"] == before["iteration"] + 1
+
+
+def test_format_1_keeps_its_moments_and_its_past_networks(tmp_path):
+    run = shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
+    old = load_file(run / "checkpoint.safetensors")
+    train(read_config(run / "config.toml", out=str(run), resume=True))  # its budget is spent, so this only saves
+    new = load_file(run / "checkpoint.safetensors")
+    # Format 1 lists card.first, card.second, hand, embed and a block's two layers. Adam had the query as its eleventh.
+    square = [*(f"muon{number}/momentum" for number in (1, 2, 4, 5)), "adam10/exp_avg"]
+    expected = {path: tensor for path, tensor in old.items() if path.startswith(("network", "past"))}
+    expected["soap0/momentum"], expected["soap6/momentum"] = old["muon0/momentum"][None], old["muon3/momentum"][None]
+    expected["soap1/momentum"] = np.stack([old[path] for path in square])
+    for number in range(15):
+        for name in ("step", "exp_avg", "exp_avg_sq"):
+            expected[f"adam{number}/{name}"] = old[f"adam{number + (number >= 10)}/{name}"]
+    assert "past0/embed.weight" in expected
+    for path, tensor in expected.items():
+        np.testing.assert_array_equal(new[path], tensor, err_msg=path)
+
+    train(read_config(run / "config.toml", out=str(run), resume=True, decisions=6000))
+    embedding = load_file(run / "weights.safetensors")["embed.weight"]
+    assert 0 < np.abs(embedding - old["network/embed.weight"]).max() < 1
+
+
+def test_a_format_1_checkpoint_from_before_the_first_step_resumes(tmp_path):
+    run = shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
+    description, tensors = read_tensors(run / "checkpoint.safetensors", "checkpoint", 1)
+    network = {path: tensor for path, tensor in tensors.items() if path.startswith("network")}
+    write_tensors(run / "checkpoint.safetensors", "checkpoint", 1, description | {"counters": {}}, network)
+    train(read_config(run / "config.toml", out=str(run), resume=True, decisions=1))
+    assert counters_of(run)["iteration"] == 1
+
+
+def test_a_run_begun_under_former_defaults_resumes_by_the_same_call(tmp_path):
+    call = {"out": str(tmp_path / "run"), "width": 4, "decisions": 1, "eval_matches": 0, "num_threads": 1}
+    run = train(TrainConfig(**call, num_rounds=1024, num_minibatches=12, clip_coef=0.2))
+    before = read_config(run / "config.toml")
+    train(TrainConfig(**call, resume=True))
+    assert read_config(run / "config.toml") == before
+    with pytest.raises(ValueError, match="num_rounds was 1024, not 512"):
+        train(TrainConfig(**call, resume=True, num_rounds=512))
 
 
 def test_init_starts_from_other_weights_and_takes_their_shape(tiny):

@@ -55,22 +55,26 @@ class TrainConfig:
     """Units in each layer."""
     depth: int = 2
     """Residual blocks, of two layers each."""
-    num_rounds: int = 1024
+    num_rounds: int = 4096
     """Rounds played between updates, in each process."""
-    num_epochs: int = 1
+    num_epochs: int = 2
     """Passes over those rounds in an update."""
-    num_minibatches: int = 12
+    sample_share: float = 0.35
+    """The share of decisions in a pass. Those with the largest gradients are drawn most often."""
+    num_minibatches: int = 8
     """Gradient steps in a pass."""
     learning_rate: float = 4e-3
     """Falls linearly to zero over the budget."""
     gae_lambda: float = 0.7
     """How far an advantage trusts later rewards over later values."""
-    clip_coef: float = 0.2
+    clip_coef: float = 0.1
     """PPO's limit on the change in a move's probability."""
     ent_coef: float = 0.1
     """The entropy bonus at the start."""
     final_ent_coef: float = 0.03
     """The entropy bonus at the end."""
+    barrier_coef: float = 0.001
+    """Keeps the chance of every legal move off zero, so that rare bids are still tried."""
     vf_coef: float = 0.5
     """The weight of the value loss."""
     max_grad_norm: float = 1.0
@@ -141,12 +145,14 @@ _RANGES: dict[str, tuple[Any, Any]] = {
     "depth": (0, MAX_DEPTH),
     "num_rounds": (1, MAX_ROUNDS_AT_ONCE),
     "num_epochs": (1, 64),
+    "sample_share": (0.01, 1),
     "num_minibatches": (1, 4096),
     "learning_rate": (1e-12, 1e30),
     "gae_lambda": (0, 1),
     "clip_coef": (1e-6, 10),
     "ent_coef": (0, 10),
     "final_ent_coef": (0, 10),
+    "barrier_coef": (0, 10),
     "vf_coef": (0, 100),
     "max_grad_norm": (1e-6, 1e6),
     "num_threads": (1, MAX_THREADS),

@@ -16,6 +16,7 @@ from ohhell_env._checks import plain_name
 from ohhell_training._config import CONFIG_NAME, TrainConfig, read_config
 from ohhell_training._folder import CHECKPOINT_NAME, open_run, save_run
 from ohhell_training._learner import Learner
+from ohhell_training._migrations import in_newest_format, with_former_defaults
 from ohhell_training._monitor import Monitor
 from ohhell_training._workers import join_workers
 
@@ -29,7 +30,8 @@ def run_training(config: TrainConfig) -> Path:
         _warm_up(learner)
         folder, checkpoint = worker.from_first(lambda: open_run(config))
         if checkpoint:
-            learner.restore(*checkpoint)
+            counters, tensors = checkpoint
+            learner.restore(counters, in_newest_format(tensors, learner))
         try:
             _iterate(learner, folder)
         except FloatingPointError as error:
@@ -42,11 +44,14 @@ def run_training(config: TrainConfig) -> Path:
 
 def _starting_point(config: TrainConfig) -> tuple[TrainConfig, Weights | None]:
     """The weights that `init` names, and the config with their shape. A checkpoint no longer needs them."""
+    folder = Path(config.out or "")
+    if config.resume and (folder / CONFIG_NAME).exists():
+        saved = read_config(folder / CONFIG_NAME)
+        config = with_former_defaults(config, saved)
+        if config.init is not None and (folder / CHECKPOINT_NAME).exists():
+            return replace(config, width=saved.width, depth=saved.depth), None
     if config.init is None:
         return config, None
-    if config.resume and Path(config.out or "", CHECKPOINT_NAME).exists():
-        saved = read_config(Path(config.out or "", CONFIG_NAME))
-        return replace(config, width=saved.width, depth=saved.depth), None
     rules = config._tables()[0]
     start = shipped_weights(rules) if plain_name(config.init) == "neural" else Weights.load(config.init, rules)
     return replace(config, width=start.width, depth=start.depth), start

@@ -63,7 +63,7 @@ class Network(nn.Module):
             nn.init.zeros_(head.bias)
 
     def hidden_matrices(self) -> list[Tensor]:
-        parts = (self.card, self.hand, self.embed, self.blocks)
+        parts = (self.card, self.hand, self.embed, self.blocks, self.query)
         return [each for part in parts for each in part.parameters() if each.ndim == 2]
 
     def inputs_for(self, observations: Tensor, masks: Tensor) -> Inputs:

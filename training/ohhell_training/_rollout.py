@@ -27,9 +27,10 @@ class Rollout(NamedTuple):
 
 
 def sample_actions(logprobs: Tensor, generator: torch.Generator) -> Tensor:
-    """By the Gumbel trick, under which rounding can never pick a masked action."""
-    uniform = torch.rand(logprobs.shape, generator=generator, device=logprobs.device).clamp_(min=1e-20)
-    return (logprobs - uniform.log_().neg_().log_()).argmax(dim=1)
+    """The first action whose running total passes a draw. A masked one adds nothing, so it is never the first."""
+    totals = logprobs.softmax(dim=1).cumsum(dim=1, dtype=torch.float64)
+    draws = torch.rand(len(totals), 1, generator=generator, device=totals.device) * totals[:, -1:]
+    return torch.searchsorted(totals, draws, right=True)[:, 0]
 
 
 @torch.no_grad()
