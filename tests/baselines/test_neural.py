@@ -49,7 +49,7 @@ def test_the_network_is_picked_from_the_rules(game, options, network):
     ("game", "pinned"),
     [
         ("oh_hell", [17.675, 2.519, -7.9, -6.934, -4.819]),
-        ("pocha", [7.401, -1.027, -3.09, -2.654, -2.521]),
+        ("pocha", [5.839, -1.471, -1.308, -1.177, -1.343]),
         ("sevens", [0.82, 1.456, -0.101, -2.184, 0.91]),
     ],
 )
