@@ -129,6 +129,13 @@ def test_a_loss_that_is_not_finite_keeps_the_last_good_checkpoint(tiny, monkeypa
     assert all(np.isfinite(tensor).all() for tensor in load_file(Path(config.out) / "checkpoint.safetensors").values())
 
 
+@pytest.mark.parametrize("head", ["norm", "policy", "value"])
+def test_outputs_that_are_not_finite_stop_the_run_with_the_same_advice(tiny, monkeypatch, head):
+    before_iteration(monkeypatch, 2, lambda learner: getattr(learner.network, head).bias.data.fill_(np.inf))
+    with pytest.raises(FloatingPointError, match="not finite in iteration 3"):
+        train(tiny())
+
+
 def test_a_full_disk_leaves_the_last_checkpoint_whole(tiny, monkeypatch):
     def full(descriptor):
         os.ftruncate(descriptor, 100)

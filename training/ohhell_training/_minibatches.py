@@ -13,9 +13,9 @@ LEAST_PULL = 0.03  # keeps the weights bounded
 
 def chances_of(advantages: Tensor, logprobs: Tensor, share: float) -> Tensor:
     """Each decision's chance to be in a pass. Their mean comes close to `share`."""
-    chances = advantages.abs() * (1 - logprobs.exp() + VALUE_PULL) + LEAST_PULL
     if share == 1:
-        return torch.ones_like(chances)
+        return torch.ones_like(advantages)
+    chances = advantages.abs() * (1 - logprobs.exp() + VALUE_PULL) + LEAST_PULL
     for _ in range(4):  # what the cap cuts off goes to the others in the next turn
         chances = (chances * (share / chances.mean())).clamp_(max=1)
     return chances

@@ -53,14 +53,14 @@ def collect(network: Network, all_tables: list[Tables], gae_lambda: float, noise
 
         inputs.append(network.inputs_for(staged_observations[: len(owner)], staged_masks[: len(owner)]))
         logprobs, value = network(inputs[-1])
+        if not (value + logprobs.sum(dim=1)).isfinite().all():  # no action can be drawn from such a row
+            raise FloatingPointError("the network's outputs are not finite")
         actions = sample_actions(logprobs, noise)
         steps.append((actions, logprobs.gather(1, actions[:, None])[:, 0], value))
         owners.append(owner)
         values.append(value.numpy(force=True))
         if not len(owner):  # kept as a last, empty step, so that a rollout without decisions has its shapes
             break
-        if not np.isfinite(values[-1]).all():
-            raise FloatingPointError("the network's values are not finite")
 
         chosen = actions.numpy(force=True)
         for tables, index, rows in zip(all_tables, indexes, spans, strict=True):
