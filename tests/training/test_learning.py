@@ -1,5 +1,8 @@
 """The arithmetic of PPO, and what it is given to learn from."""
 
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -8,13 +11,14 @@ import ohhell_env as oh
 from ohhell_baselines import evaluate
 from ohhell_training import train
 from ohhell_training._advantages import advantages_by_seat
+from ohhell_training._inputs import InputStore
 from ohhell_training._learner import Learner
 from ohhell_training._minibatches import chances_of, draw_pass
 from ohhell_training._ppo import update
 from ohhell_training._rollout import collect, sample_actions
 from ohhell_training._soap import STEP_SIZE, WARM_UP, Soap
 from ohhell_training._tables import Tables, margin_scale
-from ohhell_training._workers import Worker
+from ohhell_training._workers import Worker, join_workers
 
 ALONE = Worker(rank=0, world_size=1, device=torch.device("cpu"), num_threads=1, in_bfloat16=False)
 
@@ -32,7 +36,8 @@ def test_each_seat_is_credited_with_its_own_margin_in_every_set_of_rules(tiny):
     # Under these rules a seat's only choice is its bid, so each row's return is one seat's reward.
     all_rules = [oh.make_rules(hand_sizes=[1], hook=False, episode="round", num_players=seats) for seats in (3, 5)]
     all_tables = [Tables(rules, 1, [None], np.random.default_rng(4), 1) for rules in all_rules]
-    rollout = collect(Learner(tiny(), ALONE, None).network, all_tables, 0.6, torch.Generator().manual_seed(1))
+    network = Learner(tiny(), ALONE, None).network
+    rollout = collect(network, all_tables, 0.6, torch.Generator().manual_seed(1), InputStore())
     expected = []
     for place in range(5):
         for rules, tables in zip(all_rules, all_tables, strict=True):
@@ -46,7 +51,7 @@ def test_each_seat_is_credited_with_its_own_margin_in_every_set_of_rules(tiny):
 
 @pytest.mark.parametrize("game", ["oh_hell", "pocha", "cinquillo"])
 def test_every_trained_row_is_a_real_decision(tiny, game):
-    rollout, _ = Learner(tiny(game=game), ALONE, None).play(32)
+    rollout = Learner(tiny(game=game), ALONE, None).play(32)
     assert len(rollout.actions) > 100
     assert (rollout.inputs.masks.sum(dim=1) > 1).all()
     assert rollout.inputs.masks.gather(1, rollout.actions[:, None]).all()
@@ -54,8 +59,8 @@ def test_every_trained_row_is_a_real_decision(tiny, game):
 
 def test_against_fixed_opponents_only_the_learners_seat_is_trained(tiny):
     rule = ("hand_sizes=1", "hook=off")
-    assert len(Learner(tiny(rule=rule, opponents=("heuristic",)), ALONE, None).play(32)[0].actions) == 32
-    assert len(Learner(tiny(rule=rule), ALONE, None).play(32)[0].actions) == 4 * 32
+    assert len(Learner(tiny(rule=rule, opponents=("heuristic",)), ALONE, None).play(32).actions) == 32
+    assert len(Learner(tiny(rule=rule), ALONE, None).play(32).actions) == 4 * 32
 
 
 def test_actions_are_drawn_with_the_policys_probabilities():
@@ -75,10 +80,10 @@ def test_losses_stay_finite_for_any_rollout_size(tiny, num_rounds, num_minibatch
 
 def test_each_epoch_is_one_more_pass_over_the_same_decisions(tiny):
     learner = Learner(tiny(num_epochs=3, num_minibatches=4, sample_share=1), ALONE, None)
-    rollout, noise = learner.play(8)
+    rollout = learner.play(8)
     seen = []
     learner.network.register_forward_pre_hook(lambda _, given: seen.append(given[0].observations))
-    update(learner.network, learner.optimizers, rollout, learner.config, 0, noise)
+    update(learner.network, learner.optimizers, [rollout], learner.config, 0, ALONE)
     assert len(seen) == 3 * 4
     passes = [torch.cat(seen[start : start + 4]).tolist() for start in (0, 4, 8)]
     assert [sorted(rows) for rows in passes] == [sorted(rollout.inputs.observations.tolist())] * 3
@@ -134,7 +139,7 @@ def test_numpy_and_torch_give_the_same_logits(tiny, game):
     generator = torch.Generator().manual_seed(0)
     for parameter in learner.network.parameters():
         parameter.data.normal_(std=0.5, generator=generator)
-    inputs = learner.play(4)[0].inputs
+    inputs = learner.play(4).inputs
     logits = torch.from_numpy(learner.weights().logits(inputs.observations.numpy(), inputs.masks.numpy()))
     expected, _ = learner.network(inputs)
     assert torch.equal(logits.isfinite(), inputs.masks)
@@ -143,11 +148,66 @@ def test_numpy_and_torch_give_the_same_logits(tiny, game):
 
 def test_a_minibatch_keeps_each_row_with_its_own_cards(tiny):
     learner = Learner(tiny(rule=("forehead=on", "hand_sizes=1,2,5")), ALONE, None)
-    inputs = learner.play(16)[0].inputs
+    inputs = learner.play(16).inputs
     rows = torch.randperm(len(inputs.masks), generator=torch.Generator().manual_seed(0))[:50]
     expected = learner.network.inputs_for(inputs.observations[rows], inputs.masks[rows])
     assert {0, 2, 5} <= set(expected.hand_sizes.tolist())
     assert all(map(torch.equal, inputs.select(rows), expected))
+
+
+def test_the_store_joins_parts_and_forgets_the_last_rollout(tiny):
+    inputs, store = Learner(tiny(), ALONE, None).play(16).inputs, InputStore()
+    for stop in (40, len(inputs.masks), 10):
+        store.clear()
+        for rows in torch.arange(stop).split(7):
+            store.append(inputs.select(rows))
+        assert all(map(torch.equal, store.joined(), inputs.select(torch.arange(stop))))
+
+
+def test_bfloat16_and_its_padding_barely_change_the_outputs(tiny):
+    learner = Learner(tiny(), ALONE, None)
+    generator = torch.Generator().manual_seed(0)
+    for parameter in learner.network.parameters():
+        parameter.data.normal_(std=0.3, generator=generator)
+    played = learner.play(16).inputs
+    for num_rows in (1, 64, 100):
+        inputs = played.select(torch.arange(num_rows))
+        learner.network.in_bfloat16 = False
+        expected = learner.network(inputs)
+        learner.network.in_bfloat16 = True
+        torch.testing.assert_close(learner.network(inputs), expected, atol=0.1, rtol=0.02)
+
+
+def test_two_halves_play_different_games_and_average_their_gradients(tiny):
+    config = tiny(num_epochs=1, num_minibatches=1, sample_share=1, max_grad_norm=1e6)
+
+    def gradient_of(worker, parts):
+        learner = Learner(config, halved, None)
+        update(learner.network, learner.optimizers, [learner.play(8, part) for part in parts], config, 0, worker)
+        return torch.cat([parameter.grad.flatten() for parameter in learner.network.parameters()])
+
+    with ThreadPoolExecutor(1) as helper:
+        halved = replace(ALONE, helper=helper)
+        both = gradient_of(halved, (0, 1))
+    first, second = gradient_of(ALONE, (0,)), gradient_of(ALONE, (1,))
+    assert not torch.allclose(first, second)
+    torch.testing.assert_close(both, (first + second) / 2)
+
+
+@pytest.mark.parametrize(
+    ("settings", "parts", "threads_each"),
+    [
+        ({}, 2, 1),
+        ({"num_threads": 4, "opponents": ("Self", "past")}, 2, 2),
+        ({"num_threads": 3}, 1, 3),
+        ({"num_rounds": 64}, 1, 2),
+        ({"opponents": ("self", "greedy")}, 1, 2),
+    ],
+)
+def test_large_self_play_runs_are_halved_within_their_threads(tiny, settings, parts, threads_each):
+    with join_workers(tiny(**{"num_rounds": 4096, "num_threads": 2} | settings)) as worker:
+        threads = worker.side_by_side(lambda _: torch.get_num_threads(), range(worker.num_parts))
+    assert threads == [threads_each] * parts
 
 
 def test_a_short_run_learns_to_beat_random(tiny):

@@ -26,6 +26,7 @@ from ohhell_training._folder import CHECKPOINT_VERSION
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests" / "samples"
 MIXED = {"opponents": ("self", "past", "greedy"), "mix": ("oh_hell num_players=3", "pocha hook=off")}
+HALVED = {"num_threads": 2, "num_rounds": 2048, "rule": ("hand_sizes=2",), "decisions": 60_000}
 
 
 def weights_of(run):
@@ -72,10 +73,12 @@ def test_an_existing_run_is_never_overwritten(tiny):
     assert weights_of(run) == before
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_stopped_and_resumed_run_equals_an_unbroken_one(tiny, monkeypatch, number):
-    unbroken = train(tiny("unbroken", **MIXED))
-    config = tiny(**MIXED)
+@pytest.mark.parametrize(
+    ("number", "settings"), [(signal.SIGINT, MIXED), (signal.SIGTERM, MIXED), (signal.SIGTERM, HALVED)]
+)
+def test_a_stopped_and_resumed_run_equals_an_unbroken_one(tiny, monkeypatch, number, settings):
+    unbroken = train(tiny("unbroken", **settings))
+    config = tiny(**settings)
     with monkeypatch.context() as patch:
         before_iteration(patch, 3, lambda _: signal.raise_signal(number))
         with pytest.raises(KeyboardInterrupt):
@@ -238,10 +241,10 @@ import json, sys
 from ohhell_cli import main
 from ohhell_training import _learner, _ppo
 
-def spy(model, optimizer, rollout, *rest):
-    metrics = _ppo.update(model, optimizer, rollout, *rest)
+def spy(model, optimizers, rollouts, *rest):
+    metrics = _ppo.update(model, optimizers, rollouts, *rest)
     weights = {name: each.tolist() for name, each in model.module.named_parameters()}
-    seen = {"games": rollout.inputs.observations[:8].tolist(), "weights": weights}
+    seen = {"games": rollouts[0].inputs.observations[:8].tolist(), "weights": weights}
     with open(f"rank{_learner.torch.distributed.get_rank()}.json", "w") as file:
         json.dump(seen, file)
     return metrics

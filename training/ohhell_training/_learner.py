@@ -13,6 +13,7 @@ from ohhell_baselines._weights import Weights
 from ohhell_env import Agent, Rules, load_agent
 from ohhell_env._checks import plain_name
 from ohhell_training._config import TrainConfig
+from ohhell_training._inputs import InputStore
 from ohhell_training._network import Network
 from ohhell_training._ppo import optimizers_for, update
 from ohhell_training._rollout import Rollout, collect
@@ -45,6 +46,7 @@ class Learner:
         self.optimizers = optimizers_for(self.network)
         self._model = DistributedDataParallel(self.network) if worker.world_size > 1 else self.network
         self._pool: list[Tensors] = []
+        self._stores = [InputStore() for _ in range(worker.num_parts)]
         self._names = [
             name if plain_name(name) not in ("self", "past") else plain_name(name) for name in config.opponents
         ]
@@ -64,9 +66,9 @@ class Learner:
         distinct = tuple(dict.fromkeys(self.tables))
         return Weights(distinct, self.config.width, self.config.depth, tensors or self.network.to_tensors())
 
-    def play(self, num_rounds: int) -> tuple[Rollout, torch.Generator]:
-        """Every draw comes from (seed, process, iteration), so a checkpoint restores the generators too."""
-        generator = np.random.default_rng([self.config.seed, self.worker.rank, self.counters.iteration])
+    def play(self, num_rounds: int, part: int = 0) -> Rollout:
+        """Every draw comes from (seed, process, iteration, part), so a checkpoint restores the generators too."""
+        generator = np.random.default_rng([self.config.seed, self.worker.rank, self.counters.iteration, part])
         noise = torch.Generator(self.worker.device).manual_seed(int(generator.integers(2**63)))
         chosen = generator.permutation(len(self._rounds))[: min(TABLES_AT_ONCE, num_rounds)]
         all_tables = []
@@ -74,14 +76,16 @@ class Learner:
             rules, share = self._rounds[number], len(range(place, num_rounds, len(chosen)))
             opponents = [self._opponent(name, rules, generator) for name in self._names]
             all_tables.append(Tables(rules, share, opponents, generator, self.worker.num_threads))
-        return collect(self.network, all_tables, self.config.gae_lambda, noise), noise
+        return collect(self.network, all_tables, self.config.gae_lambda, noise, self._stores[part])
 
     def iterate(self) -> tuple[int, dict[str, float]]:
         """Plays and updates once. Returns the decisions trained on, and PPO's metrics."""
         if "past" in self._names and len(self._pool) <= self.progress * POOL_SIZE:
             self._pool.append(self.network.to_tensors())
-        rollout, noise = self.play(self.config.num_rounds)
-        return len(rollout.actions), update(self._model, self.optimizers, rollout, self.config, self.progress, noise)
+        rounds, parts = range(self.config.num_rounds), range(self.worker.num_parts)
+        rollouts = self.worker.side_by_side(lambda part: self.play(len(rounds[part :: len(parts)]), part), parts)
+        metrics = update(self._model, self.optimizers, rollouts, self.config, self.progress, self.worker)
+        return sum(len(rollout.actions) for rollout in rollouts), metrics
 
     def _opponent(self, name: str, rules: Rules, generator: np.random.Generator) -> Agent | None:
         if name == "past" and self._pool:

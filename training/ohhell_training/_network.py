@@ -87,18 +87,19 @@ class Network(nn.Module):
         observations, card_features, embedding = inputs.observations, inputs.card_features, self.embed.weight
         if self.in_bfloat16:  # its kernels are slow on ragged widths, and each new number of rows compiles its own
             spare = -observations.shape[1] % 16
-            observations, embedding = pad(observations, (0, spare, 0, -rows % 64)), pad(embedding, (0, spare))
+            observations, embedding = pad(observations, (0, spare, 0, 64 - rows % 64)), pad(embedding, (0, spare))
             card_features = pad(card_features, (0, 0, 0, -num_cards % 512))
-        with torch.autocast(observations.device.type, torch.bfloat16, enabled=self.in_bfloat16):
-            cards = self.card(card_features)[:num_cards].float()
+            owners = pad(owners, (0, -num_cards % 512), value=rows)  # the spare cards go to a spare row
+        with torch.autocast(observations.device.type, torch.bfloat16, self.in_bfloat16, cache_enabled=False):
+            cards = self.card(card_features)
             hands = cards.new_zeros(len(observations), cards.shape[1]).index_add_(0, owners, cards)
             hidden = linear(observations, embedding, self.embed.bias).mul_(OBSERVATION_SCALE)
             hidden = self.norm(self.blocks(hidden.add_(self.hand(hands), alpha=HAND_SCALE)))
-        hidden = hidden[:rows].float()  # the heads need more digits than bfloat16 has
-        fits = (self.query(hidden).index_select(0, owners) * cards).sum(dim=1)
-        logits = self.policy(hidden)
-        logits = logits.flatten().index_add(0, owners * logits.shape[1] + inputs.card_actions, fits).view_as(logits)
-        return torch.where(inputs.masks, logits, MASKED).log_softmax(dim=1), self.value(hidden).squeeze(1)
+            fits = (self.query(hidden).index_select(0, owners) * cards).sum(dim=1)[:num_cards].float()
+            logits, values = self.policy(hidden)[:rows].float(), self.value(hidden)[:rows, 0].float()
+        places = owners[:num_cards] * logits.shape[1] + inputs.card_actions
+        logits = logits.flatten().index_add(0, places, fits).view_as(logits)
+        return torch.where(inputs.masks, logits, MASKED).log_softmax(dim=1), values
 
     def to_tensors(self) -> Tensors:
         return {name: tensor.numpy(force=True).copy() for name, tensor in self.state_dict().items()}

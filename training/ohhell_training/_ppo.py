@@ -1,13 +1,16 @@
 """One PPO update."""
 
+from collections.abc import Iterator, Sequence
+
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from ohhell_training._config import TrainConfig
 from ohhell_training._minibatches import chances_of, draw_pass
 from ohhell_training._network import Network
 from ohhell_training._rollout import Rollout
 from ohhell_training._soap import Soap
+from ohhell_training._workers import Worker
 
 METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clipfrac", "grad_norm")
 
@@ -22,46 +25,54 @@ def optimizers_for(network: Network) -> dict[str, torch.optim.Optimizer]:
 def update(
     model: nn.Module,
     optimizers: dict[str, torch.optim.Optimizer],
-    rollout: Rollout,
+    rollouts: Sequence[Rollout],
     config: TrainConfig,
     progress: float,
-    noise: torch.Generator,
+    worker: Worker,
 ) -> dict[str, float]:
+    """Each step adds up the gradients of one minibatch from each rollout."""
     for optimizer in optimizers.values():
         for group in optimizer.param_groups:
             group["lr"] = config.learning_rate * (1 - progress)
     ent_coef = config.ent_coef + (config.final_ent_coef - config.ent_coef) * progress
 
+    parts = [_add_gradients(model, rollout, config, ent_coef, 1 / len(rollouts)) for rollout in rollouts]
+    num_steps, totals = config.num_epochs * config.num_minibatches, torch.zeros(len(METRICS), device=worker.device)
+    for _ in range(num_steps):  # an empty minibatch still takes its step, to keep in time with other processes
+        model.zero_grad()
+        totals[:-1] += torch.stack(worker.side_by_side(next, parts)).sum(dim=0)
+        totals[-1] += nn.utils.clip_grad_norm_(model.parameters(), config.max_grad_norm)
+        for optimizer in optimizers.values():
+            optimizer.step()
+
+    if not all(bool(tensor.isfinite().all()) for tensor in (totals, *model.parameters())):
+        raise FloatingPointError("the loss is not finite")
+    return dict(zip(METRICS, (totals / num_steps).tolist(), strict=True))
+
+
+def _add_gradients(
+    model: nn.Module, rollout: Rollout, config: TrainConfig, ent_coef: float, share: float
+) -> Iterator[Tensor]:
+    """For one minibatch after another, adds `share` of its gradient to the model's and yields that of its metrics."""
     returns = rollout.values + rollout.advantages
     centred = rollout.advantages - rollout.advantages.mean()
     advantages = centred / (centred.square().mean().sqrt() + 1e-8)
     chances = chances_of(advantages, rollout.logprobs, config.sample_share)
-    minibatches = [each for _ in range(config.num_epochs) for each in draw_pass(chances, config.num_minibatches, noise)]
-    totals = torch.zeros(len(METRICS), device=noise.device)
-    for rows, weights in minibatches:  # an empty one still takes its step, to keep in time with other processes
-        inputs = rollout.inputs.select(rows)
-        logprobs, values = model(inputs)
-        logratio = logprobs.gather(1, rollout.actions[rows, None])[:, 0] - rollout.logprobs[rows]
-        ratio, advantage = logratio.exp(), advantages[rows]
-        clipped = ratio.clamp(1 - config.clip_coef, 1 + config.clip_coef)
+    for _ in range(config.num_epochs):
+        for rows, weights in draw_pass(chances, config.num_minibatches, rollout.noise):
+            inputs = rollout.inputs.select(rows)
+            logprobs, values = model(inputs)
+            logratio = logprobs.gather(1, rollout.actions[rows, None])[:, 0] - rollout.logprobs[rows]
+            ratio, advantage = logratio.exp(), advantages[rows]
+            clipped = ratio.clamp(1 - config.clip_coef, 1 + config.clip_coef)
 
-        policy_loss = -weights @ torch.minimum(advantage * ratio, advantage * clipped)
-        value_loss = weights @ (values - returns[rows]).square()
-        entropy = -weights @ (logprobs.softmax(dim=1) * logprobs).sum(dim=1)  # exp crawls on masked actions
-        # Entropy pulls on a move in proportion to its chance, so alone it never brings back one that has died out.
-        barrier = -weights @ (logprobs * inputs.masks).sum(dim=1)
-        loss = policy_loss + config.vf_coef * value_loss - ent_coef * entropy + config.barrier_coef * barrier
+            policy_loss = -weights @ torch.minimum(advantage * ratio, advantage * clipped)
+            value_loss = weights @ (values - returns[rows]).square()
+            entropy = -weights @ (logprobs.softmax(dim=1) * logprobs).sum(dim=1)  # exp crawls on masked actions
+            # Entropy pulls on a move in proportion to its chance, so alone it never brings back one that has died out.
+            barrier = -weights @ (logprobs * inputs.masks).sum(dim=1)
+            loss = policy_loss + config.vf_coef * value_loss - ent_coef * entropy + config.barrier_coef * barrier
+            (share * loss).backward()
 
-        model.zero_grad()
-        loss.backward()
-        grad_norm = nn.utils.clip_grad_norm_(model.parameters(), config.max_grad_norm)
-        for optimizer in optimizers.values():
-            optimizer.step()
-
-        with torch.no_grad():
             approx_kl, clipfrac = weights @ (ratio - 1 - logratio), weights @ (ratio != clipped).float()
-            totals += torch.stack([policy_loss, value_loss, entropy, approx_kl, clipfrac, grad_norm])
-
-    if not all(bool(tensor.isfinite().all()) for tensor in (totals, *model.parameters())):
-        raise FloatingPointError("the loss is not finite")
-    return dict(zip(METRICS, (totals / len(minibatches)).tolist(), strict=True))
+            yield share * torch.stack([policy_loss, value_loss, entropy, approx_kl, clipfrac]).detach()

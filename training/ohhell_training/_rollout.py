@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from ohhell_training._advantages import advantages_by_seat
-from ohhell_training._inputs import Inputs
+from ohhell_training._inputs import Inputs, InputStore
 from ohhell_training._network import Network
 from ohhell_training._tables import Tables
 
@@ -24,6 +24,7 @@ class Rollout(NamedTuple):
     logprobs: Tensor
     values: Tensor
     advantages: Tensor
+    noise: torch.Generator  # drew the actions, and goes on to draw the minibatches
 
 
 def sample_actions(logprobs: Tensor, generator: torch.Generator) -> Tensor:
@@ -34,13 +35,17 @@ def sample_actions(logprobs: Tensor, generator: torch.Generator) -> Tensor:
 
 
 @torch.no_grad()
-def collect(network: Network, all_tables: list[Tables], gae_lambda: float, noise: torch.Generator) -> Rollout:
+def collect(
+    network: Network, all_tables: list[Tables], gae_lambda: float, noise: torch.Generator, store: InputStore
+) -> Rollout:
+    """The rollout's inputs lie in `store`, in place of the last one's."""
+    store.clear()
     device, codec = noise.device, all_tables[0].codec
     capacity, is_gpu = sum(len(tables.games.states) for tables in all_tables), device.type == "cuda"
     staged_observations = torch.empty(capacity, codec.size, pin_memory=is_gpu)
     staged_masks = torch.empty(capacity, codec.num_actions, dtype=torch.bool, pin_memory=is_gpu)
     first_owners = np.cumsum([0, *(len(each.games.states) * each.games.rules.num_players for each in all_tables)])
-    inputs, steps, owners, values = [], [], [], []
+    steps, owners, values = [], [], []
     while True:
         indexes = [tables.advance() for tables in all_tables]
         stops = np.cumsum([len(index) for index in indexes])
@@ -51,8 +56,9 @@ def collect(network: Network, all_tables: list[Tables], gae_lambda: float, noise
             games.observe_into(tables.codec, index, None, staged_observations.numpy()[rows], staged_masks.numpy()[rows])
             owner[rows] = first + index * games.rules.num_players + games.players(index)
 
-        inputs.append(network.inputs_for(staged_observations[: len(owner)], staged_masks[: len(owner)]))
-        logprobs, value = network(inputs[-1])
+        inputs = network.inputs_for(staged_observations[: len(owner)], staged_masks[: len(owner)])
+        store.append(inputs)
+        logprobs, value = network(inputs)
         if not (value + logprobs.sum(dim=1)).isfinite().all():  # no action can be drawn from such a row
             raise FloatingPointError("the network's outputs are not finite")
         actions = sample_actions(logprobs, noise)
@@ -68,4 +74,5 @@ def collect(network: Network, all_tables: list[Tables], gae_lambda: float, noise
 
     rewards = np.concatenate([tables.rewards() for tables in all_tables])
     advantages = torch.from_numpy(np.concatenate(advantages_by_seat(owners, values, rewards, gae_lambda)))
-    return Rollout._make([Inputs.joined(inputs), *map(torch.cat, zip(*steps, strict=True)), advantages.to(device)])
+    joined_steps = map(torch.cat, zip(*steps, strict=True))
+    return Rollout._make([store.joined(), *joined_steps, advantages.to(device), noise])

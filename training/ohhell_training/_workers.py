@@ -2,17 +2,21 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import torch
 from torch import distributed
 
+from ohhell_env._checks import plain_name
 from ohhell_training._config import TrainConfig
 
+_Part = TypeVar("_Part")
 _Result = TypeVar("_Result")
 _USUAL_THREADS = 8  # more only slow a network this small
+_FEWEST_ROUNDS_TO_HALVE = 2048  # with fewer, the halves mostly wait for the GIL
 
 
 @dataclass(frozen=True)
@@ -20,8 +24,24 @@ class Worker:
     rank: int
     world_size: int
     device: torch.device
-    num_threads: int
+    num_threads: int  # for each part
     in_bfloat16: bool
+    helper: Executor | None = None  # takes the second half of the rounds
+
+    @property
+    def num_parts(self) -> int:
+        """Never over two: gradients add up in the order that they finish, which changes a sum of three."""
+        return 2 if self.helper else 1
+
+    def side_by_side(self, work: Callable[[_Part], _Result], parts: Sequence[_Part]) -> list[_Result]:
+        if self.helper is None:
+            return [work(part) for part in parts]
+        first, second = parts
+        running = self.helper.submit(work, second)
+        try:
+            return [work(first), running.result()]
+        finally:
+            wait([running])
 
     def summed(self, *numbers: float) -> list[float]:
         """Each number, added up over all processes."""
@@ -65,6 +85,13 @@ def _has_bfloat16(device: torch.device) -> bool:
     return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
 
 
+def _should_halve(config: TrainConfig, num_threads: int) -> bool:
+    """Two threads with half the rounds each beat two that share every small operation."""
+    has_agents = not set(map(plain_name, config.opponents)) <= {"self", "past"}  # which may not be thread-safe
+    is_large = config.num_rounds >= _FEWEST_ROUNDS_TO_HALVE
+    return config.device == "cpu" and num_threads % 2 == 0 and is_large and not has_agents
+
+
 @contextlib.contextmanager
 def join_workers(config: TrainConfig) -> Iterator[Worker]:
     device = _device(config.device)
@@ -73,8 +100,13 @@ def join_workers(config: TrainConfig) -> Iterator[Worker]:
     with contextlib.ExitStack() as stack:
         stack.callback(torch.set_num_threads, torch.get_num_threads())
         num_threads = config.num_threads or min(torch.get_num_threads(), _USUAL_THREADS)
-        torch.set_num_threads(num_threads)
+        rank, helper = 0, None
         if world_size > 1:
             distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
             stack.callback(distributed.destroy_process_group)
-        yield Worker(distributed.get_rank() if world_size > 1 else 0, world_size, device, num_threads, in_bfloat16)
+            rank = distributed.get_rank()
+        elif _should_halve(config, num_threads):
+            num_threads //= 2
+            helper = stack.enter_context(ThreadPoolExecutor(1, "ohhell", torch.set_num_threads, (num_threads,)))
+        torch.set_num_threads(num_threads)
+        yield Worker(rank, world_size, device, num_threads, in_bfloat16, helper)
