@@ -206,13 +206,16 @@ def test_a_format_1_checkpoint_from_before_the_first_step_resumes(tmp_path):
     assert counters_of(run)["iteration"] == 1
 
 
-def test_a_run_begun_under_former_defaults_resumes_by_the_same_call(tmp_path):
+@pytest.mark.parametrize(
+    "former", [{"num_rounds": 1024, "num_minibatches": 12, "clip_coef": 0.2}, {"num_rounds": 4096}]
+)
+def test_a_run_begun_under_former_defaults_resumes_by_the_same_call(tmp_path, former):
     call = {"out": str(tmp_path / "run"), "width": 4, "decisions": 1, "eval_matches": 0, "num_threads": 1}
-    run = train(TrainConfig(**call, num_rounds=1024, num_minibatches=12, clip_coef=0.2))
+    run = train(TrainConfig(**call, **former, learning_rate=4e-3))
     before = read_config(run / "config.toml")
     train(TrainConfig(**call, resume=True))
     assert read_config(run / "config.toml") == before
-    with pytest.raises(ValueError, match="num_rounds was 1024, not 512"):
+    with pytest.raises(ValueError, match=f"num_rounds was {former['num_rounds']}, not 512"):
         train(TrainConfig(**call, resume=True, num_rounds=512))
 
 

@@ -55,7 +55,7 @@ class TrainConfig:
     """Units in each layer."""
     depth: int = 2
     """Residual blocks, of two layers each."""
-    num_rounds: int = 4096
+    num_rounds: int = 8192
     """Rounds played between updates, in each process."""
     num_epochs: int = 2
     """Passes over those rounds in an update."""
@@ -63,7 +63,7 @@ class TrainConfig:
     """The share of decisions in a pass. Those with the largest gradients are drawn most often."""
     num_minibatches: int = 8
     """Gradient steps in a pass."""
-    learning_rate: float = 4e-3
+    learning_rate: float = 2.5e-3
     """Falls linearly to zero over the budget."""
     gae_lambda: float = 0.7
     """How far an advantage trusts later rewards over later values."""

@@ -1,7 +1,6 @@
 """Lets a run that an earlier release began be resumed by this one."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -9,15 +8,20 @@ from ohhell_baselines._tensors import Tensors
 from ohhell_training._config import TrainConfig
 from ohhell_training._learner import Learner
 
-_FORMER_DEFAULTS = {"num_rounds": 1024, "num_minibatches": 12, "clip_coef": 0.2}
+_FORMER_DEFAULTS: dict[str, tuple[float, ...]] = {
+    "num_rounds": (1024, 4096),
+    "num_minibatches": (12,),
+    "clip_coef": (0.2,),
+    "learning_rate": (4e-3,),
+}
 
 
 def with_former_defaults(config: TrainConfig, saved: TrainConfig) -> TrainConfig:
     """A command that left a setting to its default still resumes its run after that default has changed."""
-    kept: dict[str, Any] = {
-        name: former
+    kept = {
+        name: getattr(saved, name)
         for name, former in _FORMER_DEFAULTS.items()
-        if getattr(saved, name) == former and getattr(config, name) == getattr(TrainConfig, name)
+        if getattr(saved, name) in former and getattr(config, name) == getattr(TrainConfig, name)
     }
     return replace(config, **kept)
 

@@ -13,6 +13,7 @@ from ohhell_training._soap import Soap
 from ohhell_training._workers import Worker
 
 METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clipfrac", "grad_norm")
+PACES = {"soap": 1.0, "adam": 0.5}  # in learning rates. The heads' noise goes straight into the logits
 
 
 def optimizers_for(network: Network) -> dict[str, torch.optim.Optimizer]:
@@ -31,9 +32,9 @@ def update(
     worker: Worker,
 ) -> dict[str, float]:
     """Each step adds up the gradients of one minibatch from each rollout."""
-    for optimizer in optimizers.values():
+    for kind, optimizer in optimizers.items():
         for group in optimizer.param_groups:
-            group["lr"] = config.learning_rate * (1 - progress)
+            group["lr"] = config.learning_rate * PACES[kind] * (1 - progress)
     ent_coef = config.ent_coef + (config.final_ent_coef - config.ent_coef) * progress
 
     parts = [_add_gradients(model, rollout, config, ent_coef, 1 / len(rollouts)) for rollout in rollouts]
