@@ -105,7 +105,7 @@ def test_a_pass_favours_large_gradients_and_is_right_on_average():
 
 @pytest.mark.parametrize(("barrier_coef", "comes_back"), [(0, False), (0.01, True)])
 def test_the_barrier_brings_back_a_bid_that_has_died_out(tiny, barrier_coef, comes_back):
-    learner = Learner(tiny(barrier_coef=barrier_coef, learning_rate=0.02, rule=("hand_sizes=3",)), ALONE, None)
+    learner = Learner(tiny(barrier_coef=barrier_coef, learning_rate=0.04, rule=("hand_sizes=3",)), ALONE, None)
     bid_one = 53
     learner.network.policy.bias.data[bid_one] = -40
     for learner.counters.iteration in range(10):

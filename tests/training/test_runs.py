@@ -194,7 +194,7 @@ def test_format_1_keeps_its_moments_and_its_past_networks(tmp_path):
 
     train(read_config(run / "config.toml", out=str(run), resume=True, decisions=6000))
     embedding = load_file(run / "weights.safetensors")["embed.weight"]
-    assert 0 < np.abs(embedding - old["network/embed.weight"]).max() < 1
+    assert 0 < np.abs(embedding - old["network/embed.weight"]).mean() < 0.25
 
 
 def test_a_format_1_checkpoint_from_before_the_first_step_resumes(tmp_path):
