@@ -22,6 +22,7 @@ from ohhell_baselines._tensors import read_tensors, write_tensors
 from ohhell_cli import main
 from ohhell_training import TrainConfig, _learner, read_config, train
 from ohhell_training._folder import CHECKPOINT_VERSION
+from ohhell_training._soap import STEP_SIZE
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests" / "samples"
@@ -192,9 +193,14 @@ def test_format_1_keeps_its_moments_and_its_past_networks(tmp_path):
     for path, tensor in expected.items():
         np.testing.assert_array_equal(new[path], tensor, err_msg=path)
 
-    train(read_config(run / "config.toml", out=str(run), resume=True, decisions=6000))
-    embedding = load_file(run / "weights.safetensors")["embed.weight"]
-    assert 0 < np.abs(embedding - old["network/embed.weight"]).mean() < 0.25
+    config = read_config(run / "config.toml", out=str(run), resume=True, decisions=6000)
+    train(config)
+    resumed = load_file(run / "checkpoint.safetensors")
+    drift = np.abs(resumed["network/embed.weight"] - old["network/embed.weight"])
+    # With half of the budget left, the rate falls from a half to nothing, and its mean is a quarter.
+    full_steps_one_way = resumed["soap6/step"] * STEP_SIZE * config.learning_rate / 4
+    assert 0 < drift.mean() < 0.25
+    assert drift.max() < full_steps_one_way
 
 
 def test_a_format_1_checkpoint_from_before_the_first_step_resumes(tmp_path):

@@ -13,7 +13,7 @@ import tyro
 
 from ohhell_baselines._weights import MAX_DEPTH, MAX_WIDTH
 from ohhell_env import Rules
-from ohhell_env._checks import one_of, shown, switch, unknown, whole_number
+from ohhell_env._checks import one_of, plain_name, shown, switch, unknown, whole_number
 from ohhell_env._limits import MAX_SEED, MAX_THREADS
 from ohhell_env._presets import rules_from_flags
 from ohhell_env._settings import read_settings, typed
@@ -50,6 +50,8 @@ class TrainConfig:
     """Drawn evenly for each round: self, past (earlier checkpoints), or any agent."""
     init: str | None = None
     """Weights to start from, with their width and depth: neural, a run's folder, or a file."""
+    grow: bool = False
+    """Puts the weights of --init in a larger network, of --width and --depth, which starts out playing the same."""
 
     width: int = 64
     """Units in each layer."""
@@ -104,6 +106,8 @@ class TrainConfig:
             raise ValueError("opponents is empty: name self, past, or an agent")
         if self.resume and self.out is None:
             raise ValueError("resume needs out, the folder of the run")
+        if self.grow and self.init is None:
+            raise ValueError("grow needs init, the weights to grow from")
         families = {rules.family: rules.preset for rules in self._tables()}
         if len(families) > 1:
             raise ValueError(f"mix has {' and '.join(families.values())}, but one network plays one family of games")
@@ -118,6 +122,10 @@ class TrainConfig:
             except ValueError as error:
                 raise ValueError(f"{error} (in {'mix' if self.mix else 'game'} {shown(entry)})") from None
         return tuple(tables)
+
+    def _agent_names(self) -> set[str]:
+        """The opponents that are not the run's own networks."""
+        return {name for name in self.opponents if plain_name(name) not in ("self", "past")}
 
     def _progress(self, seconds: float, decisions: int) -> float:
         """The share of the budget that is spent. With two budgets, the first to run out counts."""

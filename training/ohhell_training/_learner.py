@@ -13,6 +13,7 @@ from ohhell_baselines._weights import Weights
 from ohhell_env import Agent, Rules, load_agent
 from ohhell_env._checks import plain_name
 from ohhell_training._config import TrainConfig
+from ohhell_training._growth import grown
 from ohhell_training._inputs import InputStore
 from ohhell_training._network import Network
 from ohhell_training._ppo import optimizers_for, update
@@ -32,6 +33,10 @@ class Counters:
     metrics: list[dict[str, float]] = field(default_factory=list)
 
 
+def _even_shares(total: int, count: int) -> list[int]:
+    return [len(range(place, total, count)) for place in range(count)]
+
+
 class Learner:
     def __init__(self, config: TrainConfig, worker: Worker, start: Weights | None) -> None:
         self.config, self.worker = config, worker
@@ -41,20 +46,17 @@ class Learner:
             torch.default_generator.manual_seed(config.seed)
             self.network = Network(self.tables[0], config.width, config.depth, in_bfloat16=worker.in_bfloat16)
         if start is not None:
-            self.network.load_tensors(start.tensors)
+            self.network.load_tensors(grown(start, self.network.to_tensors()) if config.grow else start.tensors)
         self.network.to(worker.device)
         self.optimizers = optimizers_for(self.network)
         self._model = DistributedDataParallel(self.network) if worker.world_size > 1 else self.network
         self._pool: list[Tensors] = []
         self._stores = [InputStore() for _ in range(worker.num_parts)]
-        self._names = [
-            name if plain_name(name) not in ("self", "past") else plain_name(name) for name in config.opponents
-        ]
+        agent_names = config._agent_names()
+        self._names = [name if name in agent_names else plain_name(name) for name in config.opponents]
         self._rounds = [rules.replace(episode="round") for rules in self.tables]
         self._agents = {
-            (name, rules): load_agent(name, rules, config.seed)
-            for name in set(self._names) - {"self", "past"}
-            for rules in self._rounds
+            (name, rules): load_agent(name, rules, config.seed) for name in agent_names for rules in self._rounds
         }
 
     @property
@@ -72,8 +74,8 @@ class Learner:
         noise = torch.Generator(self.worker.device).manual_seed(int(generator.integers(2**63)))
         chosen = generator.permutation(len(self._rounds))[: min(TABLES_AT_ONCE, num_rounds)]
         all_tables = []
-        for place, number in enumerate(chosen):
-            rules, share = self._rounds[number], len(range(place, num_rounds, len(chosen)))
+        for number, share in zip(chosen, _even_shares(num_rounds, len(chosen)), strict=True):
+            rules = self._rounds[number]
             opponents = [self._opponent(name, rules, generator) for name in self._names]
             all_tables.append(Tables(rules, share, opponents, generator, self.worker.num_threads))
         return collect(self.network, all_tables, self.config.gae_lambda, noise, self._stores[part])
@@ -82,8 +84,8 @@ class Learner:
         """Plays and updates once. Returns the decisions trained on, and PPO's metrics."""
         if "past" in self._names and len(self._pool) <= self.progress * POOL_SIZE:
             self._pool.append(self.network.to_tensors())
-        rounds, parts = range(self.config.num_rounds), range(self.worker.num_parts)
-        rollouts = self.worker.side_by_side(lambda part: self.play(len(rounds[part :: len(parts)]), part), parts)
+        shares = _even_shares(self.config.num_rounds, self.worker.num_parts)
+        rollouts = self.worker.side_by_side(lambda part: self.play(shares[part], part), range(len(shares)))
         metrics = update(self._model, self.optimizers, rollouts, self.config, self.progress, self.worker)
         return sum(len(rollout.actions) for rollout in rollouts), metrics
 

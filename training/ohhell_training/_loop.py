@@ -49,12 +49,21 @@ def _starting_point(config: TrainConfig) -> tuple[TrainConfig, Weights | None]:
         saved = read_config(folder / CONFIG_NAME)
         config = with_former_defaults(config, saved)
         if config.init is not None and (folder / CHECKPOINT_NAME).exists():
-            return replace(config, width=saved.width, depth=saved.depth), None
+            return _shaped_like(saved, config), None
     if config.init is None:
         return config, None
     rules = config._tables()[0]
     start = shipped_weights(rules) if plain_name(config.init) == "neural" else Weights.load(config.init, rules)
-    return replace(config, width=start.width, depth=start.depth), start
+    if config.grow and (config.width < start.width or config.depth < start.depth):
+        raise ValueError(
+            f"grow cannot shrink a network: {config.init} has width {start.width} and depth {start.depth}, "
+            f"and this run has width {config.width} and depth {config.depth}"
+        )
+    return _shaped_like(start, config), start
+
+
+def _shaped_like(model: TrainConfig | Weights, config: TrainConfig) -> TrainConfig:
+    return config if config.grow else replace(config, width=model.width, depth=model.depth)
 
 
 def _warm_up(learner: Learner) -> None:

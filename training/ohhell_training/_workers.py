@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 import torch
 from torch import distributed
 
-from ohhell_env._checks import plain_name
 from ohhell_training._config import TrainConfig
 
 _Part = TypeVar("_Part")
@@ -34,6 +33,7 @@ class Worker:
         return 2 if self.helper else 1
 
     def side_by_side(self, work: Callable[[_Part], _Result], parts: Sequence[_Part]) -> list[_Result]:
+        """Not `run_sliced`, whose threads would not have torch's thread count set."""
         if self.helper is None:
             return [work(part) for part in parts]
         first, second = parts
@@ -87,7 +87,7 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 def _should_halve(config: TrainConfig, num_threads: int) -> bool:
     """Two threads with half the rounds each beat two that share every small operation."""
-    has_agents = not set(map(plain_name, config.opponents)) <= {"self", "past"}  # which may not be thread-safe
+    has_agents = bool(config._agent_names())  # which may not be thread-safe
     is_large = config.num_rounds >= _FEWEST_ROUNDS_TO_HALVE
     return config.device == "cpu" and num_threads % 2 == 0 and is_large and not has_agents
 
