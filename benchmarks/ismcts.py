@@ -58,6 +58,13 @@ def margin_on_deal(slot: int, name: str, simulations: int, exploration: float, s
     return total
 
 
+def summary_of(totals: np.ndarray) -> dict[str, object]:
+    margins = Ratio()
+    margins.add(totals, np.full(len(totals), float(SEATS)))
+    margin, interval = margins.estimate()
+    return {"rounds": margins.count, "margin": margin, "margin_interval": interval}
+
+
 def main(
     agent: str = "neural",
     deals: int = 1000,
@@ -66,7 +73,7 @@ def main(
     seed: int = 0,
     processes: int = 1,
 ) -> None:
-    """Prints the agent's margin a round, with a 95% interval over deals.
+    """Prints the agent's margin a round, with a 95% interval over deals, and the same for each hand size.
 
     Args:
         exploration: The bot's UCT constant, in points.
@@ -74,10 +81,9 @@ def main(
     play = partial(margin_on_deal, name=agent, simulations=simulations, exploration=exploration, seed=seed)
     with ProcessPoolExecutor(processes) as pool:
         totals = np.array(list(pool.map(play, range(deals))))
-    margins = Ratio()
-    margins.add(totals, np.full(deals, float(SEATS)))
-    margin, interval = margins.estimate()
-    print(json.dumps({"agent": agent, "rounds": margins.count, "margin": margin, "margin_interval": interval}))
+    sizes = np.array([oh.Game(RULES, seed=seed, slot=slot).view(0).hand_size for slot in range(deals)])
+    by_size = {size: summary_of(totals[sizes == size]) for size in sorted(set(sizes.tolist()))}
+    print(json.dumps({"agent": agent, **summary_of(totals), "margin_by_hand_size": by_size}))
 
 
 if __name__ == "__main__":
