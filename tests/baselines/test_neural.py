@@ -48,7 +48,7 @@ def test_the_network_is_picked_from_the_rules(game, options, network):
 @pytest.mark.parametrize(
     ("game", "pinned"),
     [
-        ("oh_hell", [7.569, 0.395, -2.882, -2.681, -1.908]),
+        ("oh_hell", [6.018, 1.577, -2.169, -2.793, -2.214]),
         ("pocha", [5.839, -1.471, -1.308, -1.177, -1.343]),
         ("sevens", [0.82, 1.456, -0.101, -2.184, 0.91]),
     ],

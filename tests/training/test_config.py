@@ -88,7 +88,8 @@ def test_each_shipped_network_has_a_recipe_for_its_tables():
     shipped = sorted(SHIPPED.glob("*.safetensors"))
     assert len(shipped) == 3
     for path in shipped:
-        recipe = read_config(next(recipe for recipe in RECIPES if recipe.stem == path.stem))
+        last_stage = {"oh_hell": "oh_hell-grown"}.get(path.stem, path.stem)
+        recipe = read_config(next(recipe for recipe in RECIPES if recipe.stem == last_stage))
         weights = Weights.load(path, recipe._tables()[0])
         assert (set(weights.trained_on), weights.width, weights.depth) == (
             set(recipe._tables()),
