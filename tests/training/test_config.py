@@ -88,14 +88,11 @@ def test_each_shipped_network_has_a_recipe_for_its_tables():
     shipped = sorted(SHIPPED.glob("*.safetensors"))
     assert len(shipped) == 3
     for path in shipped:
-        last_stage = {"oh_hell": "oh_hell-grown"}.get(path.stem, path.stem)
-        recipe = read_config(next(recipe for recipe in RECIPES if recipe.stem == last_stage))
-        weights = Weights.load(path, recipe._tables()[0])
-        assert (set(weights.trained_on), weights.width, weights.depth) == (
-            set(recipe._tables()),
-            recipe.width,
-            recipe.depth,
-        )
+        stages = [read_config(recipe) for recipe in RECIPES if recipe.stem.partition("-")[0] == path.stem]
+        weights = Weights.load(path, stages[0]._tables()[0])
+        for stage in stages:
+            assert set(weights.trained_on) == set(stage._tables())
+        assert (weights.width, weights.depth) == max((stage.width, stage.depth) for stage in stages)
 
 
 _VALUES = st.recursive(
