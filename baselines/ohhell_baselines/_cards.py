@@ -80,17 +80,3 @@ def _list_cards(hands: Array, first_row: int, rows: Array, actions: Array) -> No
         while hand:
             rows[entry], actions[entry] = first_row + row, lowest(hand)
             entry, hand = entry + 1, hand & (hand - 1)
-
-
-def summed(cards: NDArray[np.float32], rows: Array, num_rows: int) -> NDArray[np.float32]:
-    """The sum of each row's cards. A hand may be empty, as in a forehead round."""
-    sums = np.zeros((num_rows, cards.shape[1]), np.float32)
-    _add_rows(cards, rows, sums)
-    return sums
-
-
-@kernel
-def _add_rows(cards: Array, rows: Array, sums: Array) -> None:
-    for entry in range(len(rows)):
-        for unit in range(cards.shape[1]):
-            sums[rows[entry], unit] += cards[entry, unit]

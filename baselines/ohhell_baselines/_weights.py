@@ -9,7 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines._cards import DESCRIBERS, cards_in, summed
+from ohhell_baselines._cards import DESCRIBERS, cards_in
+from ohhell_baselines._layers import add_fits, add_scaled, add_to_owners, normalise, rectify
 from ohhell_baselines._tensors import Tensors, read_tensors, write_tensors
 from ohhell_env import Rules, make_rules
 from ohhell_env._checks import whole_number
@@ -19,7 +20,6 @@ FORMAT_VERSION = 1
 FILE_NAME = "weights.safetensors"  # in a run's folder
 ENCODING = "relative"
 MAX_WIDTH, MAX_DEPTH = 2048, 16
-NORM_EPSILON = 1e-5
 # Both are long sums. At full size they drown what the blocks add, and the network learns more slowly.
 OBSERVATION_SCALE, HAND_SCALE = 0.3, 0.5
 
@@ -134,28 +134,29 @@ class Weights:
         """Minus infinity for the actions that are masked."""
         _, owners, actions, features = cards_in(self.trained_on[0].family, observations, masks)
         cards = self._rectified("card.second", self._rectified("card.first", features))
-        hidden = OBSERVATION_SCALE * self._linear("embed", observations)
-        hidden += HAND_SCALE * self._linear("hand", summed(cards, owners, len(masks)))
+        hands = np.zeros((len(masks), cards.shape[1]), np.float32)  # a hand may be empty, as in a forehead round
+        add_to_owners(cards, owners, hands)
+        hidden = np.zeros((len(masks), self.width), np.float32)
+        add_scaled(*self._linear("embed", observations), OBSERVATION_SCALE, hidden)
+        add_scaled(*self._linear("hand", hands), HAND_SCALE, hidden)
         for block in range(self.depth):
             inner = self._rectified(f"blocks.{block}.first", self._norm(f"blocks.{block}.norm", hidden))
-            hidden += self._linear(f"blocks.{block}.second", inner)
+            add_scaled(*self._linear(f"blocks.{block}.second", inner), 1.0, hidden)
         hidden = self._norm("norm", hidden)
-        logits = self._linear("policy", hidden)
-        logits[owners, actions] += np.vecdot(self._linear("query", hidden)[owners], cards)
+        logits = np.add(*self._linear("policy", hidden))
+        add_fits(*self._linear("query", hidden), cards, owners, actions, logits)
         return np.where(masks, logits, np.float32(-np.inf))
 
-    def _rectified(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
-        outputs = self._linear(name, inputs)
-        return np.maximum(outputs, 0, out=outputs)
+    def _linear(self, name: str, inputs: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """The products and the bias, which the next step adds as it goes."""
+        return np.dot(inputs, self.tensors[f"{name}.weight"].T), self.tensors[f"{name}.bias"]
 
-    def _linear(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
-        outputs: NDArray[np.float32] = inputs @ self.tensors[f"{name}.weight"].T
-        outputs += self.tensors[f"{name}.bias"]
+    def _rectified(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
+        outputs, bias = self._linear(name, inputs)
+        rectify(outputs, bias)
         return outputs
 
     def _norm(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
-        centred: NDArray[np.float32] = inputs - inputs.sum(axis=1, keepdims=True) / self.width
-        centred /= np.sqrt(np.vecdot(centred, centred)[:, None] / self.width + NORM_EPSILON)
-        centred *= self.tensors[f"{name}.weight"]
-        centred += self.tensors[f"{name}.bias"]
-        return centred
+        outputs = np.empty_like(inputs)
+        normalise(inputs, self.tensors[f"{name}.weight"], self.tensors[f"{name}.bias"], outputs)
+        return outputs

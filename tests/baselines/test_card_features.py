@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from baselines.positions import HOUSE_RULES, random_positions, row_view, trick_view
-from ohhell_baselines._cards import DESCRIBERS, cards_in, summed
+from ohhell_baselines._cards import DESCRIBERS, cards_in
 from ohhell_env._codec import FIRST, Codec
 
 
@@ -72,11 +72,6 @@ def test_threads_read_the_same_cards_as_one(preset, options):
     alone, shared = (cards_in(views[0].rules.family, observations, masks, threads) for threads in (1, 3))
     assert alone.hand_sizes.tolist() == [len(views[number].hand) for number in drawn]
     assert all(map(np.array_equal, alone, shared))
-
-
-def test_cards_are_summed_by_hand_and_an_empty_hand_sums_to_zero():
-    cards = np.array([[1, 2], [3, 4], [5, 6]], np.float32)
-    assert summed(cards, np.array([0, 0, 2]), 4).tolist() == [[4, 6], [0, 0], [5, 6], [0, 0]]
 
 
 @pytest.mark.parametrize(("preset", "pinned"), [("oh_hell", 73.0312), ("pocha", 49.1570), ("fan_tan", 45.8818)])

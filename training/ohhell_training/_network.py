@@ -7,8 +7,9 @@ from torch import Tensor, nn
 from torch.nn.functional import linear, pad
 
 from ohhell_baselines._cards import DESCRIBERS, cards_in
+from ohhell_baselines._layers import NORM_EPSILON
 from ohhell_baselines._tensors import Tensors
-from ohhell_baselines._weights import ENCODING, HAND_SCALE, NORM_EPSILON, OBSERVATION_SCALE, card_width
+from ohhell_baselines._weights import ENCODING, HAND_SCALE, OBSERVATION_SCALE, card_width
 from ohhell_env import Rules
 from ohhell_env._codec import Codec
 from ohhell_training._inputs import Inputs
@@ -90,7 +91,7 @@ class Network(nn.Module):
             observations, embedding = pad(observations, (0, spare, 0, 64 - rows % 64)), pad(embedding, (0, spare))
             card_features = pad(card_features, (0, 0, 0, -num_cards % 512))
             owners = pad(owners, (0, -num_cards % 512), value=rows)  # the spare cards go to a spare row
-        # Without autocast's cache, the two halves of a run can never share a cast of the weights.
+        # Without autocast's cache, the parts of a run can never share a cast of the weights.
         with torch.autocast(observations.device.type, torch.bfloat16, self.in_bfloat16, cache_enabled=False):
             cards = self.card(card_features)
             hands = cards.new_zeros(len(observations), cards.shape[1]).index_add_(0, owners, cards)
