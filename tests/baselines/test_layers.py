@@ -12,7 +12,7 @@ def test_a_hand_is_the_sum_of_its_cards_and_may_be_empty():
 
 
 def test_the_norm_holds_for_rows_that_are_flat_or_far_from_zero():
-    inputs = np.array([[1, 2, 6], [4001, 4002, 4006], [1e7, 1e7, 1e7]], np.float32)
+    inputs = np.array([[1, 2, 6], [40001, 40002, 40006], [1e7, 1e7, 1e7]], np.float32)
     weight, bias, out = np.float32([1, 2, 3]), np.float32([0, 1, -1]), np.empty_like(inputs)
     normalise(inputs, weight, bias, out)
     expected = np.array([-2, -1, 3]) / np.sqrt(14 / 3 + NORM_EPSILON) * weight + bias
