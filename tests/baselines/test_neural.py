@@ -49,8 +49,8 @@ def test_the_network_is_picked_from_the_rules(game, options, network):
     ("game", "pinned"),
     [
         ("oh_hell", [6.018, 1.577, -2.169, -2.793, -2.214]),
-        ("pocha", [5.839, -1.471, -1.308, -1.177, -1.343]),
-        ("sevens", [0.82, 1.456, -0.101, -2.184, 0.91]),
+        ("pocha", [6.889, -1.98, -1.372, -1.061, -1.651]),
+        ("sevens", [0.039, -0.074, -0.941, -0.411, 1.36]),
     ],
 )
 def test_the_shipped_networks_are_the_pinned_ones(game, pinned):
