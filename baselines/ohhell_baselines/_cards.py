@@ -1,6 +1,6 @@
 """A list of the cards in each observer's hand, with features that the network reads card by card.
 
-The features are worked out from the `relative` observation alone. They are part of the weights format:
+These features are worked out from the `relative` observation alone. They are part of the weights format:
 a change to them changes what every stored network plays.
 """
 

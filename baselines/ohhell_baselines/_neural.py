@@ -10,7 +10,7 @@ from ohhell_baselines._compiled import SeededAgent
 from ohhell_baselines._weights import ENCODING, Weights, play_options
 from ohhell_env import Opinion, Rules, View, Views, make_rules
 from ohhell_env._agents import checked_view
-from ohhell_env._codec import FIRST, Codec, Index
+from ohhell_env._codec import Codec, Index
 from ohhell_env._presets import RulesLike
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -49,7 +49,7 @@ class NeuralAgent(SeededAgent):
         self._check_family(checked_view(view).rules.family)
         codec, legal = Codec(view.rules, ENCODING), view.legal_actions
         ids = codec.encode(view._states, np.zeros(len(legal), np.int64), np.array(legal))
-        logits = self._weights.logits(*codec.observe(view._states, FIRST))[0, ids].astype(np.float64)
+        logits = self._weights.logits(Views(view.rules, view._states))[0, ids].astype(np.float64)
         odds = np.exp(logits - logits.max())
         return Opinion(self.choose(view), "probability", dict(zip(legal, (odds / odds.sum()).tolist(), strict=True)))
 
@@ -60,6 +60,6 @@ class NeuralAgent(SeededAgent):
         with_choice = np.flatnonzero(legal & (legal - 1))  # a forced move, set above, needs no network
         for first in range(0, len(with_choice), _ROWS_AT_ONCE):
             index = with_choice[first : first + _ROWS_AT_ONCE]
-            logits = self._weights.logits(*codec.observe(states, index))
+            logits = self._weights.logits(Views(views.rules, states[index]))
             actions[index] = codec.decode(states, index, logits.argmax(axis=1))[0]
         return actions

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines._cards import DESCRIBERS, cards_in
+from ohhell_baselines._hunches import NUM_HUNCHES, TELLS, TELLS_FAMILY, TELLS_SHAPE, hunches_in
 from ohhell_baselines._layers import add_fits, add_scaled, add_to_owners, normalise, rectify
 from ohhell_baselines._tensors import Tensors, read_tensors, write_tensors
-from ohhell_env import Rules, make_rules
+from ohhell_env import Rules, Views, make_rules
 from ohhell_env._checks import whole_number
 from ohhell_env._codec import Codec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "weights.safetensors"  # in a run's folder
 ENCODING = "relative"
 MAX_WIDTH, MAX_DEPTH = 2048, 16
@@ -58,10 +59,14 @@ def card_width(width: int) -> int:
     return min(width, max(64, width // 2))
 
 
-def _shapes(rules: Rules, width: int, depth: int) -> dict[str, tuple[int, ...]]:
+def num_card_features(family: str, has_tells: bool) -> int:
+    return DESCRIBERS[family].num_features + NUM_HUNCHES * has_tells
+
+
+def _shapes(rules: Rules, width: int, depth: int, has_tells: bool) -> dict[str, tuple[int, ...]]:
     codec, narrow = Codec(rules, ENCODING), card_width(width)
     layers: dict[str, tuple[int, ...]] = {
-        "card.first": (narrow, DESCRIBERS[rules.family].num_features),
+        "card.first": (narrow, num_card_features(rules.family, has_tells)),
         "card.second": (narrow, narrow),
         "hand": (width, narrow),
         "embed": (width, codec.size),
@@ -74,7 +79,8 @@ def _shapes(rules: Rules, width: int, depth: int) -> dict[str, tuple[int, ...]]:
         layers |= {f"blocks.{block}.{name}": (width, width) for name in ("first", "second")}
         layers[f"blocks.{block}.norm"] = (width,)
     weights = {f"{name}.weight": shape for name, shape in layers.items()}
-    return weights | {f"{name}.bias": shape[:1] for name, shape in layers.items()}
+    biases = {f"{name}.bias": shape[:1] for name, shape in layers.items()}
+    return weights | biases | ({TELLS: TELLS_SHAPE} if has_tells else {})
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +91,10 @@ class Weights:
     tensors: Tensors  # float32, under the names of the trainer's network
     source: str = "the network"
     _warned: set[str] = field(default_factory=set)
+
+    @property
+    def tells(self) -> bool:
+        return TELLS in self.tensors
 
     def save(self, path: Path, dtype: type[np.floating[Any]] = np.float32) -> None:
         description = {
@@ -108,7 +118,7 @@ class Weights:
         except (KeyError, TypeError) as error:
             raise ValueError(f"{path} is damaged: its description lacks or mistakes {error}") from None
         shapes = {name: tensor.shape for name, tensor in tensors.items()}
-        if shapes != _shapes(rules, width, depth):
+        if shapes != _shapes(rules, width, depth, TELLS in tensors and rules.family == TELLS_FAMILY):
             raise ValueError(f"{path} is damaged: its tensors do not fit width {width} and depth {depth}")
         if {each.family for each in trained_on} != {rules.family}:
             raise ValueError(f"{path} is damaged: its rules are not of the {rules.family} family")
@@ -130,9 +140,12 @@ class Weights:
             self._warned.add(message)
             warnings.warn(message, stacklevel=2)
 
-    def logits(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.float32]:
-        """Minus infinity for the actions that are masked."""
-        _, owners, actions, features = cards_in(self.trained_on[0].family, observations, masks)
+    def logits(self, views: Views) -> NDArray[np.float32]:
+        """For the actions of the `relative` encoding. Minus infinity for those that are masked."""
+        observations, masks = views.observe(ENCODING)
+        _, owners, actions, features = cards_in(views.rules.family, observations, masks)
+        if self.tells:
+            features = np.hstack([features, hunches_in(views, self.tensors[TELLS])])
         cards = self._rectified("card.second", self._rectified("card.first", features))
         hands = np.zeros((len(masks), cards.shape[1]), np.float32)  # a hand may be empty, as in a forehead round
         add_to_owners(cards, owners, hands)

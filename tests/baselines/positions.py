@@ -2,6 +2,8 @@
 
 import random
 
+import numpy as np
+
 import ohhell_env as oh
 
 HOUSE_RULES = [
@@ -30,6 +32,14 @@ def random_positions(preset, options, seed=0):
     while not game.is_over:
         yield game
         game.step(chance.choice(game.legal_actions()))
+
+
+def together(*views):
+    return oh.Views(views[0].rules, np.concatenate([view._states for view in views], dtype=views[0]._states.dtype))
+
+
+def views_of_a_match(preset, options):
+    return together(*(game.view(game.current_player) for game in random_positions(preset, options)))
 
 
 def trick_view(hands, turned, moves, preset="oh_hell", **options):

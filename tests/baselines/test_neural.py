@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from safetensors.numpy import save_file
 
 import ohhell_env as oh
+from baselines.positions import trick_view, views_of_a_match
 from ohhell_baselines import evaluate
 from ohhell_baselines._neural import shipped_weights
 from ohhell_baselines._tensors import read_tensors, write_tensors
-from ohhell_env._codec import FIRST, Codec
 
 
 def first_view(game, **options):
@@ -48,16 +48,15 @@ def test_the_network_is_picked_from_the_rules(game, options, network):
 @pytest.mark.parametrize(
     ("game", "pinned"),
     [
-        ("oh_hell", [6.018, 1.577, -2.169, -2.793, -2.214]),
-        ("pocha", [6.889, -1.98, -1.372, -1.061, -1.651]),
-        ("sevens", [0.039, -0.074, -0.941, -0.411, 1.36]),
+        ("oh_hell", [7.151, 2.48, 4.094, -2.585, -3.225]),
+        ("pocha", [7.411, 7.822, 7.222, 3.577, 5.509]),
+        ("sevens", [-8.973, -0.448, 1.093, -8.241, 4.654]),
     ],
 )
 def test_the_shipped_networks_are_the_pinned_ones(game, pinned):
-    view = first_view(game)
-    observations, masks = Codec(view.rules, "relative").observe(view._states, FIRST)
-    logits = shipped_weights(view.rules).logits(observations, np.ones_like(masks))
-    assert logits[0, 52:57].tolist() == pytest.approx(pinned, abs=0.005)
+    views = views_of_a_match(game, {})
+    best_logits = shipped_weights(views.rules).logits(views).max(axis=1)
+    assert best_logits[:50:10].tolist() == pytest.approx(pinned, abs=0.005)
 
 
 @pytest.mark.parametrize(("game", "players"), [("oh_hell", 4), ("oh_hell", 2), ("cinquillo", 2)])
@@ -102,6 +101,11 @@ def test_the_sample_weights_of_format_1_give_their_pinned_chances(sample_weights
     )
 
 
+def test_the_sample_weights_of_format_2_give_their_pinned_chances(sample_weights):
+    view = trick_view("9H 2C 3C | 4H 4C 5C | KH 2H 2D | 3H 3S 9D", "7S", "1 0 1 0 9H 4H KH 3H")
+    assert chances(sample_weights.parents[1] / "run-v3", view) == pytest.approx([0.51656, 0.48344], abs=1e-4)
+
+
 def test_other_house_rules_play_and_warn_once(sample_weights):
     with pytest.warns(UserWarning, match="not trained with num_players=5, hook=False") as caught:
         evaluate(sample_weights, "random", matches=40, num_players=5, hook=False, hand_sizes=[2])
@@ -120,7 +124,8 @@ def test_weights_for_another_family_are_refused(sample_weights):
     ("change", "version", "message"),
     [
         (lambda about, tensors: about["encoding"].update(version=2), 1, "encoding, version 2, and this release"),
-        (lambda about, tensors: None, 2, "format version '2'.*upgrade"),
+        (lambda about, tensors: None, 3, "format version '3'.*upgrade"),
+        (lambda about, tensors: tensors.update(tells=np.zeros(3)), 2, "do not fit"),
         (lambda about, tensors: about["network"].update(width=10**9), 1, "width must be from 1 to 2,048"),
         (lambda about, tensors: about.pop("rules"), 1, "damaged"),
         (lambda about, tensors: tensors.pop("norm.bias"), 1, "do not fit"),

@@ -47,6 +47,7 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, saved):
         ('seed = 1\ngame = "poker"', "line 2: unknown preset 'poker'"),
         ("opponents = []", "opponents is empty"),
         ("grow = true", "grow needs init"),
+        ('tells = true\ngame = "sevens"', "tells are for the trick games, and sevens is not one"),
     ],
 )
 def test_a_bad_config_names_its_file_and_cause(tmp_path, text, message):

@@ -9,6 +9,7 @@ import torch
 
 import ohhell_env as oh
 from ohhell_baselines import evaluate
+from ohhell_baselines._hunches import hunches_in
 from ohhell_training import train
 from ohhell_training._advantages import advantages_by_seat
 from ohhell_training._inputs import InputStore
@@ -133,17 +134,23 @@ def test_soap_solves_a_badly_scaled_problem_that_adam_does_not():
     assert error_after(Soap, 0.1 / STEP_SIZE) < 0.01 < error_after(torch.optim.Adam, 0.1)
 
 
-@pytest.mark.parametrize("game", ["oh_hell", "sevens"])
-def test_numpy_and_torch_give_the_same_logits(tiny, game):
-    learner = Learner(tiny(game=game, depth=2), ALONE, None)
+@pytest.mark.parametrize(("game", "tells"), [("oh_hell", False), ("oh_hell", True), ("sevens", False)])
+def test_numpy_and_torch_give_the_same_logits(tiny, game, tells):
+    learner = Learner(tiny(game=game, depth=2, tells=tells), ALONE, None)
     generator = torch.Generator().manual_seed(0)
-    for parameter in learner.network.parameters():
-        parameter.data.normal_(std=0.5, generator=generator)
-    inputs = learner.play(4).inputs
-    logits = torch.from_numpy(learner.weights().logits(inputs.observations.numpy(), inputs.masks.numpy()))
-    expected, _ = learner.network(inputs)
-    assert torch.equal(logits.isfinite(), inputs.masks)
-    torch.testing.assert_close(logits.log_softmax(dim=1)[inputs.masks], expected[inputs.masks], atol=1e-3, rtol=1e-4)
+    for tensor in learner.network.state_dict().values():
+        tensor.normal_(std=0.5, generator=generator)
+    batch = oh.Batch(learner.tables[0], 4, seed=0, encoding="relative")
+    step = batch.reset()
+    for _ in range(30):
+        views = batch.views()
+        observations, masks = map(torch.from_numpy, views.observe("relative"))
+        hunches = hunches_in(views, learner.network.tells.numpy()) if tells else None
+        expected, _ = learner.network(learner.network.inputs_for(observations, masks, hunches))
+        logits = torch.from_numpy(learner.weights().logits(views))
+        assert torch.equal(logits.isfinite(), masks)
+        torch.testing.assert_close(logits.log_softmax(dim=1)[masks], expected[masks], atol=1e-3, rtol=1e-4)
+        step = batch.step(step.action_mask.argmax(axis=1))
 
 
 def test_a_minibatch_keeps_each_row_with_its_own_cards(tiny):

@@ -75,7 +75,13 @@ def test_an_existing_run_is_never_overwritten(tiny):
 
 
 @pytest.mark.parametrize(
-    ("number", "settings"), [(signal.SIGINT, MIXED), (signal.SIGTERM, MIXED), (signal.SIGTERM, HALVED)]
+    ("number", "settings"),
+    [
+        (signal.SIGINT, MIXED),
+        (signal.SIGTERM, MIXED | {"tells": True}),
+        (signal.SIGTERM, HALVED),
+        (signal.SIGINT, HALVED | {"tells": True}),
+    ],
 )
 def test_a_stopped_and_resumed_run_equals_an_unbroken_one(tiny, monkeypatch, number, settings):
     unbroken = train(tiny("unbroken", **settings))
@@ -252,7 +258,7 @@ from ohhell_training import _learner, _ppo
 
 def spy(model, optimizers, rollouts, *rest):
     metrics = _ppo.update(model, optimizers, rollouts, *rest)
-    weights = {name: each.tolist() for name, each in model.module.named_parameters()}
+    weights = {name: each.tolist() for name, each in model.module.state_dict().items()}
     seen = {"games": rollouts[0].inputs.observations[:8].tolist(), "weights": weights}
     with open(f"rank{_learner.torch.distributed.get_rank()}.json", "w") as file:
         json.dump(seen, file)
@@ -265,7 +271,7 @@ sys.exit(main(["train", *sys.argv[1:]]))
 
 def test_two_torchrun_processes_play_different_games_and_agree(tiny, tmp_path):
     (tmp_path / "spy.py").write_text(_SPY)
-    (tmp_path / "config.toml").write_text(tiny()._to_toml())
+    (tmp_path / "config.toml").write_text(tiny(tells=True)._to_toml())
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     torchrun = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={port}"]

@@ -11,6 +11,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import tyro
 
+from ohhell_baselines._hunches import TELLS_FAMILY
 from ohhell_baselines._weights import MAX_DEPTH, MAX_WIDTH
 from ohhell_env import Rules
 from ohhell_env._checks import one_of, plain_name, shown, switch, unknown, whole_number
@@ -57,6 +58,8 @@ class TrainConfig:
     """Units in each layer."""
     depth: int = 2
     """Residual blocks, of two layers each."""
+    tells: bool = False
+    """In trick games, also learns what bids and plays tell about hidden cards. An --init that has tells keeps them."""
     num_rounds: int = 8192
     """Rounds played between updates, in each process."""
     num_epochs: int = 2
@@ -111,6 +114,8 @@ class TrainConfig:
         families = {rules.family: rules.preset for rules in self._tables()}
         if len(families) > 1:
             raise ValueError(f"mix has {' and '.join(families.values())}, but one network plays one family of games")
+        if self.tells and TELLS_FAMILY not in families:
+            raise ValueError(f"tells are for the trick games, and {next(iter(families.values()))} is not one")
 
     def _tables(self) -> tuple[Rules, ...]:
         """The rules to train under."""

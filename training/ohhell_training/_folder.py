@@ -15,7 +15,7 @@ from ohhell_env._files import write_atomically
 from ohhell_training._config import CONFIG_NAME, TrainConfig, read_config
 from ohhell_training._learner import Learner
 
-CHECKPOINT_VERSION = 2
+CHECKPOINT_VERSION = 3
 CHECKPOINT_NAME = "checkpoint.safetensors"
 ABOUT_NAME = "run.json"
 _MAY_CHANGE = {

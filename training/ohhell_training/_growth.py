@@ -19,7 +19,7 @@ def grown(small: Weights, fresh: Tensors) -> Tensors:
             old = old - old.mean(axis=0)
         elif layer.endswith("norm") and kind == "weight":  # those zeros lower the spread that a norm divides by
             old = old * np.sqrt(len(old) / len(tensor))
-        elif layer == "card.second":
+        elif layer in ("card.first", "card.second"):
             tensor[: len(old)] = 0
         tensor[tuple(map(slice, old.shape))] = old
     return tensors

@@ -19,6 +19,7 @@ from ohhell_training._network import Network
 from ohhell_training._ppo import optimizers_for, update
 from ohhell_training._rollout import Rollout, collect
 from ohhell_training._tables import Tables
+from ohhell_training._tells import learn_tells
 from ohhell_training._workers import Worker
 
 TABLES_AT_ONCE = 8  # each set of rules costs a few calls a step, so an iteration draws some from a long mix
@@ -44,9 +45,12 @@ class Learner:
         self.counters = Counters()
         with torch.random.fork_rng(devices=[]):  # leaves the caller's generator alone
             torch.default_generator.manual_seed(config.seed)
-            self.network = Network(self.tables[0], config.width, config.depth, in_bfloat16=worker.in_bfloat16)
+            self.network = Network(
+                self.tables[0], config.width, config.depth, tells=config.tells, in_bfloat16=worker.in_bfloat16
+            )
         if start is not None:
-            self.network.load_tensors(grown(start, self.network.to_tensors()) if config.grow else start.tensors)
+            grows = config.grow or config.tells != start.tells
+            self.network.load_tensors(grown(start, self.network.to_tensors()) if grows else start.tensors)
         self.network.to(worker.device)
         self.optimizers = optimizers_for(self.network)
         self._model = DistributedDataParallel(self.network) if worker.world_size > 1 else self.network
@@ -86,6 +90,8 @@ class Learner:
             self._pool.append(self.network.to_tensors())
         shares = _even_shares(self.config.num_rounds, self.worker.num_parts)
         rollouts = self.worker.side_by_side(lambda part: self.play(shares[part], part), range(len(shares)))
+        if self.network.tells is not None:  # before the update, which hands the first process's table to the others
+            learn_tells(self.network.tells, [each.tallies for each in rollouts if each.tallies is not None])
         metrics = update(self._model, self.optimizers, rollouts, self.config, self.progress, self.worker)
         return sum(len(rollout.actions) for rollout in rollouts), metrics
 

@@ -63,7 +63,8 @@ def _starting_point(config: TrainConfig) -> tuple[TrainConfig, Weights | None]:
 
 
 def _shaped_like(model: TrainConfig | Weights, config: TrainConfig) -> TrainConfig:
-    return config if config.grow else replace(config, width=model.width, depth=model.depth)
+    size = config if config.grow else model
+    return replace(config, width=size.width, depth=size.depth, tells=config.tells or model.tells)
 
 
 def _warm_up(learner: Learner) -> None:

@@ -6,10 +6,11 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import linear, pad
 
-from ohhell_baselines._cards import DESCRIBERS, cards_in
+from ohhell_baselines._cards import cards_in
+from ohhell_baselines._hunches import TELLS, TELLS_SHAPE
 from ohhell_baselines._layers import NORM_EPSILON
 from ohhell_baselines._tensors import Tensors
-from ohhell_baselines._weights import ENCODING, HAND_SCALE, OBSERVATION_SCALE, card_width
+from ohhell_baselines._weights import ENCODING, HAND_SCALE, OBSERVATION_SCALE, card_width, num_card_features
 from ohhell_env import Rules
 from ohhell_env._codec import Codec
 from ohhell_training._inputs import Inputs
@@ -47,11 +48,14 @@ class CardReader(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, rules: Rules, width: int, depth: int, *, in_bfloat16: bool = False) -> None:
+    tells: Tensor | None  # learnt by counting, and not by gradients
+
+    def __init__(self, rules: Rules, width: int, depth: int, *, tells: bool = False, in_bfloat16: bool = False) -> None:
         super().__init__()
         codec = Codec(rules, ENCODING)
         self.family, self.in_bfloat16 = rules.family, in_bfloat16
-        self.card = CardReader(DESCRIBERS[rules.family].num_features, card_width(width))
+        self.register_buffer(TELLS, torch.zeros(TELLS_SHAPE) if tells else None)
+        self.card = CardReader(num_card_features(rules.family, tells), card_width(width))
         self.hand = nn.Linear(card_width(width), width)
         self.embed = nn.Linear(codec.size, width)
         self.blocks = nn.Sequential(*(Block(width) for _ in range(depth)))
@@ -67,18 +71,21 @@ class Network(nn.Module):
         parts = (self.card, self.hand, self.embed, self.blocks, self.query)
         return [each for part in parts for each in part.parameters() if each.ndim == 2]
 
-    def inputs_for(self, observations: Tensor, masks: Tensor) -> Inputs:
-        """A copy on the network's device, from tensors on the CPU."""
+    def inputs_for(self, observations: Tensor, masks: Tensor, hunches: NDArray[np.float32] | None = None) -> Inputs:
+        """A copy on the network's device, from the CPU. A network with tells needs its cards' hunches too."""
         device, dtype = self.embed.weight.device, torch.bfloat16 if self.in_bfloat16 else torch.float32
         copied = observations.to(device, non_blocking=True).to(dtype, copy=True)  # travels while the cards are read
         empty = _pinned if device.type == "cuda" else None
         cards = cards_in(self.family, observations.numpy(), masks.numpy(), torch.get_num_threads(), empty)
+        features = torch.from_numpy(cards.features).to(device).to(dtype)
+        if hunches is not None:
+            features = torch.hstack([features, torch.from_numpy(hunches).to(device).to(dtype)])
         return Inputs(
             copied,
             masks.to(device, copy=True),
             torch.from_numpy(cards.hand_sizes).to(device),
             torch.from_numpy(cards.actions).to(device),
-            torch.from_numpy(cards.features).to(device).to(dtype),
+            features,
         )
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from ohhell_training._advantages import advantages_by_seat
 from ohhell_training._inputs import Inputs, InputStore
 from ohhell_training._network import Network
 from ohhell_training._tables import Tables
+from ohhell_training._tells import TellsReader
 
 
 class Rollout(NamedTuple):
@@ -25,6 +27,7 @@ class Rollout(NamedTuple):
     values: Tensor
     advantages: Tensor
     noise: torch.Generator  # drew the actions, and goes on to draw the minibatches
+    tallies: NDArray[np.float32] | None = None  # for a network with tells
 
 
 def sample_actions(logprobs: Tensor, generator: torch.Generator) -> Tensor:
@@ -45,6 +48,7 @@ def collect(
     staged_observations = torch.empty(capacity, codec.size, pin_memory=is_gpu)
     staged_masks = torch.empty(capacity, codec.num_actions, dtype=torch.bool, pin_memory=is_gpu)
     first_owners = np.cumsum([0, *(len(each.games.states) * each.games.rules.num_players for each in all_tables)])
+    reader = None if network.tells is None else TellsReader(network.tells)
     steps, owners, values = [], [], []
     while True:
         indexes = [tables.advance() for tables in all_tables]
@@ -56,7 +60,8 @@ def collect(
             games.observe_into(tables.codec, index, None, staged_observations.numpy()[rows], staged_masks.numpy()[rows])
             owner[rows] = first + index * games.rules.num_players + games.players(index)
 
-        inputs = network.inputs_for(staged_observations[: len(owner)], staged_masks[: len(owner)])
+        hunches = reader.read(all_tables, indexes) if reader else None
+        inputs = network.inputs_for(staged_observations[: len(owner)], staged_masks[: len(owner)], hunches)
         store.append(inputs)
         logprobs, value = network(inputs)
         if not (value + logprobs.sum(dim=1)).isfinite().all():  # no action can be drawn from such a row
@@ -75,4 +80,4 @@ def collect(
     rewards = np.concatenate([tables.rewards() for tables in all_tables])
     advantages = torch.from_numpy(np.concatenate(advantages_by_seat(owners, values, rewards, gae_lambda)))
     joined_steps = map(torch.cat, zip(*steps, strict=True))
-    return Rollout._make([store.joined(), *joined_steps, advantages.to(device), noise])
+    return Rollout._make([store.joined(), *joined_steps, advantages.to(device), noise, reader and reader.tallies])
