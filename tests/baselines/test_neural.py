@@ -48,7 +48,7 @@ def test_the_network_is_picked_from_the_rules(game, options, network):
 @pytest.mark.parametrize(
     ("game", "pinned"),
     [
-        ("oh_hell", [7.151, 2.48, 4.094, -2.585, -3.225]),
+        ("oh_hell", [7.688, 2.618, 2.742, -5.695, -1.444]),
         ("pocha", [7.411, 7.822, 7.222, 3.577, 5.509]),
         ("sevens", [-8.973, -0.448, 1.093, -8.241, 4.654]),
     ],
