@@ -3,24 +3,21 @@
 import numpy as np
 import pytest
 
-from baselines.positions import HOUSE_RULES, random_positions, row_view, trick_view
+from baselines.positions import HOUSE_RULES, row_view, trick_view, views_of_a_match
 from ohhell_baselines._cards import DESCRIBERS, cards_in
 from ohhell_env._codec import FIRST, Codec
 
 
-def observed(view):
-    return Codec(view.rules, "relative").observe(view._states, FIRST)
-
-
 def features_of(view, card):
-    cards = cards_in(view.rules.family, *observed(view))
-    (action,) = Codec(view.rules, "relative").encode(view._states, FIRST, np.array([view.rules.moves.index(card)]))
+    codec = Codec(view.rules, "relative")
+    cards = cards_in(view.rules.family, *codec.observe(view._states, FIRST))
+    (action,) = codec.encode(view._states, FIRST, np.array([view.rules.moves.index(card)]))
     return cards.features[cards.actions.tolist().index(action)].tolist()
 
 
 def checksum_of_a_match(preset):
-    views = [game.view(game.current_player) for game in random_positions(preset, {})]
-    features = np.concatenate([cards_in(view.rules.family, *observed(view)).features for view in views]).ravel()
+    views = views_of_a_match(preset, {})
+    features = cards_in(views.rules.family, *views.observe("relative")).features.ravel()
     return features @ np.sin(np.arange(len(features)))
 
 
@@ -50,14 +47,14 @@ def test_a_card_in_a_row_matches_a_case_worked_on_paper():
 
 @pytest.mark.parametrize(("preset", "options"), HOUSE_RULES)
 def test_every_feature_of_every_card_is_written_and_small(preset, options):
-    views = [game.view(game.current_player) for game in random_positions(preset, options)]
-    observations, masks = map(np.concatenate, zip(*map(observed, views), strict=True))
-    cards = cards_in(views[0].rules.family, observations, masks)
+    views = views_of_a_match(preset, options)
+    observations, masks = views.observe("relative")
+    cards = cards_in(views.rules.family, observations, masks)
     assert np.bincount(cards.rows, minlength=len(views)).tolist() == [len(view.hand) for view in views]
 
     # Kernels check no bounds, so a spare row and column show a write that runs over.
     fenced = np.full(np.add(cards.features.shape, 1), np.nan, np.float32)
-    DESCRIBERS[views[0].rules.family].describe(observations, masks, cards.rows, fenced)
+    DESCRIBERS[views.rules.family].describe(observations, masks, cards.rows, fenced)
     assert np.isnan(fenced[-1]).all() and np.isnan(fenced[:, -1]).all()
     assert (np.abs(fenced[:-1, :-1]) <= 4).all()
     assert np.array_equal(fenced[:-1, :-1], cards.features)
@@ -66,10 +63,10 @@ def test_every_feature_of_every_card_is_written_and_small(preset, options):
 
 @pytest.mark.parametrize(("preset", "options"), [("oh_hell", {"forehead": True, "max_hand": 3}), ("sevens", {})])
 def test_threads_read_the_same_cards_as_one(preset, options):
-    views = [game.view(game.current_player) for game in random_positions(preset, options)]
+    views = views_of_a_match(preset, options)
     drawn = np.random.default_rng(0).integers(len(views), size=7000)  # enough for three threads
-    observations, masks = (np.concatenate(each)[drawn] for each in zip(*map(observed, views), strict=True))
-    alone, shared = (cards_in(views[0].rules.family, observations, masks, threads) for threads in (1, 3))
+    observations, masks = (each[drawn] for each in views.observe("relative"))
+    alone, shared = (cards_in(views.rules.family, observations, masks, threads) for threads in (1, 3))
     assert alone.hand_sizes.tolist() == [len(views[number].hand) for number in drawn]
     assert all(map(np.array_equal, alone, shared))
 

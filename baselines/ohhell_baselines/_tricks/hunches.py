@@ -8,6 +8,7 @@ from ohhell_baselines._tricks.tells import hidden_count, weigh_cards
 from ohhell_env._kernels.bits import above, below, contains
 from ohhell_env._kernels.compile import Array, Record, kernel
 from ohhell_env._kernels.intrinsics import lowest
+from ohhell_env._layout import put_zeros
 from ohhell_env._state import seat_after
 from ohhell_env.tricks.relative import suit_order
 from ohhell_env.tricks.view import known_bids
@@ -73,8 +74,7 @@ def _threat(rules: Record, view: Record, notes: Record, seat: int, card: int, is
 
 @kernel
 def _put_card(rules: Record, view: Record, notes: Record, card: int, out: Array) -> None:
-    for column in range(_PER_SEAT * _SEATS_APART):
-        out[column] = 0
+    put_zeros(out, 0, _PER_SEAT * _SEATS_APART)
     wins_now = safe_now = 1.0 * (view.table == 0 or contains(view.beating, card))
     wins_if_led = safe_if_led = unforced_if_led = 1.0
     for place in range(1, rules.num_players):
