@@ -1,10 +1,13 @@
 """Training a network that has a table of tells."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import ohhell_env as oh
 from ohhell_baselines._hunches import TELLS, hunches_in
+from ohhell_baselines._neural import shipped_weights
 from ohhell_baselines._weights import Weights
 from ohhell_training import read_config, train
 
@@ -26,10 +29,13 @@ def test_adding_tells_changes_no_move_at_first(tiny):
         np.testing.assert_allclose(after.logits(views), before.logits(views), atol=1e-4)
 
 
-def test_a_run_learns_that_a_bid_of_one_shows_a_trump(tiny):
-    settings = {"init": "neural", "rule": ("num_players=3", "hand_sizes=1"), "num_rounds": 2048, "learning_rate": 1e-9}
+def test_a_run_learns_that_a_bid_of_one_shows_a_trump(tiny, tmp_path):
     rules = oh.make_rules(num_players=3, hand_sizes=[1])
-    weights = Weights.load(train(tiny(**settings, tells=True, decisions=120_000)), rules)
+    shipped = shipped_weights(rules)
+    forgotten = {name: tensor * (name != TELLS) for name, tensor in shipped.tensors.items()}
+    replace(shipped, tensors=forgotten).save(tmp_path / "start")  # it bids well, and has to learn its table anew
+    settings = {"rule": ("num_players=3", "hand_sizes=1"), "num_rounds": 2048, "learning_rate": 1e-9}
+    weights = Weights.load(train(tiny(**settings, init=str(tmp_path / "start"), tells=True, decisions=120_000)), rules)
 
     def chance_of_a_trump(bid):
         game = oh.Game(rules, seed=0)
