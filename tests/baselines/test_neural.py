@@ -50,7 +50,7 @@ def test_the_network_is_picked_from_the_rules(game, options, network):
     [
         ("oh_hell", [7.688, 2.618, 2.742, -5.695, -1.444]),
         ("pocha", [7.411, 7.822, 7.222, 3.577, 5.509]),
-        ("sevens", [-8.973, -0.448, 1.093, -8.241, 4.654]),
+        ("sevens", [-11.375, -1.812, 0.241, -7.049, 4.442]),
     ],
 )
 def test_the_shipped_networks_are_the_pinned_ones(game, pinned):
