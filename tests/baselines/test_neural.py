@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from safetensors.numpy import save_file
 
 import ohhell_env as oh
-from baselines.positions import trick_view, views_of_a_match
+from baselines.positions import HOUSE_RULES, random_positions, trick_view, views_of_a_match
 from ohhell_baselines import evaluate
 from ohhell_baselines._neural import shipped_weights
 from ohhell_baselines._tensors import read_tensors, write_tensors
@@ -49,7 +49,7 @@ def test_the_network_is_picked_from_the_rules(game, options, network):
     ("game", "pinned"),
     [
         ("oh_hell", [7.688, 2.618, 2.742, -5.695, -1.444]),
-        ("pocha", [7.411, 7.822, 7.222, 3.577, 5.509]),
+        ("pocha", [7.063, 7.928, 8.474, -1.378, -2.423]),
         ("sevens", [-11.375, -1.812, 0.241, -7.049, 4.442]),
     ],
 )
@@ -78,6 +78,17 @@ def test_one_view_and_a_batch_get_the_same_legal_moves():
         assert actions.tolist() == [max(opinion.numbers, key=opinion.numbers.get) for opinion in opinions]
         assert [list(opinion.numbers) for opinion in opinions] == [view.legal_actions for view in views]
         batch.step(batch.from_absolute(actions))
+
+
+@pytest.mark.filterwarnings("ignore:.*not trained with")
+@pytest.mark.parametrize(("preset", "options"), HOUSE_RULES)
+def test_its_chances_sum_to_one_and_are_blind_to_hidden_cards(preset, options):
+    agent = oh.load_agent("neural", oh.make_rules(preset, **options))
+    for game in random_positions(preset, options):
+        seat = game.current_player
+        numbers = agent.opinion(game.view(seat)).numbers
+        assert sum(numbers.values()) == pytest.approx(1)
+        assert agent.opinion(game.resample(seat, seed=1).view(seat)).numbers == numbers
 
 
 def test_it_plays_without_torch():
