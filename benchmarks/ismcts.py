@@ -15,7 +15,7 @@ import pyspiel
 import tyro
 
 import ohhell_env as oh
-from ohhell_baselines._statistics import Ratio
+from ohhell_baselines.arena.statistics import Ratio
 
 RULES = oh.make_rules("oh_hell", scoring="per_trick", episode="round")
 SEATS = RULES.num_players

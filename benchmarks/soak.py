@@ -17,6 +17,8 @@ import numpy as np
 import tyro
 
 import ohhell_env as oh
+from ohhell_env.core.rules import deck_of
+from ohhell_env.rows.options import stock_size
 
 NUM_GAMES = 512
 STEPS_PER_BATCH = 640  # more than a match of Oh Hell
@@ -68,11 +70,11 @@ def check_cards(rules: oh.Rules, states: Any) -> None:
     held, laid = np.bitwise_count(hands), np.bitwise_count(played)
     dealt = np.bitwise_or.reduce(hands | played, axis=1)
     assert (np.bitwise_count(dealt) == (held + laid).sum(axis=1)).all(), "a card is in two places"
-    assert (dealt >> rules._deck.size == 0).all(), "a card is not of the deck"
+    assert (dealt >> deck_of(rules).size == 0).all(), "a card is not of the deck"
     if isinstance(rules, oh.RowRules):
         stock = np.where(np.arange(32) >= states["drawn"][:, None], 1 << states["stock"].astype(np.int64), 0)
-        undrawn = stock[:, : rules._stock_size].sum(axis=1)
-        assert (dealt + undrawn == 2**rules._deck.size - 1).all(), "a card is lost"
+        undrawn = stock[:, : stock_size(rules)].sum(axis=1)
+        assert (dealt + undrawn == 2 ** deck_of(rules).size - 1).all(), "a card is lost"
         assert (held == states["cards_left"][:, seats]).all(), "a hand has the wrong size"
     else:
         assert (held + laid == states["hand_size"][:, None]).all(), "a hand has the wrong size"

@@ -1,5 +1,5 @@
 """The `ohhell` command."""
 
-from ohhell_cli._main import main
+from ohhell_cli.app import main
 
 __all__ = ["main"]

@@ -1,25 +1,26 @@
 """Oh Hell and its relatives, for reinforcement learning. The names in `__all__` are the public ones."""
 
-from ohhell_env._aec import CardEnv, env
-from ohhell_env._agents import Agent, Opinion, PolicyAgent
-from ohhell_env._batch import Batch, Step
-from ohhell_env._game import Game
-from ohhell_env._illegal import IllegalMoveError
-from ohhell_env._layout import Layout
-from ohhell_env._loading import load_agent
-from ohhell_env._presets import PRESETS, make_rules
-from ohhell_env._record_arrays import RecordArrays, records_to_arrays
-from ohhell_env._record_files import read_records, write_records
-from ohhell_env._records import Record
-from ohhell_env._registry import register_ids as _register_ids
-from ohhell_env._rules import Rules
-from ohhell_env._seat_env import SeatEnv
-from ohhell_env._seat_vector import SeatVectorEnv
-from ohhell_env._view import View, Views
-from ohhell_env.rows.rules import RowRules
+from ohhell_env.agents.agent import Agent, Opinion, PolicyAgent
+from ohhell_env.agents.loading import load_agent
+from ohhell_env.core.layout import Layout
+from ohhell_env.core.rules import Rules
+from ohhell_env.core.view import View, Views
+from ohhell_env.engine.presets import PRESETS, make_rules
+from ohhell_env.engine.referee import IllegalMoveError
+from ohhell_env.envs.aec import CardEnv, env
+from ohhell_env.envs.ids import register_ids as _register_ids
+from ohhell_env.envs.seat import SeatEnv
+from ohhell_env.envs.seat_vector import SeatVectorEnv
+from ohhell_env.games.batch import Batch, Step
+from ohhell_env.games.game import Game
+from ohhell_env.moved import keep_pickles_loading as _keep_pickles_loading
+from ohhell_env.records.arrays import RecordArrays, records_to_arrays
+from ohhell_env.records.files import read_records, write_records
+from ohhell_env.records.record import Record
+from ohhell_env.rows.options import RowRules
 from ohhell_env.rows.scoring import RowResult
 from ohhell_env.rows.view import RowView
-from ohhell_env.tricks.rules import Scoring, TrickRules
+from ohhell_env.tricks.options import Scoring, TrickRules
 from ohhell_env.tricks.scoring import TrickResult
 from ohhell_env.tricks.view import TrickView
 
@@ -58,3 +59,4 @@ __all__ = [
 ]
 
 _register_ids()
+_keep_pickles_loading()

@@ -7,10 +7,10 @@ import numpy as np
 from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
-from ohhell_env._checks import import_extra, one_of
-from ohhell_env._presets import RulesLike
-from ohhell_env._seat_env import Observation
-from ohhell_env._seat_vector import SeatVectorEnv
+from ohhell_env.engine.presets import RulesLike
+from ohhell_env.envs.seat import Observation
+from ohhell_env.envs.seat_vector import SeatVectorEnv
+from ohhell_env.plumbing.checks import import_extra, one_of
 
 __all__ = ["SeatVecEnv"]
 

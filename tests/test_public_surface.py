@@ -15,7 +15,7 @@ import ohhell_baselines
 import ohhell_env
 import ohhell_training
 from ohhell_cli import main
-from ohhell_cli._main import COMMANDS
+from ohhell_cli.app import COMMANDS
 
 PINNED = Path(__file__).parent / "samples" / "public_surface.txt"
 PACKAGES = (ohhell_env, ohhell_baselines, ohhell_training)

@@ -5,8 +5,8 @@ import random
 import warnings
 
 import ohhell_env as oh
-from ohhell_env._presets import rules_from_flags
-from ohhell_env._records import parse_record, record_line
+from ohhell_env.engine.presets import rules_from_flags
+from ohhell_env.records.record import parse_record, record_line
 from recording import SAMPLE
 
 SCRAPS = [*"\"'[]{}=,.#\\\n\r\0\x1b -_09eT♠٣²İß\xa0\ufeff\ufe0f", '"""', "'''", "true", "1e999", "9" * 5000, "\\ud800"]

@@ -1,11 +1,10 @@
 """Baseline agents, and the arena that compares agents. The names in `__all__` are the public ones."""
 
-from ohhell_baselines._arena import Evaluation, evaluate
-from ohhell_baselines._compiled import RandomAgent
-from ohhell_baselines._neural import NeuralAgent
-from ohhell_baselines._rule_agents import GreedyAgent, HeuristicAgent
-from ohhell_baselines._search import SearchAgent
-from ohhell_baselines._tournament import tournament
+from ohhell_baselines.arena.evaluation import Evaluation, evaluate
+from ohhell_baselines.arena.tournament import tournament
+from ohhell_baselines.neural.agent import NeuralAgent
+from ohhell_baselines.scripted.agents import GreedyAgent, HeuristicAgent, RandomAgent
+from ohhell_baselines.search.agent import SearchAgent
 
 __all__ = [
     "Evaluation",

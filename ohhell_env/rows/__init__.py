@@ -1,1 +1,1 @@
-"""The row games: Cinquillo, Sevens and Fan Tan. Private: use the names in `ohhell_env`."""
+"""The row games: Cinquillo, Sevens and Fan Tan. The rules are in `play.py`, and the house rules in `options.py`."""

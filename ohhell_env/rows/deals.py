@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ohhell_env._deals import DealReader
-from ohhell_env._kernels.compile import Array, Record, kernel
+from ohhell_env.core.deals import DealReader
+from ohhell_env.core.rules import deck_of, struct_of
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.rows.options import RowRules, stock_size
 from ohhell_env.rows.play import begin_round
-from ohhell_env.rows.rules import RowRules
 from ohhell_env.rows.scoring import cards_dealt
 
 
@@ -16,16 +17,16 @@ def fix_deal(rules: RowRules, states: Array, deal: Mapping[str, Any]) -> None:
         raise ValueError(f"a match has {rules.num_rounds} rounds at most")
     dealer, hands = reader.dealer(states[0]), reader.hands()
     sizes = [hand.bit_count() for hand in hands]
-    due = [_cards_dealt(rules._record, dealer, seat) for seat in range(rules.num_players)]
+    due = [_cards_dealt(struct_of(rules), dealer, seat) for seat in range(rules.num_players)]
     if sizes != due:
         raise ValueError(f"when seat {dealer} deals, the hands hold {due} cards, not {sizes}")
     stock = reader.cards("stock", deal.get("stock", []))
-    if len(stock) != rules._stock_size:
-        raise ValueError(f"with {rules.num_players} players the stock has {rules._stock_size} cards, not {len(stock)}")
+    if len(stock) != stock_size(rules):
+        raise ValueError(f"with {rules.num_players} players the stock has {stock_size(rules)} cards, not {len(stock)}")
     states["dealer"] = dealer
     states["hands"][0, : len(hands)] = hands
     states["stock"][0, : len(stock)] = stock
-    _begin_round(rules._record, states)
+    _begin_round(struct_of(rules), states)
 
 
 @kernel
@@ -38,10 +39,10 @@ def _begin_round(settings: Array, states: Array) -> None:
     begin_round(settings[0], states[0])
 
 
-def deal_of(rules: RowRules, state: Record) -> dict[str, Any]:
-    stock = state.stock[: rules._stock_size].tolist()
+def deal_of(rules: RowRules, state: Struct) -> dict[str, Any]:
+    stock = state.stock[: stock_size(rules)].tolist()
     hands = (state.hands | state.played_by)[: rules.num_players] & ~sum(1 << card for card in stock)
-    deal = {"dealer": int(state.dealer), "hands": [rules._deck.names_of(hand) for hand in hands]}
+    deal = {"dealer": int(state.dealer), "hands": [deck_of(rules).names_of(hand) for hand in hands]}
     if stock:
         deal["stock"] = [rules.moves[card] for card in stock]
     return deal

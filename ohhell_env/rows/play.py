@@ -1,27 +1,27 @@
 """The rules of the row games: dealing, laying cards, and passing."""
 
-from ohhell_env._kernels.chance import draw_member
-from ohhell_env._kernels.compile import Record, kernel
-from ohhell_env._kernels.intrinsics import clear_record, count
-from ohhell_env._state import ROUND_START, deal_key, open_match, pass_the_deal, seat_after
+from ohhell_env.core.state import ROUND_START, deal_key, open_match, pass_the_deal, seat_after
+from ohhell_env.kernels.compile import Struct, kernel
+from ohhell_env.kernels.intrinsics import clear_struct, count
+from ohhell_env.kernels.random import draw_member
 from ohhell_env.rows.scoring import cards_dealt, finish_round
 
 
 @kernel
-def start_match(rules: Record, state: Record) -> None:
+def start_match(rules: Struct, state: Struct) -> None:
     open_match(rules, state)
     deal(rules, state)
 
 
 @kernel
-def next_round(rules: Record, state: Record) -> None:
+def next_round(rules: Struct, state: Struct) -> None:
     pass_the_deal(rules, state)
     deal(rules, state)
 
 
 @kernel
-def deal(rules: Record, state: Record) -> None:
-    clear_record(state, ROUND_START)
+def deal(rules: Struct, state: Struct) -> None:
+    clear_struct(state, ROUND_START)
     key, undealt = deal_key(state), rules.deck
     for place in range(rules.num_players):
         seat = seat_after(rules, state.dealer, place + 1)
@@ -36,7 +36,7 @@ def deal(rules: Record, state: Record) -> None:
 
 
 @kernel
-def begin_round(rules: Record, state: Record) -> None:
+def begin_round(rules: Struct, state: Struct) -> None:
     """Whoever holds the opening card starts. Without one, the seat after the dealer does."""
     state.starter = seat_after(rules, state.dealer, 1)
     for seat in range(rules.num_players):
@@ -49,13 +49,13 @@ def begin_round(rules: Record, state: Record) -> None:
 
 
 @kernel
-def may_pass_freely(rules: Record, pass_streak: int) -> bool:
+def may_pass_freely(rules: Struct, pass_streak: int) -> bool:
     """Once everyone has passed in a row, whoever can play must."""
     return bool(rules.free_pass and pass_streak < rules.num_players)
 
 
 @kernel
-def legal_moves(rules: Record, state: Record) -> int:
+def legal_moves(rules: Struct, state: Struct) -> int:
     hand: int = state.hands[state.player]
     if state.turns == 0 and hand & rules.opener:
         return int(rules.opener)
@@ -65,7 +65,7 @@ def legal_moves(rules: Record, state: Record) -> int:
 
 
 @kernel
-def play(rules: Record, state: Record, action: int) -> None:
+def play(rules: Struct, state: Struct, action: int) -> None:
     """Makes a legal move. The card that empties a hand scores the round; `next_round` deals again."""
     seat = state.player
     state.turns += 1
@@ -81,14 +81,14 @@ def play(rules: Record, state: Record, action: int) -> None:
 
 
 @kernel
-def playable_after(rules: Record, laid: int, playable: int, card: int) -> int:
+def playable_after(rules: Struct, laid: int, playable: int, card: int) -> int:
     """Laying a card makes room for its neighbours in the row."""
     neighbours: int = (2 << card | 1 << card >> 1) & rules.suit_cards[rules.suit_of[card]]
     return (playable | neighbours) & ~(laid | 1 << card)
 
 
 @kernel
-def lay_card(rules: Record, state: Record, seat: int, card: int) -> None:
+def lay_card(rules: Struct, state: Struct, seat: int, card: int) -> None:
     state.playable = playable_after(rules, state.laid, state.playable, card)
     state.laid |= 1 << card
     state.hands[seat] &= ~(1 << card)
@@ -99,7 +99,7 @@ def lay_card(rules: Record, state: Record, seat: int, card: int) -> None:
 
 
 @kernel
-def pass_turn(rules: Record, state: Record, seat: int) -> None:
+def pass_turn(rules: Struct, state: Struct, seat: int) -> None:
     if not may_pass_freely(rules, state.pass_streak):
         state.passed_on[seat] = state.playable
     state.passes[seat] += 1

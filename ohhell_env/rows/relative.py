@@ -4,18 +4,17 @@ Suits go in slots, the observer's longest first. Every row is laid over 14 place
 seven at place 6, so that both decks, and an ace high or low, fit the same inputs and actions.
 """
 
-from ohhell_env._kernels.bits import below, contains
-from ohhell_env._kernels.compile import Array, Record, kernel, unaliased_kernel
-from ohhell_env._kernels.intrinsics import count
-from ohhell_env._layout import Field, Layout, legal_for, ordered_suits, put_bits, put_zeros, squash
-from ohhell_env._limits import MAX_PLAYERS
-from ohhell_env._state import NONE, seat_after
-from ohhell_env.rows.observation import PASS_SCALE
+from ohhell_env.core.layout import Field, Layout, legal_for, ordered_suits, put_bits, put_zeros, squash, starts_of
+from ohhell_env.core.state import NONE, seat_after
+from ohhell_env.kernels.bits import below, contains
+from ohhell_env.kernels.compile import Array, Struct, kernel, unaliased_kernel
+from ohhell_env.kernels.intrinsics import count
+from ohhell_env.plumbing.limits import MAX_PLAYERS
+from ohhell_env.rows.absolute import PASS_SCALE
 from ohhell_env.rows.play import may_pass_freely
 from ohhell_env.rows.scoring import is_dealt_short
 from ohhell_env.rows.state import CHIPS
 
-VERSION = 1
 PLACES, MIDDLE = 14, 6
 PASS = 4 * PLACES
 _LOW_SIDE, _HIGH_SIDE = (2 << MIDDLE) - 1, -1 << MIDDLE  # the middle card belongs to both
@@ -42,7 +41,7 @@ LAYOUT = Layout(
     ),
     num_actions=PASS + 1,
 )
-AT = LAYOUT._starts()
+AT = starts_of(LAYOUT)
 _SIZE = LAYOUT.size
 
 
@@ -51,13 +50,13 @@ def layout(rules: object) -> Layout:
 
 
 @kernel
-def by_place(rules: Record, cards: int, suit: int) -> int:
+def by_place(rules: Struct, cards: int, suit: int) -> int:
     """The cards of one suit as 14 bits."""
     return int((cards >> suit * rules.num_ranks & below(rules.num_ranks)) << (MIDDLE - rules.middle_rank))
 
 
 @kernel
-def _suit_key(rules: Record, state: Record, hand: int, suit: int) -> int:
+def _suit_key(rules: Struct, state: Struct, hand: int, suit: int) -> int:
     own = by_place(rules, hand, suit)
     # Between equal holdings, the order of play decides, so that the names of the suits never matter.
     opened_on = state.turn_of[suit * rules.num_ranks + rules.middle_rank]
@@ -65,7 +64,7 @@ def _suit_key(rules: Record, state: Record, hand: int, suit: int) -> int:
 
 
 @kernel
-def suit_order(rules: Record, state: Record, hand: int) -> tuple[int, int, int, int]:
+def suit_order(rules: Struct, state: Struct, hand: int) -> tuple[int, int, int, int]:
     return ordered_suits(
         _suit_key(rules, state, hand, 0),
         _suit_key(rules, state, hand, 1),
@@ -75,7 +74,7 @@ def suit_order(rules: Record, state: Record, hand: int) -> tuple[int, int, int, 
 
 
 @kernel
-def to_absolute(rules: Record, state: Record, action: int) -> int:
+def to_absolute(rules: Struct, state: Struct, action: int) -> int:
     if action == PASS:
         return int(rules.num_cards)
     suit = suit_order(rules, state, state.hands[state.player])[action // PLACES]
@@ -84,7 +83,7 @@ def to_absolute(rules: Record, state: Record, action: int) -> int:
 
 
 @kernel
-def from_absolute(rules: Record, state: Record, action: int) -> int:
+def from_absolute(rules: Struct, state: Struct, action: int) -> int:
     order = suit_order(rules, state, state.hands[state.player])
     for slot in range(4):
         if contains(rules.suit_cards[order[slot]], action):
@@ -93,7 +92,7 @@ def from_absolute(rules: Record, state: Record, action: int) -> int:
 
 
 @unaliased_kernel
-def observe(rules: Record, state: Record, seat: int, out: Array, mask: Array) -> None:
+def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) -> None:
     hand, legal = state.hands[seat], legal_for(state, seat)
     order = suit_order(rules, state, hand)
     put_zeros(out, AT.passed_low, _SIZE)

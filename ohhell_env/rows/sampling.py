@@ -2,25 +2,24 @@
 
 import numpy as np
 
-from ohhell_env._kernels.chance import derive
-from ohhell_env._kernels.compile import Array, Record, allocating_kernel, kernel
-from ohhell_env._kernels.intrinsics import copy_record, count
-from ohhell_env._rules import Rules
-from ohhell_env._sampling import Plan, deal_unseen, plan_deals
-from ohhell_env._state import seat_after
+from ohhell_env.core.sampling import Plan, deal_unseen, plan_deals
+from ohhell_env.core.state import seat_after
+from ohhell_env.kernels.compile import Struct, allocating_kernel, kernel
+from ohhell_env.kernels.intrinsics import copy_struct, count
+from ohhell_env.kernels.random import derive
 from ohhell_env.rows.play import legal_moves
 from ohhell_env.rows.stock import StockPlan, deal_with_stock, plan_stock
 
 
 @kernel
-def _starter_holds_opener(rules: Record, view: Record) -> bool:
+def _starter_holds_opener(rules: Struct, view: Struct) -> bool:
     """Being first to move shows the opening card, except for the seat that starts when it is in the stock."""
     starts_anyway = rules.stock_size > 0 and view.starter == seat_after(rules, view.dealer, 1)
     return bool(view.turns == 0 and not starts_anyway)
 
 
 @allocating_kernel
-def plan_samples(rules: Record, view: Record) -> tuple[Plan, StockPlan]:
+def plan_samples(rules: Struct, view: Struct) -> tuple[Plan, StockPlan]:
     """The slow half of sampling, done once for any number of samples."""
     unseen = rules.deck & ~view.laid & ~view.hands[view.viewer]
     needs, lacks = np.zeros(rules.num_players, np.int64), np.zeros(rules.num_players, np.int64)
@@ -33,8 +32,8 @@ def plan_samples(rules: Record, view: Record) -> tuple[Plan, StockPlan]:
 
 
 @kernel
-def sample(rules: Record, view: Record, plan: tuple[Plan, StockPlan], key: int, state: Record) -> None:
-    copy_record(view, state)
+def sample(rules: Struct, view: Struct, plan: tuple[Plan, StockPlan], key: int, state: Struct) -> None:
+    copy_struct(view, state)
     state.viewer = 0
     state.stream = derive(key, 0)
     if rules.stock_size:
@@ -45,14 +44,3 @@ def sample(rules: Record, view: Record, plan: tuple[Plan, StockPlan], key: int, 
         deal_unseen(plan[0], derive(key, 1), state.hands)
     if not state.round_is_over:
         state.legal = legal_moves(rules, state)
-
-
-@allocating_kernel
-def _resample(settings: Array, views: Array, key: int, states: Array) -> None:
-    sample(settings[0], views[0], plan_samples(settings[0], views[0]), key, states[0])
-
-
-def resample(rules: Rules, views: Array, key: int) -> Array:
-    states = np.zeros(1, views.dtype)
-    _resample(rules._record, views, key, states)
-    return states

@@ -2,28 +2,28 @@
 
 from dataclasses import dataclass
 
-from ohhell_env._kernels.compile import Record, kernel
-from ohhell_env._rules import Rules
-from ohhell_env._state import close_round, places_after, seat_after, top_score
+from ohhell_env.core.rules import Rules
+from ohhell_env.core.state import close_round, places_after, seat_after, top_score
+from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.rows.state import CHIPS, POINTS_PENALTY, WINS
 
 GOING_OUT = 5  # points for emptying your hand
 
 
 @kernel
-def cards_dealt(rules: Record, dealer: int, seat: int) -> int:
+def cards_dealt(rules: Struct, dealer: int, seat: int) -> int:
     """Cards go round one at a time, starting after the dealer, so the first seats may get one more."""
     place = places_after(rules, seat_after(rules, dealer, 1), seat)
     return int((rules.num_cards - rules.stock_size - place + rules.num_players - 1) // rules.num_players)
 
 
 @kernel
-def is_dealt_short(rules: Record, dealer: int, seat: int) -> bool:
+def is_dealt_short(rules: Struct, dealer: int, seat: int) -> bool:
     return cards_dealt(rules, dealer, seat) < cards_dealt(rules, dealer, seat_after(rules, dealer, 1))
 
 
 @kernel
-def finish_round(rules: Record, state: Record, winner: int) -> None:
+def finish_round(rules: Struct, state: Struct, winner: int) -> None:
     cards_left = pot = 0
     for seat in range(rules.num_players):
         cards_left += state.cards_left[seat]
@@ -53,7 +53,7 @@ class RowResult:
     points: list[int]
 
 
-def result_of(rules: Rules, state: Record) -> RowResult:
+def result_of(rules: Rules, state: Struct) -> RowResult:
     seats = slice(rules.num_players)
     cards_left = state.cards_left[seats].tolist()
     return RowResult(

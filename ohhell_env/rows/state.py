@@ -1,16 +1,16 @@
-"""The records that the kernels of the row games work on. Sets of cards are the bits of an int64."""
+"""The structs that the kernels of the row games work on. Sets of cards are the bits of an int64."""
 
 import numpy as np
 
-from ohhell_env._rules import COMMON_FIELDS
-from ohhell_env._state import PER_SEAT, record_dtype, state_dtype
+from ohhell_env.core.rules import COMMON_FIELDS
+from ohhell_env.core.state import PER_SEAT, state_dtype, struct_dtype
 
 TWO_PLAYER_HAND = 10
 MAX_STOCK = 52 - 2 * TWO_PLAYER_HAND
 SCORINGS = ("points", "points_penalty", "chips", "wins")
 POINTS, POINTS_PENALTY, CHIPS, WINS = range(4)
 
-RULES = record_dtype(
+RULES = struct_dtype(
     [
         *COMMON_FIELDS,
         ("free_pass", np.bool_),

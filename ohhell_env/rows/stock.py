@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohhell_env._kernels.bits import below, contains
-from ohhell_env._kernels.chance import derive, draw_fraction, draw_member
-from ohhell_env._kernels.compile import Array, Record, allocating_kernel, kernel
-from ohhell_env._kernels.intrinsics import count, lowest
-from ohhell_env._state import NONE
+from ohhell_env.core.state import NONE
+from ohhell_env.kernels.bits import below, contains
+from ohhell_env.kernels.compile import Array, Struct, allocating_kernel, kernel
+from ohhell_env.kernels.intrinsics import count, lowest
+from ohhell_env.kernels.random import derive, draw_fraction, draw_member
 from ohhell_env.rows.play import may_pass_freely, playable_after
 from ohhell_env.rows.state import MAX_STOCK, TWO_PLAYER_HAND
 
@@ -29,7 +29,7 @@ class StockPlan(NamedTuple):
 
 
 @allocating_kernel
-def plan_stock(rules: Record, view: Record) -> StockPlan:
+def plan_stock(rules: Struct, view: Struct) -> StockPlan:
     if not rules.stock_size:
         return StockPlan(np.zeros((0, 4), np.int64), np.zeros((0, 0)))
     hidden = rules.deck & ~(view.hands[view.viewer] | view.played_by[view.viewer])
@@ -40,7 +40,7 @@ def plan_stock(rules: Record, view: Record) -> StockPlan:
 
 
 @kernel
-def _card_of_turn(rules: Record, view: Record, turn: int) -> int:
+def _card_of_turn(rules: Struct, view: Struct, turn: int) -> int:
     for card in range(rules.num_cards):
         if view.turn_of[card] == turn:
             return card
@@ -53,7 +53,7 @@ def _note(row: Array, card: int, filled: int, fresh: int, passed_on: int) -> Non
 
 
 @kernel
-def _list_cards(rules: Record, view: Record, unseen: int, cards: Array) -> None:
+def _list_cards(rules: Struct, view: Struct, unseen: int, cards: Array) -> None:
     """Replays the round: the rival's cards in the order laid, then the unseen ones."""
     filled, fresh, passed_on = _DEALT, 0, 0
     laid, playable, streak, drawn, listed = 0, rules.middles, 0, 0, 0
@@ -107,7 +107,7 @@ def _count_ways(plan: StockPlan) -> None:
 
 
 @kernel
-def _place_cards(rules: Record, view: Record, plan: StockPlan, key: int, state: Record) -> int:
+def _place_cards(rules: Struct, view: Struct, plan: StockPlan, key: int, state: Struct) -> int:
     """Fills the rival's hand and the stock. Returns the cards that the rival was dealt."""
     used = dealt = hand = 0
     for index in range(len(plan.cards)):
@@ -128,7 +128,7 @@ def _place_cards(rules: Record, view: Record, plan: StockPlan, key: int, state: 
 
 
 @kernel
-def deal_with_stock(rules: Record, view: Record, plan: StockPlan, key: int, state: Record) -> None:
+def deal_with_stock(rules: Struct, view: Struct, plan: StockPlan, key: int, state: Struct) -> None:
     """Deals until the opening card lies where the start of the round says. That takes a few tries."""
     rival_started = view.starter != view.viewer
     opened_with_it = rules.opener != 0 and view.turn_of[lowest(rules.opener)] == 1

@@ -1,14 +1,16 @@
 """The row games in words."""
 
-from ohhell_env._cards import SUIT_NAMES
-from ohhell_env._kernels.compile import Array
-from ohhell_env._text import columns, hand_text, heading, seat_label, turn_line
-from ohhell_env.rows.rules import RowRules
+from ohhell_env.core.cards import SUIT_NAMES
+from ohhell_env.core.rules import deck_of, struct_of
+from ohhell_env.core.text import hand_text, heading, seat_label, turn_line
+from ohhell_env.kernels.compile import Array
+from ohhell_env.plumbing.text import columns
+from ohhell_env.rows.options import RowRules, opener_of, stock_size
 from ohhell_env.rows.view import RowView
 
 
-def describe(view: RowView) -> str:
-    stock = f": {view.stock_left} cards in the stock" if view._rules._stock_size else ""
+def view_text(view: RowView) -> str:
+    stock = f": {view.stock_left} cards in the stock" if stock_size(view.rules) else ""
     seats = [["", "Passes", "Score", "Cards"]]
     for seat, passes in enumerate(view.passes):
         seats.append([seat_label(view, seat), str(passes), str(view.scores[seat]), hand_text(view, seat)])
@@ -22,11 +24,11 @@ def describe(view: RowView) -> str:
 def why_illegal(rules: RowRules, states: Array, action: int) -> str:
     """The rule that stops the seat to move from making an illegal move."""
     state = states[0]
-    is_pass = action == rules._deck.size
+    is_pass = action == deck_of(rules).size
     if not is_pass and not int(state.hands[state.player]) >> action & 1:
         return "that card is not in the hand"
-    if state.turns == 0 and state.legal == rules._record[0].opener:
-        return f"the round must open with {rules._opener}"
+    if state.turns == 0 and state.legal == struct_of(rules)[0].opener:
+        return f"the round must open with {opener_of(rules)}"
     if is_pass:
         return ("everyone has passed, so " if rules.free_pass else "") + "you must play if you can"
-    return f"a card must be a {rules._opener[:-1]}, or the next one up or down an open row"
+    return f"a card must be a {opener_of(rules)[:-1]}, or the next one up or down an open row"

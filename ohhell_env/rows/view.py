@@ -2,22 +2,23 @@
 
 from collections.abc import Hashable
 
-from ohhell_env._kernels.compile import Record, kernel
-from ohhell_env._kernels.intrinsics import copy_record
-from ohhell_env._state import NONE, hide_from
-from ohhell_env._view import View
-from ohhell_env.rows.rules import RowRules
+from ohhell_env.core.rules import deck_of
+from ohhell_env.core.state import NONE, hide_from
+from ohhell_env.core.view import View
+from ohhell_env.kernels.compile import Struct, kernel
+from ohhell_env.kernels.intrinsics import copy_struct
+from ohhell_env.rows.options import RowRules, stock_size
 
 
 @kernel
-def was_drawn_by(state: Record, index: int, seat: int) -> bool:
+def was_drawn_by(state: Struct, index: int, seat: int) -> bool:
     return bool(index < state.drawn and state.drawn_by[index] == seat)
 
 
 @kernel
-def fill_view(rules: Record, state: Record, seat: int, view: Record) -> None:
+def fill_view(rules: Struct, state: Struct, seat: int, view: Struct) -> None:
     """A view is a copy of the state without its secrets."""
-    copy_record(state, view)
+    copy_struct(state, view)
     hide_from(view, seat)
     for other in range(rules.num_players):
         view.hands[other] *= other == seat
@@ -43,13 +44,13 @@ class RowView(View):
     @property
     def rows(self) -> dict[str, list[str]]:
         """Each suit's row, from its low end."""
-        deck, laid = self.rules._deck, int(self._state.laid)
+        deck, laid = deck_of(self.rules), int(self._state.laid)
         return {suit: deck.names_of(laid & deck.cards_of_suit(index)) for index, suit in enumerate(deck.suits)}
 
     @property
     def playable(self) -> list[str]:
         """The cards that fit the rows now, whoever holds them."""
-        return self.rules._deck.names_of(self._state.playable)
+        return deck_of(self.rules).names_of(self._state.playable)
 
     @property
     def passes(self) -> list[int]:
@@ -57,7 +58,7 @@ class RowView(View):
 
     @property
     def stock_left(self) -> int:
-        return self._rules._stock_size - int(self._state.drawn)
+        return stock_size(self._rules) - int(self._state.drawn)
 
     @property
     def drawn(self) -> list[str]:
@@ -74,8 +75,3 @@ class RowView(View):
 
     def _deal_facts(self) -> tuple[Hashable, ...]:
         return tuple(self.drawn)
-
-    def __str__(self) -> str:
-        from ohhell_env.rows.text import describe
-
-        return describe(self)

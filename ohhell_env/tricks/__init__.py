@@ -1,1 +1,1 @@
-"""The trick games: Oh Hell, Pocha and Podrida. Private: use the names in `ohhell_env`."""
+"""The trick games: Oh Hell, Pocha and Podrida. The rules are in `play.py`, and the house rules in `options.py`."""

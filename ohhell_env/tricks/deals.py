@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ohhell_env._checks import whole_number
-from ohhell_env._deals import DealReader
-from ohhell_env._kernels.compile import Array, Record, kernel
-from ohhell_env._kernels.intrinsics import clear_record
-from ohhell_env._limits import MAX_PLAYERS
-from ohhell_env._state import NONE, ROUND_START
+from ohhell_env.core.deals import DealReader
+from ohhell_env.core.rules import deck_of, struct_of
+from ohhell_env.core.state import NONE, ROUND_START
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.kernels.intrinsics import clear_struct
+from ohhell_env.plumbing.checks import whole_number
+from ohhell_env.plumbing.limits import MAX_PLAYERS
+from ohhell_env.tricks.options import TrickRules
 from ohhell_env.tricks.play import begin_round, is_full_deal, turns_a_card
-from ohhell_env.tricks.rules import TrickRules
 from ohhell_env.tricks.scoring import MAX_EXTRA_ROUNDS
 
 
@@ -23,7 +24,7 @@ def fix_deal(rules: TrickRules, states: Array, deal: Mapping[str, Any]) -> None:
     if set(sizes) != {size}:
         raise ValueError(f"this round has {size} cards each, but the hands hold {sizes}")
 
-    turns, is_full = _how_trump_is_set(rules._record, size)
+    turns, is_full = _how_trump_is_set(struct_of(rules), size)
     name = deal.get("turned")
     if turns and name is None:
         raise ValueError("'turned' is missing: " + ("the dealer shows a card" if is_full else "a card sets trump"))
@@ -31,11 +32,11 @@ def fix_deal(rules: TrickRules, states: Array, deal: Mapping[str, Any]) -> None:
         raise ValueError("no card is turned in this round, so leave 'turned' out")
     turned = NONE
     if turns:
-        turned = rules._deck.card_id(name) if is_full else reader.cards("turned", [name])[0]
+        turned = deck_of(rules).card_id(name) if is_full else reader.cards("turned", [name])[0]
         if is_full and not hands[dealer] >> turned & 1:
             raise ValueError(f"the whole deck is dealt, so 'turned' must be one of the dealer's cards, not {name}")
     states["dealer"] = dealer
-    _redeal(rules._record, states, stage, size, tuple(hands + [0] * (MAX_PLAYERS - len(hands))), turned)
+    _redeal(struct_of(rules), states, stage, size, tuple(hands + [0] * (MAX_PLAYERS - len(hands))), turned)
 
 
 def _stage(rules: TrickRules, rounds_played: int, size: int, named: object) -> int:
@@ -62,16 +63,16 @@ def _how_trump_is_set(settings: Array, size: int) -> tuple[bool, bool]:
 @kernel
 def _redeal(settings: Array, states: Array, stage: int, size: int, hands: tuple[int, ...], turned: int) -> None:
     state = states[0]
-    clear_record(state, ROUND_START)
+    clear_struct(state, ROUND_START)
     state.stage, state.hand_size = stage, size
     for seat, hand in enumerate(hands):
         state.hands[seat] = hand
     begin_round(settings[0], state, turned)
 
 
-def deal_of(rules: TrickRules, state: Record) -> dict[str, Any]:
+def deal_of(rules: TrickRules, state: Struct) -> dict[str, Any]:
     hands = (state.hands | state.played_by)[: rules.num_players]
-    deal = {"dealer": int(state.dealer), "hands": [rules._deck.names_of(hand) for hand in hands]}
+    deal = {"dealer": int(state.dealer), "hands": [deck_of(rules).names_of(hand) for hand in hands]}
     if state.turned != NONE:
         deal["turned"] = rules.moves[state.turned]
     if rules.episode == "round":

@@ -1,28 +1,28 @@
 """The rules of the trick games: dealing, bidding, and playing to tricks."""
 
-from ohhell_env._kernels.bits import above, below, contains, either
-from ohhell_env._kernels.chance import draw_below, draw_fraction, draw_member
-from ohhell_env._kernels.compile import Record, kernel, unaliased_kernel
-from ohhell_env._kernels.intrinsics import clear_record, deposit, highest, lowest, pick
-from ohhell_env._state import NONE, ROUND_START, deal_key, match_key, open_match, pass_the_deal, seat_after
+from ohhell_env.core.state import NONE, ROUND_START, deal_key, match_key, open_match, pass_the_deal, seat_after
+from ohhell_env.kernels.bits import above, below, contains, either
+from ohhell_env.kernels.compile import Struct, kernel, unaliased_kernel
+from ohhell_env.kernels.intrinsics import clear_struct, deposit, highest, lowest, pick
+from ohhell_env.kernels.random import draw_below, draw_fraction, draw_member
 from ohhell_env.tricks.scoring import finish_round
 
 
 @kernel
-def start_match(rules: Record, state: Record) -> None:
+def start_match(rules: Struct, state: Struct) -> None:
     open_match(rules, state)
     deal(rules, state, int(draw_fraction(match_key(state), 2) * rules.num_rounds) if rules.single_round else 0)
 
 
 @kernel
-def next_round(rules: Record, state: Record) -> None:
+def next_round(rules: Struct, state: Struct) -> None:
     pass_the_deal(rules, state)
     deal(rules, state, state.round)
 
 
 @kernel
-def deal(rules: Record, state: Record, stage: int) -> None:
-    clear_record(state, ROUND_START)
+def deal(rules: Struct, state: Struct, stage: int) -> None:
+    clear_struct(state, ROUND_START)
     state.stage = stage
     state.hand_size = rules.hand_sizes[stage] if stage < rules.num_rounds else 1
     key, undealt, card = deal_key(state), rules.deck, 0
@@ -40,18 +40,18 @@ def deal(rules: Record, state: Record, stage: int) -> None:
 
 
 @kernel
-def is_full_deal(rules: Record, hand_size: int) -> bool:
+def is_full_deal(rules: Struct, hand_size: int) -> bool:
     return bool(hand_size * rules.num_players == rules.num_cards)
 
 
 @kernel
-def turns_a_card(rules: Record, hand_size: int) -> bool:
+def turns_a_card(rules: Struct, hand_size: int) -> bool:
     """Whether a card sets trump: the next one, or in a full deal the dealer's last."""
     return bool(rules.cycle_length == 0 and (rules.dealer_shows or not is_full_deal(rules, hand_size)))
 
 
 @kernel
-def begin_round(rules: Record, state: Record, turned: int) -> None:
+def begin_round(rules: Struct, state: Struct, turned: int) -> None:
     """Sets trump and opens the bidding, once the hands are dealt."""
     state.turned = turned
     if turned != NONE:
@@ -70,12 +70,12 @@ def begin_round(rules: Record, state: Record, turned: int) -> None:
 
 
 @kernel
-def legal_moves(rules: Record, state: Record) -> int:
+def legal_moves(rules: Struct, state: Struct) -> int:
     return legal_bids(rules, state) if state.bidding else legal_cards(rules, state)
 
 
 @kernel
-def legal_bids(rules: Record, state: Record) -> int:
+def legal_bids(rules: Struct, state: Struct) -> int:
     bids = below(state.hand_size + 1)
     if rules.hook and state.player == state.dealer:
         unclaimed = state.hand_size
@@ -87,7 +87,7 @@ def legal_bids(rules: Record, state: Record) -> int:
 
 
 @kernel
-def duties(rules: Record, state: Record) -> tuple[int, int, int]:
+def duties(rules: Struct, state: Struct) -> tuple[int, int, int]:
     """The cards that head, that follow suit, and that trump. You must play from the first you can."""
     heading = 0
     if rules.must_head and state.table:
@@ -99,14 +99,14 @@ def duties(rules: Record, state: Record) -> tuple[int, int, int]:
 
 
 @kernel
-def legal_cards(rules: Record, state: Record) -> int:
+def legal_cards(rules: Struct, state: Struct) -> int:
     hand: int = state.hands[state.player]
     heading, following, trumping = duties(rules, state)
     return either(hand & heading, either(hand & following, either(hand & trumping, hand)))
 
 
 @unaliased_kernel
-def play(rules: Record, state: Record, action: int) -> None:
+def play(rules: Struct, state: Struct, action: int) -> None:
     """Makes a legal move. The last card of a round scores it; `next_round` deals again."""
     if state.bidding:
         place_bid(rules, state, action - rules.num_cards)
@@ -119,7 +119,7 @@ def play(rules: Record, state: Record, action: int) -> None:
 
 
 @kernel
-def place_bid(rules: Record, state: Record, bid: int) -> None:
+def place_bid(rules: Struct, state: Struct, bid: int) -> None:
     state.bids[state.player] = bid
     state.bidders |= 1 << state.player
     if state.player == state.dealer:
@@ -129,7 +129,7 @@ def place_bid(rules: Record, state: Record, bid: int) -> None:
 
 
 @kernel
-def play_card(rules: Record, state: Record, card: int) -> None:
+def play_card(rules: Struct, state: Struct, card: int) -> None:
     seat = state.player
     state.lacks[seat] |= shown_lacking(rules, state, card)
     state.hands[seat] &= ~(1 << card)
@@ -150,7 +150,7 @@ def play_card(rules: Record, state: Record, card: int) -> None:
 
 
 @kernel
-def cards_beating(rules: Record, state: Record, card: int) -> int:
+def cards_beating(rules: Struct, state: Struct, card: int) -> int:
     """What beats a card that is winning a trick: higher cards of its suit, and trumps of another."""
     suit: int = rules.suit_cards[rules.suit_of[card]]
     trumps: int = state.trumps
@@ -158,7 +158,7 @@ def cards_beating(rules: Record, state: Record, card: int) -> int:
 
 
 @kernel
-def collect_trick(state: Record) -> None:
+def collect_trick(state: Struct) -> None:
     state.tricks[state.winner] += 1
     state.tricks_left -= 1
     state.leader = state.player = state.winner
@@ -167,7 +167,7 @@ def collect_trick(state: Record) -> None:
 
 
 @kernel
-def shown_lacking(rules: Record, state: Record, card: int) -> int:
+def shown_lacking(rules: Struct, state: Struct, card: int) -> int:
     """Playing a card shows that you hold none for the duties that come before the one it meets."""
     heading, following, trumping = duties(rules, state)
     return (

@@ -6,18 +6,26 @@ living card is at rank 12, the next at 11, and so on. A card lives until its tri
 
 import numpy as np
 
-from ohhell_env._kernels.bits import above, below, contains, either, nth
-from ohhell_env._kernels.compile import Array, Record, kernel, unaliased_kernel
-from ohhell_env._kernels.intrinsics import count, extract, lowest, store_bits
-from ohhell_env._kernels.quads import Quad, above_highest, above_lowest, any_of, counts, magnitudes, quad, store_ratios
-from ohhell_env._layout import Field, Layout, legal_for, ordered_suits, put_bits, put_zeros, squash
-from ohhell_env._limits import MAX_PLAYERS
-from ohhell_env._state import NONE, places_after, seat_after
+from ohhell_env.core.layout import Field, Layout, legal_for, ordered_suits, put_bits, put_zeros, squash, starts_of
+from ohhell_env.core.state import NONE, places_after, seat_after
+from ohhell_env.kernels.bits import above, below, contains, either, nth
+from ohhell_env.kernels.compile import Array, Struct, kernel, unaliased_kernel
+from ohhell_env.kernels.intrinsics import count, extract, lowest, store_bits
+from ohhell_env.kernels.vectors import (
+    Vector,
+    above_highest,
+    above_lowest,
+    any_of,
+    counts,
+    magnitudes,
+    store_ratios,
+    vector_of,
+)
+from ohhell_env.plumbing.limits import MAX_PLAYERS
 from ohhell_env.tricks.scoring import can_be_swept, is_doubled
 from ohhell_env.tricks.state import MAX_HAND
 from ohhell_env.tricks.view import any_card_is_shown, is_forehead_round, known_bids, known_cards
 
-VERSION = 1
 RANKS = 13
 CARDS = 4 * RANKS
 _SEAT, _SEAT_SUIT = (MAX_PLAYERS,), (MAX_PLAYERS, 4)
@@ -60,7 +68,7 @@ LAYOUT = Layout(
     ),
     num_actions=CARDS + MAX_HAND + 1,
 )
-AT = LAYOUT._starts()
+AT = starts_of(LAYOUT)
 _NUM_ACTIONS = LAYOUT.num_actions
 _SQUASHED = np.array([squash.py_func(n, 3) for n in range(-MAX_HAND, MAX_HAND + 1)])  # type: ignore[attr-defined]
 
@@ -76,7 +84,7 @@ def by_rank(cards: int, living: int) -> int:
 
 
 @kernel
-def _suit_key(rules: Record, state: Record, hand: int, suit: int) -> int:
+def _suit_key(rules: Struct, state: Struct, hand: int, suit: int) -> int:
     cards = rules.suit_cards[suit]
     living = cards & ~state.gone
     # Between equal holdings, the order of play decides, and only then the order of the deck.
@@ -87,7 +95,7 @@ def _suit_key(rules: Record, state: Record, hand: int, suit: int) -> int:
 
 
 @kernel
-def suit_order(rules: Record, state: Record, hand: int) -> tuple[int, int, int, int]:
+def suit_order(rules: Struct, state: Struct, hand: int) -> tuple[int, int, int, int]:
     return ordered_suits(
         _suit_key(rules, state, hand, 0),
         _suit_key(rules, state, hand, 1),
@@ -97,7 +105,7 @@ def suit_order(rules: Record, state: Record, hand: int) -> tuple[int, int, int, 
 
 
 @kernel
-def to_absolute(rules: Record, state: Record, action: int) -> int:
+def to_absolute(rules: Struct, state: Struct, action: int) -> int:
     if action >= CARDS:
         return action - CARDS + int(rules.num_cards) if action - CARDS <= rules.max_hand else NONE
     order = suit_order(rules, state, known_cards(rules, state, state.player, state.player))
@@ -107,7 +115,7 @@ def to_absolute(rules: Record, state: Record, action: int) -> int:
 
 
 @kernel
-def from_absolute(rules: Record, state: Record, action: int) -> int:
+def from_absolute(rules: Struct, state: Struct, action: int) -> int:
     if action >= rules.num_cards:
         return action - int(rules.num_cards) + CARDS
     order = suit_order(rules, state, known_cards(rules, state, state.player, state.player))
@@ -119,7 +127,7 @@ def from_absolute(rules: Record, state: Record, action: int) -> int:
 
 
 @unaliased_kernel
-def observe(rules: Record, state: Record, seat: int, out: Array, mask: Array) -> None:
+def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) -> None:
     hand = known_cards(rules, state, seat, seat)
     order = suit_order(rules, state, hand)
     put_zeros(out, AT.void, AT.hand_size)
@@ -149,7 +157,7 @@ def observe(rules: Record, state: Record, seat: int, out: Array, mask: Array) ->
     put_bits(mask, CARDS, legal if state.bidding else 0, _NUM_ACTIONS - CARDS)
 
     cards = rules.suit_cards
-    suits = quad(cards[order[0]], cards[order[1]], cards[order[2]], cards[order[3]])
+    suits = vector_of(cards[order[0]], cards[order[1]], cards[order[2]], cards[order[3]])
     store_ratios(out, AT.led, any_of(suits & state.led), 1)
     store_ratios(out, AT.length, counts(suits & hand), counts(suits & hand) + 3)
     store_ratios(out, AT.unseen_length, counts(suits & unseen), RANKS)
@@ -158,7 +166,7 @@ def observe(rules: Record, state: Record, seat: int, out: Array, mask: Array) ->
 
 
 @kernel
-def _write_shown(rules: Record, state: Record, order: tuple[int, ...], place: int, card: int, out: Array) -> None:
+def _write_shown(rules: Struct, state: Struct, order: tuple[int, ...], place: int, card: int, out: Array) -> None:
     suit = rules.suit_of[card]
     for slot in range(4):
         out[AT.shown_suit + 4 * place + slot] = order[slot] == suit
@@ -166,7 +174,7 @@ def _write_shown(rules: Record, state: Record, order: tuple[int, ...], place: in
 
 
 @kernel
-def _write_suit_records(rules: Record, state: Record, seat: int, cards: Quad, out: Array) -> None:
+def _write_suit_records(rules: Struct, state: Struct, seat: int, cards: Vector, out: Array) -> None:
     """What each seat has played in each suit, and shown about it."""
     living = cards & ~state.gone
     for place in range(rules.num_players):
@@ -182,12 +190,12 @@ def _write_suit_records(rules: Record, state: Record, seat: int, cards: Quad, ou
 
 
 @kernel
-def _heights(higher: Quad, has_played: Quad) -> Quad:
+def _heights(higher: Vector, has_played: Vector) -> Vector:
     return (RANKS - counts(higher)) & (0 - has_played)
 
 
 @kernel
-def _write_seats(rules: Record, state: Record, seat: int, out: Array) -> int:
+def _write_seats(rules: Struct, state: Struct, seat: int, out: Array) -> int:
     """Returns the surplus."""
     known, surplus = known_bids(rules, state, seat), -state.tricks_left
     has_played = need_classes = 0
@@ -213,7 +221,7 @@ def _write_seats(rules: Record, state: Record, seat: int, out: Array) -> int:
 
 
 @kernel
-def _write_round(rules: Record, state: Record, seat: int, surplus: int, out: Array) -> None:
+def _write_round(rules: Struct, state: Struct, seat: int, surplus: int, out: Array) -> None:
     """Each `store_bits` fills 16 inputs, and the numbers that lie among them are written after it."""
     out[AT.hand_size] = state.hand_size * (1 / MAX_HAND)
     surplus_class = AT.surplus_class - AT.tricks_left + min(max(surplus, -2), 2) + 2
@@ -229,5 +237,5 @@ def _write_round(rules: Record, state: Record, seat: int, surplus: int, out: Arr
     store_bits(out, AT.bidding, state.bidding | (state.trump == NONE) << 1 | play_rules << 2 | doubling << 8)
     out[AT.scoring] = squash(rules.made, 10)
     out[AT.scoring + 1] = squash(rules.made_per_bid, 2)
-    others = quad(rules.made_per_bid_squared, rules.missed, rules.missed_per_trick, rules.missed_per_difference)
+    others = vector_of(rules.made_per_bid_squared, rules.missed, rules.missed_per_trick, rules.missed_per_difference)
     store_ratios(out, AT.scoring + 2, others, magnitudes(others) + 2)

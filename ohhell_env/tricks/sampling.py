@@ -2,18 +2,17 @@
 
 import numpy as np
 
-from ohhell_env._kernels.bits import contains
-from ohhell_env._kernels.chance import derive, draw_below
-from ohhell_env._kernels.compile import Array, Record, allocating_kernel, kernel
-from ohhell_env._kernels.intrinsics import copy_record, count
-from ohhell_env._rules import Rules
-from ohhell_env._sampling import Plan, deal_unseen, plan_deals
+from ohhell_env.core.sampling import Plan, deal_unseen, plan_deals
+from ohhell_env.kernels.bits import contains
+from ohhell_env.kernels.compile import Struct, allocating_kernel, kernel
+from ohhell_env.kernels.intrinsics import copy_struct, count
+from ohhell_env.kernels.random import derive, draw_below
 from ohhell_env.tricks.play import legal_moves
 from ohhell_env.tricks.view import known_bids
 
 
 @allocating_kernel
-def plan_samples(rules: Record, view: Record) -> Plan:
+def plan_samples(rules: Struct, view: Struct) -> Plan:
     """The slow half of sampling, done once for any number of samples."""
     unseen = rules.deck & ~view.gone & ~view.table
     needs, lacks = np.zeros(rules.num_players, np.int64), np.zeros(rules.num_players, np.int64)
@@ -25,8 +24,8 @@ def plan_samples(rules: Record, view: Record) -> Plan:
 
 
 @kernel
-def sample(rules: Record, view: Record, plan: Plan, key: int, state: Record) -> None:
-    copy_record(view, state)
+def sample(rules: Struct, view: Struct, plan: Plan, key: int, state: Struct) -> None:
+    copy_struct(view, state)
     state.viewer = 0
     state.stream = derive(key, 0)
     deal_unseen(plan, derive(key, 1), state.hands)
@@ -36,14 +35,3 @@ def sample(rules: Record, view: Record, plan: Plan, key: int, state: Record) -> 
             state.bids[seat] = draw_below(key, 2 + seat, view.hand_size + 1)
     if not state.round_is_over:
         state.legal = legal_moves(rules, state)
-
-
-@allocating_kernel
-def _resample(settings: Array, views: Array, key: int, states: Array) -> None:
-    sample(settings[0], views[0], plan_samples(settings[0], views[0]), key, states[0])
-
-
-def resample(rules: Rules, views: Array, key: int) -> Array:
-    states = np.zeros(1, views.dtype)
-    _resample(rules._record, views, key, states)
-    return states

@@ -2,27 +2,27 @@
 
 from dataclasses import dataclass
 
-from ohhell_env._kernels.compile import Record, kernel
-from ohhell_env._kernels.intrinsics import count
-from ohhell_env._rules import Rules
-from ohhell_env._state import NONE, close_round, leading_seats
+from ohhell_env.core.rules import Rules, deck_of
+from ohhell_env.core.state import NONE, close_round, leading_seats
+from ohhell_env.kernels.compile import Struct, kernel
+from ohhell_env.kernels.intrinsics import count
 
 SWEEP_HAND = 5  # the smallest hand that earns the sweep bonus
 MAX_EXTRA_ROUNDS = 20
 
 
 @kernel
-def is_doubled(rules: Record, state: Record) -> bool:
+def is_doubled(rules: Struct, state: Struct) -> bool:
     return bool(state.trump != NONE and state.trump == rules.double_suit)
 
 
 @kernel
-def can_be_swept(rules: Record, state: Record) -> bool:
+def can_be_swept(rules: Struct, state: Struct) -> bool:
     return bool(rules.sweep_bonus and state.hand_size >= SWEEP_HAND)
 
 
 @kernel
-def points_for(rules: Record, state: Record, bid: int, tricks: int) -> int:
+def points_for(rules: Struct, state: Struct, bid: int, tricks: int) -> int:
     if tricks == bid:
         points = rules.made + rules.made_per_bid * bid + rules.made_per_bid_squared * bid * bid
         if bid == state.hand_size and can_be_swept(rules, state):
@@ -33,7 +33,7 @@ def points_for(rules: Record, state: Record, bid: int, tricks: int) -> int:
 
 
 @kernel
-def finish_round(rules: Record, state: Record) -> None:
+def finish_round(rules: Struct, state: Struct) -> None:
     for seat in range(rules.num_players):
         state.points[seat] = points_for(rules, state, state.bids[seat], state.tricks[seat])
     close_round(rules, state)
@@ -58,12 +58,12 @@ class TrickResult:
     is_tie_break: bool
 
 
-def result_of(rules: Rules, state: Record) -> TrickResult:
+def result_of(rules: Rules, state: Struct) -> TrickResult:
     seats = slice(rules.num_players)
     return TrickResult(
         dealer=int(state.dealer),
         hand_size=int(state.hand_size),
-        trump=None if state.trump == NONE else rules._deck.suits[state.trump],
+        trump=None if state.trump == NONE else deck_of(rules).suits[state.trump],
         bids=state.bids[seats].tolist(),
         tricks=state.tricks[seats].tolist(),
         points=state.points[seats].tolist(),

@@ -1,14 +1,14 @@
-"""The records that the kernels of the trick games work on. Sets of cards are the bits of an int64."""
+"""The structs that the kernels of the trick games work on. Sets of cards are the bits of an int64."""
 
 import numpy as np
 
-from ohhell_env._limits import MAX_ROUNDS
-from ohhell_env._rules import COMMON_FIELDS
-from ohhell_env._state import PER_SEAT, record_dtype, state_dtype
+from ohhell_env.core.rules import COMMON_FIELDS
+from ohhell_env.core.state import PER_SEAT, state_dtype, struct_dtype
+from ohhell_env.plumbing.limits import MAX_ROUNDS
 
 MAX_HAND = 17
 
-RULES = record_dtype(
+RULES = struct_dtype(
     [
         *COMMON_FIELDS,
         ("hook", np.bool_),

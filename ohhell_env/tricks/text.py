@@ -1,21 +1,23 @@
 """The trick games in words."""
 
-from ohhell_env._cards import SUIT_NAMES
-from ohhell_env._kernels.compile import Array
-from ohhell_env._text import columns, hand_text, heading, seat_label, turn_line
-from ohhell_env.tricks.rules import TrickRules
-from ohhell_env.tricks.view import TrickView
+from ohhell_env.core.cards import SUIT_NAMES
+from ohhell_env.core.rules import deck_of
+from ohhell_env.core.text import hand_text, heading, seat_label, turn_line
+from ohhell_env.kernels.compile import Array
+from ohhell_env.plumbing.text import columns
+from ohhell_env.tricks.options import TrickRules
+from ohhell_env.tricks.view import TrickView, has_bid
 
 
-def describe(view: TrickView) -> str:
+def view_text(view: TrickView) -> str:
     trump = "no trump" if view.trump is None else f"{SUIT_NAMES[view.trump]} are trump"
     if view.turned:
-        is_full = view.hand_size * view.rules.num_players == view.rules._deck.size
+        is_full = view.hand_size * view.rules.num_players == deck_of(view.rules).size
         trump += f" (the dealer showed {view.turned})" if is_full else f" ({view.turned} turned)"
     cards = "1 card" if view.hand_size == 1 else f"{view.hand_size} cards"
     rows = [["", "Bid", "Tricks", "Score", "Cards"]]
     for seat, bid in enumerate(view.bids):
-        no_bid = "?" if view._state.bidders >> seat & 1 else "-"
+        no_bid = "?" if has_bid(view)[seat] else "-"
         numbers = [no_bid if bid is None else bid, view.tricks[seat], view.scores[seat]]
         rows.append([seat_label(view, seat), *map(str, numbers), hand_text(view, seat)])
     lines = [f"{heading(view)}: {cards} each, {trump}", *columns(rows)]
@@ -32,7 +34,7 @@ def _plays_text(plays: list[tuple[int, str]]) -> str:
 
 def why_illegal(rules: TrickRules, states: Array, action: int) -> str:
     """The rule that stops the seat to move from making an illegal move."""
-    state, deck = states[0], rules._deck
+    state, deck = states[0], deck_of(rules)
     if state.bidding:
         if action < deck.size:
             return "no card is played until all have bid"

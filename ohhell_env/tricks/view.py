@@ -2,20 +2,21 @@
 
 from collections.abc import Hashable
 
-from ohhell_env._kernels.compile import Array, Record, kernel
-from ohhell_env._kernels.intrinsics import copy_record
-from ohhell_env._state import NONE, hide_from
-from ohhell_env._view import View
+from ohhell_env.core.rules import deck_of, struct_of
+from ohhell_env.core.state import NONE, hide_from
+from ohhell_env.core.view import View, states_of
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.kernels.intrinsics import copy_struct
 from ohhell_env.tricks.play import is_full_deal
 
 
 @kernel
-def is_forehead_round(rules: Record, state: Record) -> bool:
+def is_forehead_round(rules: Struct, state: Struct) -> bool:
     return bool(rules.forehead and state.hand_size == 1)
 
 
 @kernel
-def known_cards(rules: Record, state: Record, seat: int, holder: int) -> int:
+def known_cards(rules: Struct, state: Struct, seat: int, holder: int) -> int:
     """The cards that `seat` knows `holder` to have."""
     hand: int = state.hands[holder]
     sees_the_hand = (holder != seat or not state.bidding) if is_forehead_round(rules, state) else holder == seat
@@ -25,22 +26,22 @@ def known_cards(rules: Record, state: Record, seat: int, holder: int) -> int:
 
 
 @kernel
-def any_card_is_shown(rules: Record, state: Record) -> bool:
+def any_card_is_shown(rules: Struct, state: Struct) -> bool:
     """False if `known_cards` can give a seat nothing but its own hand."""
     return is_forehead_round(rules, state) or is_full_deal(rules, state.hand_size)
 
 
 @kernel
-def known_bids(rules: Record, state: Record, seat: int) -> int:
+def known_bids(rules: Struct, state: Struct, seat: int) -> int:
     """The set of seats whose bids `seat` knows."""
     bidders: int = state.bidders
     return bidders & (1 << seat) if rules.hidden_bids and state.bidding else bidders
 
 
 @kernel
-def fill_view(rules: Record, state: Record, seat: int, view: Record) -> None:
+def fill_view(rules: Struct, state: Struct, seat: int, view: Struct) -> None:
     """A view is a copy of the state without its secrets."""
-    copy_record(state, view)
+    copy_struct(state, view)
     hide_from(view, seat)
     known = known_bids(rules, state, seat)
     for other in range(rules.num_players):
@@ -66,7 +67,7 @@ class TrickView(View):
 
     @property
     def trump(self) -> str | None:
-        return None if self._state.trump == NONE else self.rules._deck.suits[self._state.trump]
+        return None if self._state.trump == NONE else deck_of(self.rules).suits[self._state.trump]
 
     @property
     def turned(self) -> str | None:
@@ -78,7 +79,7 @@ class TrickView(View):
         """None for a bid that is not made yet, or is still hidden."""
         known = int(self._state.bidders)
         if not self._shows_all:
-            known = _known_bids(self.rules._record, self._states)
+            known = _known_bids(struct_of(self.rules), self._states)
         return [bid if known >> seat & 1 else None for seat, bid in enumerate(self._by_seat("bids"))]
 
     @property
@@ -113,12 +114,13 @@ class TrickView(View):
     def _deal_facts(self) -> tuple[Hashable, ...]:
         return self.hand_size, self.trump, self.turned
 
-    def __str__(self) -> str:
-        from ohhell_env.tricks.text import describe
-
-        return describe(self)
-
 
 @kernel
 def _known_bids(settings: Array, views: Array) -> int:
     return known_bids(settings[0], views[0], views[0].viewer)
+
+
+def has_bid(view: TrickView) -> list[bool]:
+    """By seat, in the open or not."""
+    bidders = states_of(view)[0].bidders
+    return [bool(bidders >> seat & 1) for seat in range(view.rules.num_players)]

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import ohhell_env as oh
-from engine.setups import both_encodings, every_table
-from engine.walks import finished, positions, random_actions
+from setups import both_encodings, every_table
+from walks import finished, positions, random_actions
 
 POCHA = oh.make_rules("pocha", num_players=3, hand_sizes=[3, 5])
 DEAL = {"dealer": 2, "hands": [["7c", "4e", "5e"], ["1c", "4c", "6e"], ["4o", "7e", "4b"]], "turned": "5o"}

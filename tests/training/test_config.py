@@ -1,7 +1,5 @@
 """Configs as people write them."""
 
-from pathlib import Path
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,9 +7,10 @@ from hypothesis import strategies as st
 import ohhell_env as oh
 from ohhell_cli import main
 from ohhell_training import TrainConfig, read_config
+from ohhell_training.config import as_toml, tables_of
+from pages import ROOT
 
 CLEAN = 'game = "pocha"\ndecisions = 2000\nlearning_rate = 0.002\n[rule]\nnum_players = 5\nhook = false\n'
-RECIPES = sorted((Path(__file__).parents[2] / "training" / "configs").glob("*.toml"))
 
 
 @pytest.mark.parametrize(
@@ -29,7 +28,7 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, saved):
     path.write_bytes(saved)
     config = read_config(path)
     assert (config.decisions, config.learning_rate) == (2000, 0.002)
-    assert config._tables() == (oh.make_rules("pocha", num_players=5, hook=False),)
+    assert tables_of(config) == (oh.make_rules("pocha", num_players=5, hook=False),)
 
 
 @pytest.mark.parametrize(
@@ -45,6 +44,8 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, saved):
         ('device = "gpu"', "unknown device 'gpu'"),
         ("", "it holds no settings"),
         ('seed = 1\ngame = "poker"', "line 2: unknown preset 'poker'"),
+        ('seed = 1\ndevice = "seed"', "line 2: unknown device 'seed'"),
+        ('seed = 1\n[rule]\nhook = true\nscoring = "hook"', "line 4: unknown scoring 'hook'"),
         ("opponents = []", "opponents is empty"),
         ("grow = true", "grow needs init"),
         ('tells = true\ngame = "sevens"', "tells are for the trick games, and sevens is not one"),
@@ -79,21 +80,20 @@ def test_flags_go_on_top_of_a_config(tmp_path):
     assert main(["train", *flags, "--num-rounds", "4", "--out", str(tmp_path / "run")]) == 0
     saved = read_config(tmp_path / "run" / "config.toml")
     assert (saved.minutes, saved.decisions, saved.width, saved.seed) == (None, 1, 8, 6)
-    assert saved._tables() == (oh.make_rules(num_players=3, hook=False),)
+    assert tables_of(saved) == (oh.make_rules(num_players=3, hook=False),)
 
 
 def test_each_shipped_network_has_a_recipe_for_its_tables():
-    from ohhell_baselines._neural import SHIPPED
-    from ohhell_baselines._weights import Weights
+    from ohhell_baselines.neural.agent import SHIPPED
+    from ohhell_baselines.neural.weights import Weights
 
     shipped = sorted(SHIPPED.glob("*.safetensors"))
     assert len(shipped) == 3
     for path in shipped:
-        stages = [read_config(recipe) for recipe in RECIPES if recipe.stem.partition("-")[0] == path.stem]
-        weights = Weights.load(path, stages[0]._tables()[0])
-        for stage in stages:
-            assert set(weights.trained_on) == set(stage._tables())
-        assert (weights.width, weights.depth) == max((stage.width, stage.depth) for stage in stages)
+        recipe = read_config(ROOT / "training" / "configs" / f"{path.stem}.toml")
+        weights = Weights.load(path, tables_of(recipe)[0])
+        assert set(weights.trained_on) == set(tables_of(recipe))
+        assert (weights.width, weights.depth, weights.tells) == (recipe.width, recipe.depth, recipe.tells)
 
 
 _VALUES = st.recursive(
@@ -108,5 +108,5 @@ def test_any_settings_are_refused_or_survive_being_saved(tmp_path, values):
         config = TrainConfig(**values)
     except (ValueError, TypeError):
         return
-    (tmp_path / "saved.toml").write_text(config._to_toml(), encoding="utf-8")
-    assert read_config(tmp_path / "saved.toml")._tables() == config._tables()
+    (tmp_path / "saved.toml").write_text(as_toml(config), encoding="utf-8")
+    assert tables_of(read_config(tmp_path / "saved.toml")) == tables_of(config)

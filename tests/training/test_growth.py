@@ -7,10 +7,10 @@ import pytest
 import torch
 
 import ohhell_env as oh
-from ohhell_baselines._weights import Weights
+from ohhell_baselines.neural.weights import Weights
 from ohhell_training import train
-from ohhell_training._growth import grown
-from ohhell_training._network import Network
+from ohhell_training.growth import grown
+from ohhell_training.network import Network
 
 
 @pytest.mark.parametrize("game", ["oh_hell", "sevens"])

@@ -9,17 +9,17 @@ import torch
 
 import ohhell_env as oh
 from ohhell_baselines import evaluate
-from ohhell_baselines._hunches import hunches_in
+from ohhell_baselines.neural.belief.table import belief_features
 from ohhell_training import train
-from ohhell_training._advantages import advantages_by_seat
-from ohhell_training._inputs import InputStore
-from ohhell_training._learner import Learner
-from ohhell_training._minibatches import chances_of, draw_pass
-from ohhell_training._ppo import update
-from ohhell_training._rollout import collect, sample_actions
-from ohhell_training._soap import STEP_SIZE, WARM_UP, Soap
-from ohhell_training._tables import Tables, margin_scale
-from ohhell_training._workers import Worker, join_workers
+from ohhell_training.advantages import advantages_by_seat
+from ohhell_training.inputs import InputStore
+from ohhell_training.minibatches import chances_of, draw_pass
+from ohhell_training.ppo import update
+from ohhell_training.rollout import collect, sample_actions
+from ohhell_training.run.learner import Learner
+from ohhell_training.soap import STEP_SIZE, WARM_UP, Soap
+from ohhell_training.tables import Tables, margin_scale
+from ohhell_training.workers import Worker, join_workers
 
 ALONE = Worker(rank=0, world_size=1, device=torch.device("cpu"), num_threads=1, in_bfloat16=False)
 
@@ -145,8 +145,8 @@ def test_numpy_and_torch_give_the_same_logits(tiny, game, tells):
     for _ in range(30):
         views = batch.views()
         observations, masks = map(torch.from_numpy, views.observe("relative"))
-        hunches = hunches_in(views, learner.network.tells.numpy()) if tells else None
-        expected, _ = learner.network(learner.network.inputs_for(observations, masks, hunches))
+        beliefs = belief_features(views, learner.network.tells.numpy()) if tells else None
+        expected, _ = learner.network(learner.network.inputs_for(observations, masks, beliefs))
         logits = torch.from_numpy(learner.weights().logits(views))
         assert torch.equal(logits.isfinite(), masks)
         torch.testing.assert_close(logits.log_softmax(dim=1)[masks], expected[masks], atol=1e-3, rtol=1e-4)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ohhell_env._checks import import_extra
-from ohhell_training._config import TrainConfig, read_config
+from ohhell_env.plumbing.checks import import_extra
+from ohhell_training.config import TrainConfig, read_config
 
 __all__ = ["TrainConfig", "read_config", "train"]
 
@@ -14,6 +14,6 @@ def train(config: TrainConfig) -> Path:
         raise TypeError(f"train takes a TrainConfig, not {type(config).__name__}")
     for module in ("torch", "tensorboard", "matplotlib"):
         import_extra(module, "train")
-    from ohhell_training._loop import run_training
+    from ohhell_training.run.loop import run_training
 
     return run_training(config)

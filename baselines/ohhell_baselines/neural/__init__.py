@@ -1,0 +1,1 @@
+"""`neural`: the shipped networks, their files, their inputs and their forward pass in NumPy."""

@@ -1,0 +1,68 @@
+"""The agent that plays from weights: the shipped ones, or a user's."""
+
+import functools
+import os
+from pathlib import Path
+
+import numpy as np
+
+from ohhell_baselines.neural.weights import Weights, play_options
+from ohhell_baselines.scripted.policy import SeededAgent
+from ohhell_env import Opinion, Rules, View, Views, make_rules
+from ohhell_env.agents.agent import checked_view
+from ohhell_env.core.codec import Codec
+from ohhell_env.core.rules import presets_of
+from ohhell_env.core.view import alone, states_of
+from ohhell_env.engine.presets import RulesLike
+from ohhell_env.kernels.compile import Index
+
+SHIPPED = Path(__file__).parent / "shipped"
+_ROWS_AT_ONCE = 2048  # keeps the activations in the cache, and the memory flat
+
+
+@functools.cache
+def _shipped(name: str, preset: str) -> Weights:
+    return Weights.load(SHIPPED / f"{name}.safetensors", make_rules(preset))
+
+
+def shipped_weights(rules: Rules) -> Weights:
+    """The flagship plays the four-player tables that it was trained on. Each family has a network for the rest."""
+    flagship = _shipped("oh_hell", "oh_hell")
+    if play_options(rules) in map(play_options, flagship.trained_on):
+        return flagship
+    return _shipped(rules.family, next(iter(presets_of(rules))))
+
+
+class NeuralAgent(SeededAgent):
+    """Plays the move that a network likes best. `weights` is a file or a run's folder; without it, ours."""
+
+    def __init__(
+        self,
+        rules: RulesLike = "oh_hell",
+        seed: int | None = None,
+        weights: str | os.PathLike[str] | Weights | None = None,
+    ) -> None:
+        super().__init__(rules, seed)
+        if weights is None:
+            weights = shipped_weights(self._rules)
+        self._weights = weights if isinstance(weights, Weights) else Weights.load(weights, self._rules)
+        self._weights.warn_if_unfamiliar(self._rules)
+
+    def opinion(self, view: View) -> Opinion:
+        self._check_family(checked_view(view).rules.family)
+        codec, legal = Codec(view.rules, self._weights.encoding), view.legal_actions
+        ids = codec.encode(states_of(view), np.zeros(len(legal), np.int64), np.array(legal))
+        logits = self._weights.logits(alone(view))[0, ids].astype(np.float64)
+        odds = np.exp(logits - logits.max())
+        return Opinion(self.choose(view), "probability", dict(zip(legal, (odds / odds.sum()).tolist(), strict=True)))
+
+    def _choose_each(self, views: Views, keys: Index) -> Index:
+        codec, states = Codec(views.rules, self._weights.encoding), states_of(views)
+        legal = states["legal"]
+        actions: Index = np.where(legal != 0, states["first_action"] + np.bitwise_count(legal - 1).astype(np.int64), 0)
+        with_choice = np.flatnonzero(legal & (legal - 1))  # a forced move, set above, needs no network
+        for first in range(0, len(with_choice), _ROWS_AT_ONCE):
+            index = with_choice[first : first + _ROWS_AT_ONCE]
+            logits = self._weights.logits(Views(views.rules, states[index]))
+            actions[index] = codec.decode(states, index, logits.argmax(axis=1))[0]
+        return actions

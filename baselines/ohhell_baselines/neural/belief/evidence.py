@@ -1,0 +1,128 @@
+"""Lists the events that bear on each other seat's hand: its bid, what it still needs, and each card that it played.
+
+An event has a row in the belief table. In that row, each unseen card has a cell, by its kind and its height.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ohhell_baselines.scripted.tricks.counting import tricks_needed, unseen_cards
+from ohhell_env.core.state import NONE, seat_after
+from ohhell_env.kernels.bits import above, contains
+from ohhell_env.kernels.compile import Struct, kernel
+from ohhell_env.kernels.intrinsics import count, lowest
+from ohhell_env.plumbing.limits import MAX_PLAYERS
+from ohhell_env.tricks.play import cards_beating
+from ohhell_env.tricks.relative import CARDS, RANKS
+from ohhell_env.tricks.state import MAX_HAND
+from ohhell_env.tricks.view import known_bids
+
+_LEAD, _DUCK, _BEAT, _DISCARD, _RUFF = range(5)
+_PLAIN, _TRUMP, _LOWER, _LOWER_WINNER, _HIGHER, _HIGHER_WINNER = range(6)  # the last four are in the suit played
+_NUM_ROLES, _NUM_KINDS, _NUM_NEEDS, _NUM_HEIGHTS = 5, 6, 4, 3
+_MOST_TRICKS, _MOST_NEEDED = 10, 6  # larger numbers share a row
+_GOAL_ROWS = _MOST_TRICKS * (_MOST_NEEDED + 2) * 2
+_BID_ROW, _NEED_ROW, _PLAY_ROW = 0, _GOAL_ROWS, 2 * _GOAL_ROWS  # where each sort of event begins
+TABLE_SHAPE = (_PLAY_ROW + _NUM_ROLES * _NUM_NEEDS * _NUM_HEIGHTS * 2 * 2, _NUM_KINDS, RANKS)
+
+EVIDENCE_FIELDS = [
+    ("num_events", np.int8, MAX_PLAYERS),
+    ("cells", np.uint16, (MAX_PLAYERS, MAX_HAND + 2, CARDS)),  # places in the flat table, by seat, event and card
+    # Working memory, since a kernel cannot make its own.
+    ("cards_played", np.int8, CARDS),
+    ("players", np.int8, CARDS),
+    ("tricks", np.int8, MAX_PLAYERS),
+]
+
+
+class Event(NamedTuple):
+    row: int
+    gone: int  # the cards that were out of play when it happened
+    played: int  # a card, or NONE
+    beating: int  # the cards that would have taken the trick
+
+
+@kernel
+def list_events(rules: Struct, view: Struct, notes: Struct) -> None:
+    """`notes` is a struct with the `EVIDENCE_FIELDS`."""
+    for seat in range(rules.num_players):
+        notes.num_events[seat] = 0
+        if seat != view.viewer and contains(known_bids(rules, view, view.viewer), seat):
+            _note_goals(rules, view, notes, seat)
+    _note_plays(rules, view, notes)
+
+
+@kernel
+def _cards_above(rules: Struct, gone: int, card: int) -> int:
+    return int(count(rules.suit_cards[rules.suit_of[card]] & ~gone & above(card)))
+
+
+@kernel
+def _note(rules: Struct, view: Struct, notes: Struct, seat: int, event: Event) -> None:
+    cells, cards = notes.cells[seat, notes.num_events[seat]], unseen_cards(rules, view)
+    suit = 0 if event.played == NONE else rules.suit_cards[rules.suit_of[event.played]]
+    while cards:
+        card, cards = lowest(cards), cards & (cards - 1)
+        if not contains(suit, card):
+            kind = _TRUMP if contains(view.trumps, card) else _PLAIN
+        elif contains(event.beating, card):
+            kind = _HIGHER_WINNER if card > event.played else _LOWER_WINNER
+        else:
+            kind = _HIGHER if card > event.played else _LOWER
+        cells[card] = (event.row * _NUM_KINDS + kind) * RANKS + _cards_above(rules, event.gone, card)
+    notes.num_events[seat] += 1
+
+
+@kernel
+def _goal_row(tricks_left: int, needed: int, leads: bool) -> int:
+    tricks, need = min(max(tricks_left, 1), _MOST_TRICKS) - 1, min(max(needed, -1), _MOST_NEEDED) + 1
+    return (tricks * (_MOST_NEEDED + 2) + need) * 2 + leads
+
+
+@kernel
+def _note_goals(rules: Struct, view: Struct, notes: Struct, seat: int) -> None:
+    row = _goal_row(view.hand_size, view.bids[seat], seat == seat_after(rules, view.dealer, 1))
+    _note(rules, view, notes, seat, Event(_BID_ROW + row, 0, NONE, 0))
+    needed = tricks_needed(view, seat) - (view.table != 0 and seat == view.winner)
+    row = _goal_row(view.hand_size - count(view.played_by[seat]), needed, seat == view.leader)
+    _note(rules, view, notes, seat, Event(_NEED_ROW + row, view.gone, NONE, 0))
+
+
+@kernel
+def _play_row(role: int, needed: int, tricks_left: int, cards_above: int, is_trump: bool, is_last: bool) -> int:
+    need = (needed >= 0) + (needed > 0) + (2 * needed > tricks_left)  # is over, is content, wants some, wants most
+    height = (cards_above > 1) + (cards_above > 5)
+    return _PLAY_ROW + (((role * _NUM_NEEDS + need) * _NUM_HEIGHTS + height) * 2 + is_trump) * 2 + is_last
+
+
+@kernel
+def _note_plays(rules: Struct, view: Struct, notes: Struct) -> None:
+    """Goes through the round again, for what each card's player faced and needed at the time."""
+    gone = view.gone
+    for seat in range(rules.num_players):
+        cards, notes.tricks[seat] = view.played_by[seat], 0
+        gone &= ~cards
+        while cards:
+            card, cards = lowest(cards), cards & (cards - 1)
+            notes.cards_played[view.turn_of[card] - 1], notes.players[view.turn_of[card] - 1] = card, seat
+
+    led = beating = table = 0
+    for turn in range(view.turns):
+        card, seat = notes.cards_played[turn], notes.players[turn]
+        trick, place = divmod(turn, rules.num_players)
+        if place == 0:
+            notes.tricks[seat] += trick > 0  # whoever leads took the trick before
+            gone, led, beating, role = gone | table, rules.suit_cards[rules.suit_of[card]], 0, _LEAD
+        elif contains(beating, card):
+            role = _BEAT if contains(led, card) else _RUFF
+        else:
+            role = _DUCK if contains(led, card) else _DISCARD
+        if seat != view.viewer:
+            needed, cards_above = view.bids[seat] - notes.tricks[seat], _cards_above(rules, gone, card)
+            is_trump, is_last = contains(view.trumps, card), place == rules.num_players - 1
+            row = _play_row(role, needed, view.hand_size - trick, cards_above, is_trump, is_last)
+            _note(rules, view, notes, seat, Event(row, gone, card, beating))
+        if role in (_LEAD, _BEAT, _RUFF):
+            beating = cards_beating(rules, view, card)
+        table |= 1 << card

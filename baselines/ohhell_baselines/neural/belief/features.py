@@ -1,0 +1,93 @@
+"""More features for each card of the hand: what the belief table suggests that the other seats can do about it."""
+
+from typing import NamedTuple
+
+from ohhell_baselines.neural.belief.model import hidden_count, weigh_cards
+from ohhell_baselines.neural.feature_io import put
+from ohhell_baselines.scripted.tricks.counting import tricks_needed
+from ohhell_env.core.layout import put_zeros
+from ohhell_env.core.state import seat_after
+from ohhell_env.kernels.bits import above, below, contains
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.kernels.intrinsics import lowest
+from ohhell_env.tricks.relative import suit_order
+from ohhell_env.tricks.view import known_bids
+
+_PER_SEAT, _SEATS_APART = 9, 3  # the next two seats and the one before have features of their own
+NUM_BELIEF_FEATURES = _PER_SEAT * _SEATS_APART + 5
+
+
+class Threat(NamedTuple):
+    """One seat's chances against one card, if that card's suit is led."""
+
+    is_void: float
+    has_higher: float
+    has_only_higher: float
+    has_trump: float
+    can_ruff: float
+    takes: float  # by choice if it wants tricks, and else only when it must
+
+
+@kernel
+def describe(settings: Array, views: Array, table: Array, scratch: Array, out: Array) -> None:
+    """A row for each card of each viewer's hand, in the order of the `relative` encoding."""
+    rules, notes, entry = settings[0], scratch[0], 0
+    for row in range(len(views)):
+        view = views[row]
+        weigh_cards(rules, view, table, notes)
+        hand = view.hands[view.viewer]
+        for suit in suit_order(rules, view, hand):
+            cards = hand & rules.suit_cards[suit]
+            while cards:
+                card, cards = lowest(cards), cards & (cards - 1)
+                _put_card(rules, view, notes, card, out[entry])
+                entry += 1
+
+
+@kernel
+def _chance_to_lack(view: Struct, notes: Struct, seat: int, cards: int) -> float:
+    """As if each of the seat's hidden cards were drawn alone."""
+    if view.hands[seat] & cards:
+        return 0.0
+    elsewhere = 1.0
+    while cards:
+        elsewhere -= notes.shares[seat, lowest(cards)]
+        cards &= cards - 1
+    return float(max(elsewhere, 0.0) ** hidden_count(view, seat))
+
+
+@kernel
+def _threat(rules: Struct, view: Struct, notes: Struct, seat: int, card: int, is_content: bool) -> Threat:
+    suit = rules.suit_cards[rules.suit_of[card]]
+    is_void = _chance_to_lack(view, notes, seat, suit)
+    has_higher = 1 - _chance_to_lack(view, notes, seat, suit & above(card))
+    has_only_higher = _chance_to_lack(view, notes, seat, suit & below(card)) - is_void
+    has_trump = 1 - _chance_to_lack(view, notes, seat, view.trumps)
+    can_ruff = is_void - _chance_to_lack(view, notes, seat, suit | view.trumps)
+    if is_content:
+        must_ruff = _chance_to_lack(view, notes, seat, rules.deck & ~view.trumps) if can_ruff > 0 else 0.0
+        takes = has_only_higher + must_ruff
+    else:
+        takes = has_higher + can_ruff
+    return Threat(is_void, has_higher, has_only_higher, has_trump, can_ruff, min(takes, 1.0))
+
+
+@kernel
+def _put_card(rules: Struct, view: Struct, notes: Struct, card: int, out: Array) -> None:
+    put_zeros(out, 0, _PER_SEAT * _SEATS_APART)
+    wins_now = safe_now = 1.0 * (view.table == 0 or contains(view.beating, card))
+    wins_if_led = safe_if_led = unforced_if_led = 1.0
+    for place in range(1, rules.num_players):
+        seat = seat_after(rules, view.viewer, place)
+        has_bid, needed = contains(known_bids(rules, view, view.viewer), seat), tricks_needed(view, seat)
+        is_content, follows = has_bid and needed == 0, view.played_by[seat] & view.table == 0
+        threat = _threat(rules, view, notes, seat, card, is_content)
+        safe = max(1 - threat.has_higher - threat.can_ruff, 0.0)
+        wins_if_led, safe_if_led = wins_if_led * (1 - threat.takes), safe_if_led * safe
+        unforced_if_led *= 1 - threat.has_only_higher
+        if follows:
+            wins_now, safe_now = wins_now * (1 - threat.takes), safe_now * safe
+        if place < _SEATS_APART or place == rules.num_players - 1:
+            start = put(out, _PER_SEAT * (min(place, _SEATS_APART) - 1), (follows, is_content, has_bid and needed > 0))
+            put(out, start, threat)
+    put(out, _PER_SEAT * _SEATS_APART, (wins_now, safe_now, wins_if_led, safe_if_led, unforced_if_led))

@@ -1,0 +1,67 @@
+"""Where the unseen cards are likely to be, by a belief table.
+
+A cell is the logarithm of how much likelier an event makes a card, so a seat's cells add up. The table comes flat.
+"""
+
+import math
+
+import numpy as np
+
+from ohhell_baselines.neural.belief.evidence import EVIDENCE_FIELDS, list_events
+from ohhell_baselines.scripted.tricks.counting import unseen_cards
+from ohhell_env.core.state import seat_after, struct_dtype
+from ohhell_env.kernels.bits import contains
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.kernels.intrinsics import count, lowest
+from ohhell_env.plumbing.limits import MAX_PLAYERS
+from ohhell_env.tricks.relative import CARDS
+
+# A share is the chance that a given hidden card of the seat is this one.
+NOTES = struct_dtype([*EVIDENCE_FIELDS, ("shares", np.float32, (MAX_PLAYERS, CARDS))])
+_LARGEST_SUM = 30  # keeps any table's shares finite
+
+
+@kernel
+def hidden_count(view: Struct, seat: int) -> int:
+    return int(view.hand_size - count(view.played_by[seat] | view.hands[seat]))
+
+
+@kernel
+def weigh_cards(rules: Struct, view: Struct, table: Array, notes: Struct) -> None:
+    """Sets the other seats' `shares`."""
+    list_events(rules, view, notes)
+    for place in range(1, rules.num_players):
+        seat, total = seat_after(rules, view.viewer, place), 0.0
+        candidates = unseen_cards(rules, view) & ~view.lacks[seat]
+        for card in range(CARDS):
+            odds = _odds(table, notes, seat, card) if contains(candidates, card) else 0.0
+            notes.shares[seat, card] = odds
+            total += odds
+        for card in range(CARDS if candidates else 0):
+            notes.shares[seat, card] /= total
+
+
+@kernel
+def _odds(table: Array, notes: Struct, seat: int, card: int) -> float:
+    total = 0.0
+    for event in range(notes.num_events[seat]):
+        total += table[notes.cells[seat, event, card]]
+    return math.exp(min(max(total, -_LARGEST_SUM), _LARGEST_SUM))
+
+
+@kernel
+def tally(settings: Array, views: Array, hands: Array, table: Array, scratch: Array, tallies: Array) -> None:
+    """Adds up, for each cell, how many of its cards the true `hands` hold, and how many the table expected."""
+    rules, notes = settings[0], scratch[0]
+    for row in range(len(views)):
+        view = views[row]
+        weigh_cards(rules, view, table, notes)
+        for place in range(1, rules.num_players):
+            seat = seat_after(rules, view.viewer, place)
+            cards = unseen_cards(rules, view) & ~view.lacks[seat]
+            while cards:
+                card, cards = lowest(cards), cards & (cards - 1)
+                expected = hidden_count(view, seat) * notes.shares[seat, card]
+                for event in range(notes.num_events[seat]):
+                    tallies[0, notes.cells[seat, event, card]] += contains(hands[row, seat], card)
+                    tallies[1, notes.cells[seat, event, card]] += expected

@@ -1,0 +1,82 @@
+"""A list of the cards in each observer's hand, with features that the network reads card by card.
+
+These features are worked out from the `relative` observation alone. They are part of the weights format:
+a change to them changes what every stored network plays.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ohhell_baselines.neural import row_features as rows
+from ohhell_baselines.neural import trick_features as tricks
+from ohhell_baselines.neural.feature_io import read_bits
+from ohhell_env.engine.threads import run_sliced
+from ohhell_env.kernels.compile import Array, kernel
+from ohhell_env.kernels.intrinsics import lowest
+
+
+class Cards(NamedTuple):
+    """The cards are in the order of the observations."""
+
+    hand_sizes: Array  # one for each observation, where the others have one entry for each card
+    rows: Array  # the observation that it is in
+    actions: Array  # the action that plays it
+    features: Array
+
+
+class Describer(NamedTuple):
+    num_features: int
+    num_places: int  # an observation begins with the hand, laid out like the first actions
+    describe: Callable[[Array, Array, Array, Array], None]
+
+
+DESCRIBERS = {
+    "tricks": Describer(tricks.NUM_FEATURES, tricks.NUM_PLACES, tricks.describe),
+    "rows": Describer(rows.NUM_FEATURES, rows.NUM_PLACES, rows.describe),
+}
+
+
+def cards_in(
+    family: str,
+    observations: NDArray[np.float32],
+    masks: NDArray[np.bool_],
+    num_threads: int = 1,
+    empty: Callable[[tuple[int, int]], NDArray[np.float32]] | None = None,
+) -> Cards:
+    """`empty` makes the array of features, which a GPU reads much faster from pinned memory."""
+    num_features, num_places, describe = DESCRIBERS[family]
+    hands = np.empty(len(masks), np.int64)
+    run_sliced(lambda part: _read_hands(observations[part], num_places, hands[part]), len(hands), num_threads)
+    sizes = np.bitwise_count(hands).astype(np.int64)
+    stops = sizes.cumsum()
+    total = int(stops[-1]) if len(stops) else 0
+    features = empty((total, num_features)) if empty else np.empty((total, num_features), np.float32)
+    cards = Cards(sizes, np.empty(total, np.int64), np.empty(total, np.int64), features)
+
+    def fill(part: slice) -> None:
+        entries = slice(stops[part.start] - sizes[part.start], stops[part.stop - 1])
+        _list_cards(hands[part], part.start, cards.rows[entries], cards.actions[entries])
+        describe(observations, masks, cards.rows[entries], cards.features[entries])
+
+    if total:
+        run_sliced(fill, len(hands), num_threads)
+    return cards
+
+
+@kernel
+def _read_hands(observations: Array, num_places: int, hands: Array) -> None:
+    for row in range(len(hands)):
+        hands[row] = read_bits(observations[row], 0, num_places)
+
+
+@kernel
+def _list_cards(hands: Array, first_row: int, rows: Array, actions: Array) -> None:
+    entry = 0
+    for row in range(len(hands)):
+        hand = hands[row]
+        while hand:
+            rows[entry], actions[entry] = first_row + row, lowest(hand)
+            entry, hand = entry + 1, hand & (hand - 1)

@@ -1,0 +1,189 @@
+"""What the network is told about each card of its hand in a trick game."""
+
+from typing import NamedTuple
+
+from ohhell_baselines.neural.feature_io import put, read_bits
+from ohhell_env.core.layout import squash
+from ohhell_env.kernels.bits import above, below, contains
+from ohhell_env.kernels.compile import Array, kernel
+from ohhell_env.kernels.intrinsics import count, highest, lowest
+from ohhell_env.plumbing.limits import MAX_PLAYERS
+from ohhell_env.tricks.relative import AT, CARDS, RANKS
+
+NUM_PLACES, NUM_FEATURES = CARDS, 48
+_OVER, _MADE, _NEEDS_ONE, _NEEDS_TWO, _NEEDS_MORE = range(5)  # the observation's `need_class`
+
+
+class Table(NamedTuple):
+    """Sets of seats are bits, counted from the observer."""
+
+    hand: int
+    others: int
+    followers: int  # still to play to this trick; in the bidding, all the others
+    wanting: int
+    content: int  # those who have exactly their bid
+    trump_holders: int  # those who may have one
+    absent: float  # the chance that an unseen card is in no follower's hand
+    elsewhere: float  # the chance that it is not in one given hand
+
+
+class Suit(NamedTuple):
+    """Sets of cards are bits, by rank among the living."""
+
+    own: int
+    unseen: int
+    beating: int
+    is_trump: bool
+    is_led: bool
+    voids: int
+    is_void: float  # the chance for a seat that has not shown it
+    eager_ruffs: float  # how many followers who want tricks are likely to be able to ruff
+    other_ruffs: float
+
+
+@kernel
+def describe(observations: Array, masks: Array, rows: Array, out: Array) -> None:
+    entry = 0
+    while entry < len(rows):
+        observation, mask = observations[rows[entry]], masks[rows[entry]]
+        table = _read_table(observation)
+        for slot in range(4):
+            cards = table.hand >> slot * RANKS & below(RANKS)
+            if cards:
+                suit = _read_suit(observation, table, slot, cards)
+                while cards:
+                    rank, cards = lowest(cards), cards & (cards - 1)
+                    written = _put_card(table, suit, rank, mask[slot * RANKS + rank], out[entry])
+                    _put_round(observation, table, out[entry], _put_suit(table, suit, out[entry], written))
+                    entry += 1
+
+
+@kernel
+def _seats_with(observation: Array, start: int, stride: int) -> int:
+    seats = 0
+    for place in range(MAX_PLAYERS):
+        seats |= (observation[start + stride * place] != 0) << place
+    return seats
+
+
+@kernel
+def _read_table(observation: Array) -> Table:
+    others = _seats_with(observation, AT.seated, 1) & ~1
+    followers = others & ~_seats_with(observation, AT.has_played, 1)
+    wanting = 0
+    for need in range(_NEEDS_ONE, _NEEDS_MORE + 1):
+        wanting |= _seats_with(observation, AT.need_class + need, 5)
+    content = _seats_with(observation, AT.need_class + _MADE, 5)
+    trump_holders = 0 if observation[AT.no_trump] else others & ~_seats_with(observation, AT.void, 4)
+    in_one_hand = observation[AT.dealt_share] / count(others)
+    hand = read_bits(observation, AT.hand, CARDS)
+    absent = max(1 - in_one_hand * count(followers), 0.0)
+    return Table(hand, others, followers, wanting, content, trump_holders, absent, 1 - in_one_hand)
+
+
+@kernel
+def _read_suit(observation: Array, table: Table, slot: int, own: int) -> Suit:
+    unseen = read_bits(observation, AT.unseen + slot * RANKS, RANKS)
+    beating = read_bits(observation, AT.beating + slot * RANKS, RANKS)
+    is_trump = slot == 0 and not observation[AT.no_trump]
+    voids, is_void = _seats_with(observation, AT.void + slot, 4), table.elsewhere ** count(unseen)
+    has_trump = 1 - table.elsewhere ** round(observation[AT.unseen_length] * RANKS)
+    ruffers = 0 if is_trump else table.followers & table.trump_holders
+    eager, other = ruffers & table.wanting, ruffers & ~table.wanting
+    eager_ruffs = has_trump * (count(eager & voids) + is_void * count(eager & ~voids))
+    other_ruffs = has_trump * (count(other & voids) + is_void * count(other & ~voids))
+    is_led = observation[AT.led + slot] != 0
+    return Suit(own, unseen, beating, is_trump, is_led, voids, is_void, eager_ruffs, other_ruffs)
+
+
+@kernel
+def _height(suit: Suit, rank: int) -> float:
+    """The share of the suit's unseen cards that a rank beats."""
+    return float((count(suit.unseen & below(rank)) + 0.5) / (count(suit.unseen) + 1))
+
+
+@kernel
+def _put_card(table: Table, suit: Suit, rank: int, is_legal: bool, out: Array) -> int:
+    higher, lower = suit.unseen & above(rank), suit.unseen & below(rank)
+    tops, guards = suit.own & above(rank), suit.own & below(rank)
+    gap_up = count(higher & below(lowest(tops | 1 << RANKS)))
+    gap_down = count(lower & above(highest(guards))) if guards else count(lower)
+    beats = contains(suit.beating, rank)
+    unbeaten = table.absent ** count(higher) / (1 + suit.eager_ruffs + suit.other_ruffs / 4) ** 2
+    is_leading = table.followers == table.others
+    written = put(
+        out,
+        0,
+        (
+            is_legal,
+            beats,
+            higher == 0,
+            lower == 0,
+            tops == 0,
+            guards == 0,
+            beats and guards & suit.beating == 0,  # the cheapest that takes the trick
+            not beats and tops & ~suit.beating == 0,  # the dearest that ducks it
+            count(guards) >= count(higher),
+        ),
+    )
+    stop: int = put(
+        out,
+        written,
+        (
+            _height(suit, rank),
+            squash(count(higher), 3),
+            squash(count(lower), 3),
+            squash(count(tops), 2),
+            squash(count(guards), 2),
+            squash(gap_up, 2),
+            squash(gap_down, 2),
+            (1 - (1 - table.elsewhere) * count(table.others)) ** count(higher),
+            table.elsewhere ** count(lower),
+            unbeaten * (beats or is_leading),
+        ),
+    )
+    return stop
+
+
+@kernel
+def _put_suit(table: Table, suit: Suit, out: Array, start: int) -> int:
+    stop: int = put(
+        out,
+        put(out, start, (suit.is_trump, suit.is_led, count(suit.own) == 1)),
+        (
+            squash(count(suit.own), 3),
+            count(suit.unseen) / RANKS,
+            _height(suit, lowest(suit.own)),
+            _height(suit, highest(suit.own)),
+            suit.is_void,
+            count(suit.voids & table.others) / count(table.others),
+            squash(count(suit.voids & table.followers), 1),
+            suit.eager_ruffs / (suit.eager_ruffs + 0.5),
+            suit.other_ruffs / (suit.other_ruffs + 0.5),
+        ),
+    )
+    return stop
+
+
+@kernel
+def _put_round(observation: Array, table: Table, out: Array, start: int) -> None:
+    is_bidding = observation[AT.bidding] != 0
+    for need in range(5):
+        out[start + need] = observation[AT.need_class + need]
+    trumps = 0 if observation[AT.no_trump] else count(table.hand & below(RANKS))
+    winner = _seats_with(observation, AT.winning, 1)
+    switches = (is_bidding, observation[AT.leader] != 0, table.followers == 0, winner & table.wanting != 0)
+    put(
+        out,
+        put(out, start + 5, switches),
+        (
+            observation[AT.needs],
+            2.0 * observation[AT.surplus],
+            observation[AT.dealt_share],
+            squash(count(table.hand), 4),
+            squash(trumps, 2),
+            count(table.followers) / count(table.others),
+            squash(count(table.followers & table.wanting), 1),
+            squash(count(table.followers & table.content), 1),
+        ),
+    )

@@ -1,0 +1,52 @@
+"""The heuristic's bid: the legal one that promises the most points."""
+
+import math
+
+from ohhell_baselines.scripted.tricks.counting import unseen_cards
+from ohhell_baselines.scripted.tricks.hand_strength import judge_hand, reach_of
+from ohhell_baselines.scripted.tricks.last_card import chance_of_last_card
+from ohhell_baselines.scripted.tricks.points import expected_points, stakes_of
+from ohhell_baselines.scripted.tricks.suits import threats_over
+from ohhell_env.kernels.bits import contains
+from ohhell_env.kernels.compile import Struct, kernel
+from ohhell_env.kernels.intrinsics import count, lowest
+from ohhell_env.tricks.scoring import points_for
+from ohhell_env.tricks.view import known_bids
+
+
+@kernel
+def choose_bid(rules: Struct, view: Struct, coefs: Struct) -> int:
+    if view.hand_size == 1:
+        return _bid_on_one_card(rules, view, coefs)
+    tricks = view.hand_size
+    trumps, sides = judge_hand(rules, view, coefs, threats_over(rules, view, tricks))
+    reach = reach_of(coefs, trumps, sides, view.leader == view.viewer)
+
+    # Low bids before ours leave more tricks to take, and high ones fewer.
+    fair_share = (tricks - (reach.fewest.mean + reach.most.mean) / 2) / (rules.num_players - 1)
+    shift = coefs.bid_shift + coefs.bid_per_card * tricks + coefs.bid_per_seat * rules.num_players
+    for seat in range(rules.num_players):
+        if contains(known_bids(rules, view, view.viewer), seat):
+            shift += coefs.bid_reading * (fair_share - view.bids[seat])
+
+    best, best_points = lowest(view.legal), -math.inf
+    for bid in range(tricks + 1):
+        if contains(view.legal, bid):
+            points = expected_points(coefs, stakes_of(rules, view, bid), bid, tricks, reach, shift)
+            if points > best_points:
+                best, best_points = bid, points
+    return int(best)
+
+
+@kernel
+def _bid_on_one_card(rules: Struct, view: Struct, coefs: Struct) -> int:
+    unseen = unseen_cards(rules, view)
+    possible = cards = view.hands[view.viewer] or unseen  # on the forehead, it is any card that does not show
+    chance = 0.0
+    while cards:
+        chance += chance_of_last_card(rules, view, coefs, unseen, lowest(cards), view.leader) / count(possible)
+        cards &= cards - 1
+    bid_one = chance * points_for(rules, view, 1, 1) + (1 - chance) * points_for(rules, view, 1, 0)
+    bid_zero = chance * points_for(rules, view, 0, 1) + (1 - chance) * points_for(rules, view, 0, 0)
+    bid = int(bid_one > bid_zero)
+    return bid if contains(view.legal, bid) else 1 - bid

@@ -1,0 +1,95 @@
+"""The heuristic's card: the one that promises the most points, over winning the trick and losing it."""
+
+import math
+
+from ohhell_baselines.scripted.tricks.counting import distinct_moves, tricks_needed, unseen_cards
+from ohhell_baselines.scripted.tricks.hand_strength import combined, judge_hand, reach_of
+from ohhell_baselines.scripted.tricks.last_card import chance_of_last_card
+from ohhell_baselines.scripted.tricks.points import Stakes, expected_points, stakes_of
+from ohhell_baselines.scripted.tricks.suits import Holding, judge_suit, read_suit, threats_over
+from ohhell_baselines.scripted.tricks.trick import foresee_trick
+from ohhell_env.core.state import seat_after
+from ohhell_env.kernels.compile import Struct, kernel
+from ohhell_env.kernels.intrinsics import count, lowest
+from ohhell_env.tricks.scoring import points_for
+
+
+@kernel
+def choose_card(rules: Struct, view: Struct, coefs: Struct) -> int:
+    cards = distinct_moves(rules, view)
+    if count(cards) == 1:
+        return int(lowest(cards))
+    return _one_of_two(rules, view, coefs, cards) if view.tricks_left == 2 else _one_of_many(rules, view, coefs, cards)
+
+
+@kernel
+def _one_of_many(rules: Struct, view: Struct, coefs: Struct, cards: int) -> int:
+    hand, unseen = view.hands[view.viewer], unseen_cards(rules, view)
+    threats, stakes = threats_over(rules, view, view.tricks_left - 1), stakes_of(rules, view, view.bids[view.viewer])
+    unwanted = threats.tricks - _tricks_wanted_by_others(rules, view)
+    yet_to_play = 1 - count(view.table) / (rules.num_players - 1)
+    all_trumps, all_sides = judge_hand(rules, view, coefs, threats)
+
+    best, best_worth = lowest(cards), -math.inf
+    while cards:  # a suit at a time, since a card changes the judgement of its own suit only
+        suit = read_suit(rules, view, coefs, threats, rules.suit_cards[rules.suit_of[lowest(cards)]])
+        choices, cards = cards & suit.cards, cards & ~suit.cards
+        is_trump, drawn = suit.cards == view.trumps, yet_to_play if view.led & ~suit.cards == 0 else 0.0
+        other_sides = all_sides
+        if not is_trump:
+            other_sides = combined(all_sides, judge_suit(view, coefs, threats, suit, hand, 0.0), -1)
+        while choices:
+            card, choices = lowest(choices), choices & (choices - 1)
+            rest = judge_suit(view, coefs, threats, suit, hand & ~(1 << card), drawn)
+            trumps, sides = (rest, other_sides) if is_trump else (all_trumps, combined(other_sides, rest, 1))
+            chance, harm = foresee_trick(rules, view, coefs, unseen, card)
+            worth = harm * stakes.over
+            for wins in range(2):
+                share = chance if wins else 1 - chance
+                if share > 0:
+                    worth += share * _points_after(view, coefs, stakes, unwanted, trumps, sides, wins)
+            if worth > best_worth:
+                best, best_worth = card, worth
+    return int(best)
+
+
+@kernel
+def _tricks_wanted_by_others(rules: Struct, view: Struct) -> int:
+    wanted = 0
+    for seat in range(rules.num_players):
+        if seat != view.viewer:
+            wanted += min(max(tricks_needed(view, seat), 0), view.tricks_left)
+    return wanted
+
+
+@kernel
+def _points_after(
+    view: Struct, coefs: Struct, stakes: Stakes, unwanted: int, trumps: Holding, sides: Holding, wins: int
+) -> float:
+    """What the cards kept promise once this trick is won or lost. Tricks that nobody wants tend to come our way."""
+    tricks, reach = view.tricks_left - 1, reach_of(coefs, trumps, sides, wins == 1)
+    shift = coefs.shift_unwanted * (unwanted - (reach.fewest.mean + reach.most.mean) / 2)
+    shift += coefs.shift_lost * (1 - wins)
+    return expected_points(coefs, stakes, tricks_needed(view, view.viewer) - wins, tricks, reach, shift)
+
+
+@kernel
+def _one_of_two(rules: Struct, view: Struct, coefs: Struct, cards: int) -> int:
+    """The card that is kept has no choice left, so each of the four outcomes can be counted."""
+    hand, unseen = view.hands[view.viewer], unseen_cards(rules, view)
+    bid, taken = view.bids[view.viewer], view.tricks[view.viewer]
+    best, best_worth = lowest(cards), -math.inf
+    while cards:
+        card, cards = lowest(cards), cards & (cards - 1)
+        chance, harm = foresee_trick(rules, view, coefs, unseen, card)
+        worth = harm * stakes_of(rules, view, bid).over
+        rival = view.winner if view.table and chance == 0 else seat_after(rules, view.viewer, 1)
+        for wins in range(2):
+            leader = view.viewer if wins else rival
+            again = chance_of_last_card(rules, view, coefs, unseen, lowest(hand & ~(1 << card)), leader)
+            points = again * points_for(rules, view, bid, taken + wins + 1)
+            points += (1 - again) * points_for(rules, view, bid, taken + wins)
+            worth += (chance if wins else 1 - chance) * points
+        if worth > best_worth:
+            best, best_worth = card, worth
+    return int(best)

@@ -1,0 +1,59 @@
+"""Who will take the trick on the table."""
+
+from ohhell_baselines.scripted.tricks.counting import chance_to_lack, tricks_needed
+from ohhell_env.core.state import seat_after
+from ohhell_env.kernels.bits import contains
+from ohhell_env.kernels.compile import Struct, kernel
+from ohhell_env.tricks.play import cards_beating
+
+
+@kernel
+def foresee_trick(rules: Struct, view: Struct, coefs: Struct, unseen: int, card: int) -> tuple[float, float]:
+    """The chance that this card takes the trick, and the harm that the trick does to whoever else takes it."""
+    if view.table and not contains(view.beating, card):
+        chance, harm, beating = 0.0, _harm_of_a_trick(view, coefs, view.winner), view.beating
+    else:
+        chance, harm, beating = 1.0, 0.0, cards_beating(rules, view, card)
+    led = view.led or rules.suit_cards[rules.suit_of[card]]
+    seat = seat_after(rules, view.viewer, 1)
+    while seat != view.leader:
+        overtakes = _chance_to_overtake(rules, view, coefs, unseen, seat, led, beating)
+        chance *= 1 - overtakes
+        harm += overtakes * (_harm_of_a_trick(view, coefs, seat) - harm)
+        seat = seat_after(rules, seat, 1)
+    return chance, harm / (rules.num_players - 1)  # a margin counts each opponent in part
+
+
+@kernel
+def _harm_of_a_trick(view: Struct, coefs: Struct, seat: int) -> float:
+    """A trick spoils a bid that is just made, and saves one that needs every trick."""
+    need = tricks_needed(view, seat)
+    if need == 0:
+        return float(coefs.spoil_made + coefs.spoil_made_late / view.tricks_left)
+    return float(-coefs.spoil_urgent) if need == view.tricks_left else 0.0
+
+
+@kernel
+def _chance_to_overtake(
+    rules: Struct, view: Struct, coefs: Struct, unseen: int, seat: int, led: int, beating: int
+) -> float:
+    """A seat beats the best card when the rules leave it no choice, or when it can and wants to."""
+    left = view.tricks_left
+    is_void = chance_to_lack(view, unseen, seat, left, led)
+    can_head = 1 - chance_to_lack(view, unseen, seat, left, led & beating)
+    can_ruff = is_void - chance_to_lack(view, unseen, seat, left, led | beating)
+    must_head = can_head if rules.must_head else chance_to_lack(view, unseen, seat, left, led & ~beating) - is_void
+    must_ruff = can_ruff if rules.must_trump else chance_to_lack(view, unseen, seat, left, ~beating | led)
+    need = tricks_needed(view, seat)
+    # A bid also tells of the hand: a seat that needs tricks holds more than its share of winners.
+    if need < 0 or need > left:
+        forced, heads, ruffs = 1.0, coefs.lost_overtakes, coefs.lost_overtakes
+    elif need == 0:
+        forced, heads, ruffs = coefs.made_is_forced, coefs.made_overtakes, coefs.made_overtakes
+    else:
+        urgency = need / left
+        forced = coefs.needy_is_forced
+        heads = coefs.needy_heads + coefs.urgent_heads * urgency
+        ruffs = coefs.urgent_ruffs * urgency
+    chance = forced * (must_head + must_ruff) + heads * (can_head - must_head) + ruffs * (can_ruff - must_ruff)
+    return float(min(max(chance, 0.0), 1.0))

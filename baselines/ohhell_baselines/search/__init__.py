@@ -1,0 +1,1 @@
+"""`search`: rollouts by `heuristic` over sampled deals."""

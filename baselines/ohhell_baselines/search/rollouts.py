@@ -1,0 +1,57 @@
+"""Tries moves on deals that fit a view, and plays each deal out. The loop is the same for every family."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from ohhell_baselines.scripted.policy import Policy
+from ohhell_env.core.state import MARGIN, write_rewards
+from ohhell_env.kernels.compile import Array, Struct, allocating_kernel
+from ohhell_env.kernels.intrinsics import copy_struct, count, lowest
+from ohhell_env.kernels.random import derive
+
+# (rules, a view, moves, a key, the first sample's number, margins by sample and move, weights by sample)
+Rollouts: TypeAlias = Callable[[Array, Array, Array, int, int, Array, Array], None]
+
+
+class Search(NamedTuple):
+    """What search needs for one family of games."""
+
+    moves_to_try: Callable[[Array, Array], int]  # a subset of a view's `legal`; each stands for those up to the next
+    roll_out: Rollouts
+    samples: int  # the default budget
+
+
+def make_rollouts(
+    plan_samples: Callable[[Struct, Struct], Any],
+    imagine: Callable[[Struct, Struct, Any, int, Struct, Array], float],
+    fill_view: Callable[[Struct, Struct, int, Struct], None],
+    policy: Policy,
+    play: Callable[[Struct, Struct, int], None],
+) -> Rollouts:
+    """`imagine` fills in a whole state and returns its weight. It may use three spare structs."""
+
+    @allocating_kernel
+    def roll_out(
+        settings: Array, views: Array, moves: Array, key: int, first: int, margins: Array, weights: Array
+    ) -> None:
+        rules, view = settings[0], views[0]
+        plan = plan_samples(rules, view)
+        structs, rewards = np.empty(4, views.dtype), np.empty(rules.num_players)
+        deal, state, seen, spare = structs[0], structs[1], structs[2], structs[1:]
+        for sample in range(len(weights)):
+            weights[sample] = imagine(rules, view, plan, derive(key, first + sample), deal, spare)
+            for column in range(len(moves)):
+                copy_struct(deal, state)
+                play(rules, state, moves[column])
+                while not state.round_is_over:
+                    action = state.first_action + lowest(state.legal)
+                    if count(state.legal) > 1:
+                        fill_view(rules, state, state.player, seen)  # so that no seat plays as if it saw the deal
+                        action = policy(rules, seen, 0)
+                    play(rules, state, action)
+                write_rewards(rules, state, MARGIN, rewards)
+                margins[sample, column] = rewards[view.viewer]
+
+    return roll_out

@@ -1,0 +1,59 @@
+"""Search in the row games, which favours the deals that explain the cards that the others chose."""
+
+from ohhell_baselines.scripted.rows import heuristic
+from ohhell_baselines.search.rollouts import Search, make_rollouts
+from ohhell_env.core.sampling import Plan
+from ohhell_env.core.state import ROUND_START
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, lowest
+from ohhell_env.rows.play import begin_round, play
+from ohhell_env.rows.sampling import plan_samples, sample
+from ohhell_env.rows.stock import StockPlan
+from ohhell_env.rows.view import fill_view
+
+SAMPLES = 2048  # moves differ less than in the trick games, and rollouts cost less
+OTHER_CARD = 0.25  # how likely a move is, beside the heuristic's own
+
+
+def moves_to_try(settings: Array, views: Array) -> int:
+    return int(views["legal"][0])
+
+
+@kernel
+def _imagine(rules: Struct, view: Struct, plan: tuple[Plan, StockPlan], key: int, deal: Struct, spare: Array) -> float:
+    """Draws a deal, and replays the round to see how well it explains the others' moves."""
+    sample(rules, view, plan, key, deal)
+    replay, seen, fit = spare[0], spare[1], 1.0
+    _rewind(rules, deal, replay)
+    while replay.turns < view.turns:
+        move = _move_made(rules, view, replay.player, replay.turns + 1)
+        if replay.player != view.viewer and count(replay.legal) > 1:
+            fill_view(rules, replay, replay.player, seen)
+            fit *= 1.0 if heuristic.choose(rules, seen, 0) == move else OTHER_CARD
+        play(rules, replay, move)
+    return fit
+
+
+@kernel
+def _rewind(rules: Struct, deal: Struct, replay: Struct) -> None:
+    """The same deal before its first move."""
+    copy_struct(deal, replay)
+    clear_struct(replay, ROUND_START)
+    stock = 0
+    for index in range(rules.stock_size):
+        replay.stock[index] = deal.stock[index]
+        stock |= 1 << deal.stock[index]
+    for seat in range(rules.num_players):
+        replay.hands[seat] = (deal.hands[seat] | deal.played_by[seat]) & ~stock
+    begin_round(rules, replay)
+
+
+@kernel
+def _move_made(rules: Struct, view: Struct, seat: int, turn: int) -> int:
+    cards = view.played_by[seat]
+    while cards and view.turn_of[lowest(cards)] != turn:
+        cards &= cards - 1
+    return int(lowest(cards) if cards else rules.num_cards)
+
+
+SEARCH = Search(moves_to_try, make_rollouts(plan_samples, _imagine, fill_view, heuristic.choose, play), SAMPLES)

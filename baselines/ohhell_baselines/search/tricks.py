@@ -1,0 +1,63 @@
+"""Search in the trick games, which favours the deals that explain the bids."""
+
+from ohhell_baselines.scripted.tricks import heuristic
+from ohhell_baselines.scripted.tricks.bidding import choose_bid
+from ohhell_baselines.scripted.tricks.coefficients import coefficients_for
+from ohhell_baselines.scripted.tricks.counting import distinct_moves
+from ohhell_baselines.search.rollouts import Search, make_rollouts
+from ohhell_env.core.sampling import Plan
+from ohhell_env.core.state import ROUND_START
+from ohhell_env.kernels.bits import contains
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count
+from ohhell_env.kernels.random import derive, draw_fraction
+from ohhell_env.tricks.play import begin_round, play
+from ohhell_env.tricks.sampling import plan_samples, sample
+from ohhell_env.tricks.view import fill_view, known_bids
+
+SAMPLES = 256
+DEALS_PER_SAMPLE = 8  # judging a deal costs far less than playing it out
+ONE_TRICK_OFF = 0.15  # how likely a bid is, beside the heuristic's own, for each trick between them
+
+
+@kernel
+def moves_to_try(settings: Array, views: Array) -> int:
+    return distinct_moves(settings[0], views[0])
+
+
+@kernel
+def _imagine(rules: Struct, view: Struct, plan: Plan, key: int, deal: Struct, spare: Array) -> float:
+    """Draws several deals and keeps one, by its fit. It stands for them all, so its weight is their sum."""
+    total = 0.0
+    for attempt in range(DEALS_PER_SAMPLE):
+        sample(rules, view, plan, derive(key, 2 * attempt), spare[0])
+        fit = _replay_bidding(rules, view, spare[0], spare[1], spare[2])
+        total += fit
+        if draw_fraction(key, 2 * attempt + 1) * total < fit:
+            copy_struct(spare[0], deal)
+    return total
+
+
+@kernel
+def _replay_bidding(rules: Struct, view: Struct, deal: Struct, replay: Struct, seen: Struct) -> float:
+    """How well the deal explains the bids that are known. Those still hidden are set to suit their hands."""
+    copy_struct(deal, replay)
+    clear_struct(replay, ROUND_START)
+    replay.stage, replay.hand_size = deal.stage, deal.hand_size
+    for seat in range(rules.num_players):
+        replay.hands[seat] = deal.hands[seat] | deal.played_by[seat]
+    begin_round(rules, replay, deal.turned)
+    fit = 1.0
+    for _ in range(count(view.bidders)):
+        seat = replay.player
+        if seat != view.viewer:
+            fill_view(rules, replay, seat, seen)
+            likely_bid = choose_bid(rules, seen, coefficients_for(rules))
+            if not contains(known_bids(rules, view, view.viewer), seat):
+                deal.bids[seat] = likely_bid
+            fit *= ONE_TRICK_OFF ** abs(deal.bids[seat] - likely_bid)
+        play(rules, replay, rules.num_cards + deal.bids[seat])
+    return fit
+
+
+SEARCH = Search(moves_to_try, make_rollouts(plan_samples, _imagine, fill_view, heuristic.choose, play), SAMPLES)

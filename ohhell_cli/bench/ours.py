@@ -1,0 +1,119 @@
+"""Our loops. Random legal moves are recorded first and replayed, so choosing them is not timed. Dealing is."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import ohhell_env as oh
+from ohhell_baselines import evaluate
+from ohhell_cli.bench.timing import Loop
+from ohhell_env.engine.game_array import GameArray
+from ohhell_env.kernels.random import streams_of
+
+NUM_GAMES = 1024
+_FIRST_STEP = (
+    "import json, sys, ohhell_env as oh; env = oh.env(json.loads(sys.argv[1])); env.reset(seed=0); "
+    "env.step(env.last()[0]['action_mask'].argmax())"
+)
+
+
+def _any_legal(masks: NDArray[Any], generator: np.random.Generator) -> Any:
+    return ((1 + generator.random(masks.shape, np.float32)) * masks).argmax(axis=-1)
+
+
+def batch(rules: oh.Rules, encoding: str, num_games: int = NUM_GAMES, num_threads: int = 1, steps: int = 440) -> Loop:
+    games = oh.Batch(rules, num_games, seed=0, encoding=encoding, num_threads=num_threads)
+    step, generator, moves = games.reset(), np.random.default_rng(0), []
+    for _ in range(steps):
+        moves.append(_any_legal(step.action_mask, generator))
+        step = games.step(moves[-1])
+
+    def run() -> int:
+        games.reset(seed=0)
+        for actions in moves:
+            games.step(actions)
+        return steps * num_games
+
+    return Loop(f"Batch.step, {encoding}", run, features=games.layout.size)
+
+
+def fill(features: int, num_games: int = NUM_GAMES) -> Loop:
+    observations = np.empty((num_games, features), np.float32)
+
+    def run() -> int:
+        for _ in range(20):
+            observations.fill(1)
+        return 20 * num_games
+
+    return Loop("Filling an array", run, "rows", features)
+
+
+def aec_loop(label: str, env: Any, episodes: int) -> Loop:
+    """`last` and `step` on any PettingZoo environment with masks."""
+    generator, moves = np.random.default_rng(0), []
+    for episode in range(episodes):
+        env.reset(seed=None if episode else 0)
+        for _ in env.agent_iter():
+            seen, _, terminated, truncated, _ = env.last()
+            moves.append(None if terminated or truncated else int(_any_legal(seen["action_mask"], generator)))
+            env.step(moves[-1])
+    decisions = len(moves) - moves.count(None)
+
+    def run() -> int:
+        replay = iter(moves)
+        for episode in range(episodes):
+            env.reset(seed=None if episode else 0)
+            for _ in env.agent_iter():
+                env.last()
+                env.step(next(replay))
+        return decisions
+
+    return Loop(label, run, features=seen["observation"].size)
+
+
+def playouts(rules: oh.Rules, num_threads: int = 1) -> Loop:
+    games = GameArray.undealt(rules, streams_of(0, np.arange(NUM_GAMES)), num_threads=num_threads)
+    return Loop("Random playouts", games.play_out)
+
+
+def arena(rules: oh.Rules, num_threads: int = 1) -> Loop:
+    def run() -> int:
+        return evaluate("heuristic", "greedy", rules, matches=4096, num_threads=num_threads).rounds
+
+    return Loop("Arena, heuristic against greedy", run, "rounds")
+
+
+def vector_env(rules: oh.Rules, steps: int = 110) -> Loop:
+    envs = oh.SeatVectorEnv(rules, num_envs=NUM_GAMES, opponents="heuristic")
+    seen, generator, moves = envs.reset(seed=0)[0], np.random.default_rng(0), []
+    for _ in range(steps):
+        moves.append(_any_legal(seen["action_mask"], generator))
+        seen = envs.step(moves[-1])[0]
+
+    def run() -> int:
+        envs.reset(seed=0)
+        for actions in moves:
+            envs.step(actions)
+        return steps * NUM_GAMES
+
+    return Loop("Vector environment against heuristic", run, "learner steps", seen["observation"].shape[1])
+
+
+def start_up_seconds(rules: oh.Rules) -> dict[str, float]:
+    """A new process from import to its first step, with an empty compile cache and then with a full one."""
+    seconds = []
+    with tempfile.TemporaryDirectory() as cache:
+        for _ in range(4):
+            began = time.perf_counter()
+            command = [sys.executable, "-c", _FIRST_STEP, json.dumps(rules.to_dict())]
+            subprocess.run(command, env=os.environ | {"NUMBA_CACHE_DIR": cache}, check=True, capture_output=True)
+            seconds.append(time.perf_counter() - began)
+    return {"cold": seconds[0], "warm": statistics.median(seconds[1:])}

@@ -1,0 +1,173 @@
+"""`ohhell bench`"""
+
+import os
+import platform
+import warnings
+from collections.abc import Callable
+from json import dumps
+from pathlib import Path
+from typing import Any
+
+import ohhell_env as oh
+from ohhell_cli.bench import ours, peers
+from ohhell_cli.bench.timing import Loop, Spread, rates_in_turns
+from ohhell_cli.terminal.flags import GameFlag, RuleFlags, check_output_path
+from ohhell_cli.terminal.reports import print_table, progress_bar
+from ohhell_env.core.family import family_of
+from ohhell_env.engine.presets import rules_from_flags
+from ohhell_env.plumbing.checks import MissingExtraError, import_extra, whole_number
+from ohhell_env.plumbing.files import write_atomically
+
+_PEERS: dict[str, Callable[[], Loop]] = {
+    "open_spiel_core": peers.open_spiel_core,
+    "open_spiel_environment": peers.open_spiel_environment,
+    "open_spiel_rollouts": peers.open_spiel_rollouts,
+    "texas_holdem": peers.texas_holdem,
+}
+_RATIOS = [
+    ("batch_relative", "open_spiel_core"),
+    ("batch_absolute", "open_spiel_core"),
+    ("batch_absolute", "fill"),
+    ("pettingzoo", "open_spiel_environment"),
+    ("pettingzoo", "texas_holdem"),
+    ("playouts", "open_spiel_rollouts"),
+    ("arena_two_threads", "arena"),
+    ("playouts_two_threads", "playouts"),
+    ("batch_larger_two_threads", "batch_larger"),
+    ("pettingzoo_longer", "pettingzoo"),
+    ("batch_longer", "batch_absolute"),
+    ("batch_larger", "batch_absolute"),
+    ("fill_larger", "fill"),
+    *((f"{preset}_{name}", f"batch_{name}") for name in ("absolute", "relative") for preset in oh.PRESETS),
+]
+
+
+def bench(
+    game: GameFlag = "oh_hell",
+    rule: RuleFlags = (),
+    full: bool = False,
+    repeats: int = 5,
+    seconds: float = 0.2,
+    json: bool = False,
+    chart: Path | None = None,
+) -> None:
+    """Measures speed. Plain oh_hell is played with ten cards, and beside the peers if they are installed.
+
+    Args:
+        full: Also measure two threads, longer matches, larger batches, every preset, and start-up.
+        repeats: How often each loop is timed.
+        seconds: The shortest timing.
+        json: Print JSON in place of the tables.
+        chart: A PNG file to draw the rates in. Needs the plot extra.
+    """
+    rules, repeats = rules_from_flags(game, rule), whole_number("repeats", repeats, 1, 1000)
+    if not 0 <= seconds <= 600:
+        raise ValueError(f"seconds must be from 0 to 600, not {seconds}")
+    if chart:
+        import_extra("matplotlib", "plot")
+        check_output_path(chart)
+    is_standard = rules == oh.make_rules("oh_hell")
+    rules = rules.replace(hand_sizes=[10] * 10) if is_standard else rules
+    loops = _main_loops(rules) | (_peer_loops() if is_standard else {})
+    if full:
+        loops |= _further_loops(rules, loops, is_standard=is_standard)
+    with progress_bar("Timing", repeats * len(loops)) as advance:
+        rates = rates_in_turns(loops, repeats, seconds, advance)
+    report = _report(rules, loops, rates) | ({"start_up_seconds": ours.start_up_seconds(rules)} if full else {})
+    if chart:
+        from ohhell_cli.bench.chart import chart_of
+
+        shown = ["batch_absolute", "batch_relative", "pettingzoo", "playouts"]
+        write_atomically(chart, chart_of(report, shown, list(_PEERS)))
+    if json:
+        print(dumps(report))
+    else:
+        _print_report(report)
+
+
+def _main_loops(rules: oh.Rules) -> dict[str, Loop]:
+    absolute = ours.batch(rules, "absolute")
+    return {
+        "batch_absolute": absolute,
+        "fill": ours.fill(absolute.features or 0),
+        "batch_relative": ours.batch(rules, "relative"),
+        "pettingzoo": ours.aec_loop("PettingZoo loop", oh.env(rules), 10),
+        "playouts": ours.playouts(rules),
+        "vector_env": ours.vector_env(rules),
+        "arena": ours.arena(rules),
+    }
+
+
+def _peer_loops() -> dict[str, Loop]:
+    loops = {}
+    for name, make in _PEERS.items():
+        try:
+            loops[name] = make()
+        except MissingExtraError as error:
+            warnings.warn(f"a peer is left out: {error}", stacklevel=1)
+    return loops
+
+
+def _further_loops(rules: oh.Rules, main: dict[str, Loop], *, is_standard: bool) -> dict[str, Loop]:
+    def noted(loop: Loop, note: str) -> Loop:
+        return loop._replace(label=f"{loop.label}, {note}")
+
+    larger = 10 * ours.NUM_GAMES
+    loops = {
+        "arena_two_threads": noted(ours.arena(rules, 2), "2 threads"),
+        "playouts_two_threads": noted(ours.playouts(rules, 2), "2 threads"),
+        "batch_larger": noted(ours.batch(rules, "absolute", larger, steps=88), "10 x games"),
+        "batch_larger_two_threads": noted(ours.batch(rules, "absolute", larger, 2, steps=88), "10 x games, 2 threads"),
+        "fill_larger": noted(ours.fill(main["fill"].features or 0, larger), "10 x games"),
+    }
+    if is_standard:
+        longer = rules.replace(hand_sizes=[10] * 100)
+        loops["pettingzoo_longer"] = ours.aec_loop("PettingZoo loop, 10 x rounds", oh.env(longer), 1)
+        loops["batch_longer"] = noted(ours.batch(longer, "absolute", steps=4400), "10 x rounds")
+        for encoding in ("absolute", "relative"):
+            loops |= {
+                f"{name}_{encoding}": noted(ours.batch(oh.make_rules(name), encoding), name) for name in oh.PRESETS
+            }
+    return loops
+
+
+def _report(rules: oh.Rules, loops: dict[str, Loop], rates: dict[str, list[float]]) -> dict[str, Any]:
+    ratios = {
+        f"{name} / {beside}": Spread.of([a / b for a, b in zip(rates[name], rates[beside], strict=True)])._asdict()
+        for name, beside in _RATIOS
+        if name in rates and beside in rates
+    }
+    return {
+        "rules": rules.to_dict(),
+        "machine": f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}",
+        "record_bytes": family_of(rules).state.itemsize,
+        "rates": {
+            name: {
+                "label": loop.label,
+                "unit": loop.unit,
+                "features": loop.features,
+                **Spread.of(rates[name])._asdict(),
+            }
+            for name, loop in loops.items()
+        },
+        "ratios": ratios,
+    }
+
+
+def _print_report(report: dict[str, Any]) -> None:
+    def spread(figure: dict[str, Any], form: str) -> list[str]:
+        return [f"{figure['median']:{form}}", f"{figure['low']:{form}} to {figure['high']:{form}}"]
+
+    rates = report["rates"]
+    rows = [
+        [rate["label"], *spread(rate, ",.0f"), rate["unit"], str(rate["features"] or "")] for rate in rates.values()
+    ]
+    print_table("Rates a second", ["", "Median", "Range", "Unit", "Features"], rows)
+    rows = [
+        [*(rates[name]["label"] for name in pair.split(" / ")), *spread(ratio, ".2f")]
+        for pair, ratio in report["ratios"].items()
+    ]
+    print_table("Ratios, turn by turn", ["", "Beside", "Median", "Range"], rows)
+    for name, seconds in report.get("start_up_seconds", {}).items():
+        print(f"Import to first step, {name}: {seconds:.2f} s")
+    print(f"A game's state is {report['record_bytes']} bytes. {report['machine']}")

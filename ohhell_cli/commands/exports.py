@@ -1,0 +1,61 @@
+"""A tournament as a spreadsheet, and as a picture."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ohhell_baselines import Evaluation
+from ohhell_cli.terminal.reports import method_of, with_interval
+
+
+def _as_text(name: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running a name as a formula."""
+    return f"'{name}" if name.lstrip()[:1] in ("=", "+", "-", "@") or name[:1] in ("\t", "\r") else name
+
+
+def csv_of(results: list[Evaluation]) -> bytes:
+    """A row for each figure of each pair. `part` is a hand size or a position."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["agent", "against", "matches", "deals", "figure", "part", "mean", "low", "high"])
+    for result in results:
+        figures: list[tuple[Any, ...]] = [
+            (name, "", getattr(result, name), getattr(result, f"{name}_interval"))
+            for name in ("margin", "points", "bids_made", "wins")
+        ]
+        for name in ("margin_by_hand_size", "margin_by_position"):
+            figures += [(name, part, *estimate) for part, estimate in getattr(result, name).items()]
+        pair = [_as_text(result.agent), _as_text(result.against), result.matches, result.deals]
+        writer.writerows(
+            [*pair, name, part, mean, *(interval or ("", ""))]
+            for name, part, mean, interval in figures
+            if mean is not None
+        )
+    return text.getvalue().encode(errors="replace")
+
+
+def heat_map_of(agents: Sequence[str], results: list[Evaluation]) -> bytes:
+    from matplotlib.figure import Figure
+
+    size, extreme = len(agents), max(abs(result.margin) for result in results) or 1
+    figure = Figure(figsize=(max(2 + 1.3 * size, 7), 1.8 + 0.75 * size), layout="constrained")
+    axes = figure.subplots()
+    margins = np.full((size, size), np.nan)
+    for result in results:
+        row, column = agents.index(result.agent), agents.index(result.against)
+        margins[row, column] = result.margin
+        colour = "white" if abs(result.margin) > 0.6 * extreme else "black"
+        label = with_interval(result.margin, result.margin_interval)
+        axes.text(column, row, label, ha="center", va="center", color=colour)
+    image = axes.imshow(margins, cmap="RdBu", vmin=-extreme, vmax=extreme, aspect="auto")
+    axes.set_xticks(range(size), agents, parse_math=False)
+    axes.set_yticks(range(size), agents, parse_math=False)
+    axes.set(xlabel="In every other seat", ylabel="Agent")
+    figure.suptitle(method_of(results[0]), fontsize=8)
+    figure.colorbar(image, label="Margin a round")
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=120)
+    return picture.getvalue()

@@ -1,0 +1,105 @@
+"""`ohhell play`: a match in the terminal. All that is printed comes from the player's own view."""
+
+import io
+import random
+import sys
+from typing import Annotated
+
+import tyro
+
+from ohhell_cli.terminal.flags import GameFlag, RuleFlags
+from ohhell_env import Agent, Game, IllegalMoveError, View, load_agent
+from ohhell_env.core.rules import checked_seat
+from ohhell_env.engine.presets import rules_from_flags
+from ohhell_env.games.replay import end_of_round
+from ohhell_env.plumbing.checks import seed_or_fresh, shown
+from ohhell_env.plumbing.text import columns
+
+_HELP = "Type a card, a bid, `hint`, `help` or `quit`. When there is only one move, Enter makes it."
+_HINTS_SHOWN = 5
+
+
+def play(
+    game: GameFlag = "oh_hell",
+    rule: RuleFlags = (),
+    opponents: Annotated[tuple[str, ...], tyro.conf.arg(metavar="AGENT [AGENT ...]")] = ("neural",),
+    hint: Annotated[str, tyro.conf.arg(metavar="AGENT")] = "neural",
+    seat: int = 0,
+    seed: Annotated[int | None, tyro.conf.arg(metavar="INT")] = None,
+) -> None:
+    """Play a match in the terminal.
+
+    Args:
+        opponents: One agent for all the other seats, or one for each, from the lowest seat.
+        hint: The agent that answers `hint`.
+        seat: Your seat, from 0.
+        seed: Fixes the deals and the opponents' choices.
+    """
+    rules = rules_from_flags(game, rule)
+    others = [other for other in range(rules.num_players) if other != checked_seat(rules, seat)]
+    if len(opponents) not in (1, len(others)):
+        raise ValueError(f"--opponents takes one agent, or one for each of {len(others)} seats, not {len(opponents)}")
+    names = dict(zip(others, opponents * (len(others) // len(opponents)), strict=True))
+    seed = seed_or_fresh(seed)
+    agent_seeds = random.Random(seed)  # an agent must not be handed the seed of the deals
+    agents = {other: load_agent(name, rules, agent_seeds.getrandbits(64)) for other, name in names.items()}
+    adviser = load_agent(hint, rules, agent_seeds.getrandbits(64))
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")  # a stray byte is one more typing mistake
+
+    print(f"You are seat {seat}, against {', '.join(f'{name} (seat {other})' for other, name in names.items())}.")
+    print(_HELP)
+    match = Game(rules, seed=seed)
+    try:
+        _play_match(match, seat, agents, adviser)
+    except EOFError:
+        print(f"\nYou left in round {match.round + 1}. Scores by seat: {', '.join(map(str, match.scores))}.")
+
+
+def _play_match(game: Game, seat: int, agents: dict[int, Agent], adviser: Agent) -> None:
+    while (mover := game.current_player) is not None:
+        round_before = game.round
+        if mover == seat:
+            print(f"\n{game.view(seat)}")
+            _take_turn(game, seat, adviser)
+        else:
+            game.step(agents[mover].choose(game.view(mover)))
+        if game.is_over or game.round > round_before:
+            print(f"\n{end_of_round(game, -1).view(seat)}")
+            print(f"Points by seat: {', '.join(f'{points:+}' for points in game.sheet[-1].points)}")
+    winners = " and ".join("you" if winner == seat else f"seat {winner}" for winner in game.winners)
+    print(f"\nWon by {winners}, with {max(game.scores)}.")
+
+
+def _take_turn(game: Game, seat: int, adviser: Agent) -> None:
+    """Asks until a move is made. Leaving, by `quit` or by the end of the input, is an EOFError."""
+    view = game.view(seat)
+    legal = f"Legal moves: {', '.join(view.legal_moves)}"
+    while True:
+        typed = input("Your move: ").lstrip("\ufeff").strip()
+        if not typed and len(view.legal_moves) == 1:
+            typed = view.legal_moves[0]
+        elif f"bid {typed}" in game.rules.moves:
+            typed = f"bid {typed}"
+        match typed.casefold():
+            case "quit":
+                raise EOFError
+            case "" | "help" | "?":
+                print(f"{_HELP}\n{legal}")
+            case "hint":
+                print(_advice(adviser, view))
+            case _:
+                try:
+                    return game.step(typed)
+                except IllegalMoveError as error:
+                    print(str(error).replace(f"seat {seat} cannot", "You cannot", 1))
+                except ValueError:
+                    print(f"{shown(typed)} is not a move of this game. {legal}")
+
+
+def _advice(adviser: Agent, view: View) -> str:
+    opinion, moves = adviser.opinion(view), view.rules.moves
+    style = ".0%" if opinion.measure == "probability" else "+.1f"
+    best = sorted(opinion.numbers.items(), key=lambda pair: -pair[1])[:_HINTS_SHOWN]
+    table = [["", "Move", opinion.measure.capitalize()], *(["", moves[each], f"{n:{style}}"] for each, n in best)]
+    return "\n".join([f"Hint: {moves[opinion.action]}", *columns(table)])

@@ -1,0 +1,92 @@
+"""`ohhell replay`: checks recorded matches against the rules, and shows them."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import tyro
+
+from ohhell_env import Game, Record, read_records
+from ohhell_env.core.text import hand_text
+from ohhell_env.games.game import open_view
+from ohhell_env.games.replay import end_of_round, positions
+from ohhell_env.plumbing.checks import whole_number
+from ohhell_env.plumbing.files import check_is_new, write_atomically
+from ohhell_env.plumbing.text import columns, printable
+
+_MAX_MATCH_NUMBER = 2**31
+
+
+def replay(
+    file: Annotated[tyro.conf.Positional[Path], tyro.conf.arg(metavar="FILE")],
+    match: Annotated[int | None, tyro.conf.arg(metavar="N")] = None,
+    brief: tyro.conf.FlagCreatePairsOff[bool] = False,
+    gif: Annotated[Path | None, tyro.conf.arg(metavar="OUT")] = None,
+) -> None:
+    """Check recorded matches against the rules, and show them.
+
+    Args:
+        file: Records, a match a line.
+        match: Show only this match, counting from 1.
+        brief: Show one line for each match.
+        gif: Also write an animation of the first match shown to this new file.
+    """
+    if gif is not None:
+        check_is_new(gif)
+    for number, record in _chosen(file, match):
+        if gif is not None:
+            from ohhell_env.render.pictures import animation
+
+            write_atomically(gif, animation(record.game, record.players))
+            gif = None
+        names = _seat_names(record)
+        print(f"Match {number}: {record.game.rules.preset}. {_outcome(record.game, names)}")
+        if not brief:
+            print("\n".join(_rounds(record.game, names)), end="\n\n")
+
+
+def _chosen(file: Path, match: int | None) -> Iterator[tuple[int, Record]]:
+    last = None if match is None else whole_number("--match", match, 1, _MAX_MATCH_NUMBER)
+    number = 0
+    for number, record in enumerate(islice(read_records(file), last), 1):
+        if match in (None, number):
+            yield number, record
+    if not number:
+        raise ValueError(f"{file} holds no whole record")
+    if match is not None and number < match:
+        raise ValueError(f"there is no match {match}: the last in {file} is match {number}")
+
+
+def _seat_names(record: Record) -> list[str]:
+    if record.players is None:
+        return [f"seat {seat}" for seat in range(record.game.rules.num_players)]
+    return [f"seat {seat} ({printable(name)})" for seat, name in enumerate(record.players)]
+
+
+def _outcome(game: Game, names: list[str]) -> str:
+    winners = " and ".join(names[seat] for seat in game.winners)
+    return f"Scores {', '.join(map(str, game.scores))}. " + (f"Won by {winners}." if winners else "Unfinished.")
+
+
+def _rounds(game: Game, names: list[str]) -> Iterator[str]:
+    """Each round's deal and result, then its moves, a lap of the table on each line."""
+    dealt = {}
+    for position, _, _ in positions(game):
+        if position.round not in dealt:
+            dealt[position.round] = open_view(position)
+    dealt.setdefault(game.round, open_view(game))
+    sheet, players = game.sheet, game.rules.num_players
+    for index, deal in dealt.items():
+        ending = open_view(end_of_round(game, index) if index < len(sheet) else game)
+        result = vars(sheet[index]) if index < len(sheet) else {}
+        by_seat = {name: values for name, values in result.items() if isinstance(values, list)}
+        by_seat |= {"score": ending.scores, "hand": [hand_text(deal, seat) for seat in range(players)]}
+        table = [["", *(name.replace("_", " ").capitalize() for name in by_seat)]]
+        for seat, name in enumerate(names):
+            table.append([name + ", dealer" * (seat == deal.dealer), *(str(each[seat]) for each in by_seat.values())])
+        moves = [f"{seat}: {move}" for seat, move in ending.history]
+        moves += [""] * (-len(moves) % players)
+        laps = [moves[start : start + players] for start in range(0, len(moves), players)]
+        yield "\n" + str(deal).partition("\n")[0]
+        yield from (f"  {line}" for line in columns(table) + columns(laps))

@@ -1,0 +1,40 @@
+"""`ohhell serve`: a card table in the browser."""
+
+from typing import Annotated
+
+import tyro
+
+from ohhell_cli.terminal.flags import GameFlag, RuleFlags
+from ohhell_env.engine.presets import rules_from_flags
+from ohhell_env.plumbing.checks import import_extra, seed_or_fresh, whole_number
+
+MAX_PORT = 65_535
+
+
+def serve(
+    agents: Annotated[tyro.conf.Positional[tuple[str, ...]], tyro.conf.arg(metavar="[AGENT ...]")] = (),
+    game: GameFlag = "oh_hell",
+    rule: RuleFlags = (),
+    port: int = 8000,
+    host: str = "127.0.0.1",
+    open: bool = True,
+    seed: int | None = None,
+) -> None:
+    """Play in the browser, and look inside agents. --game and --rule set what the page's form starts with.
+
+    Args:
+        agents: Agents to offer beside the built-in ones: a run's folder, weights, or module:attribute.
+        port: The port to listen on; 0 takes any free one.
+        host: The address to listen on. Anyone who can reach it can use the table.
+        open: Whether to open the page in a browser.
+        seed: Makes the deals of the first table, the second and so on the same each time.
+    """
+    for module in ("starlette", "uvicorn"):
+        import_extra(module, "table")
+    from ohhell_cli.table.app import make_app
+    from ohhell_cli.table.listening import listen, run
+    from ohhell_cli.table.roster import Roster
+
+    rules, seed = rules_from_flags(game, rule), seed_or_fresh(seed)
+    with listen(host, whole_number("--port", port, 0, MAX_PORT)) as listener:
+        run(make_app(rules, Roster(agents, rules), host, seed), listener, opens_browser=open)

@@ -1,0 +1,79 @@
+"""`ohhell tournament`"""
+
+import contextlib
+import sys
+from json import dumps
+from pathlib import Path
+
+import ohhell_baselines
+from ohhell_baselines import Evaluation
+from ohhell_cli.commands.exports import csv_of, heat_map_of
+from ohhell_cli.terminal.flags import GameFlag, RuleFlags, check_output_path
+from ohhell_cli.terminal.reports import method_of, print_table, progress_bar, with_interval
+from ohhell_env.engine.presets import rules_from_flags
+from ohhell_env.plumbing.checks import import_extra
+from ohhell_env.plumbing.files import write_atomically
+
+
+def tournament(
+    agents: tuple[str, ...] = ("random", "greedy", "heuristic", "neural"),
+    /,
+    game: GameFlag = "oh_hell",
+    rule: RuleFlags = (),
+    matches: int = 200,
+    seed: int = 0,
+    num_threads: int = 1,
+    breakdown: bool = False,
+    json: bool = False,
+    csv: Path | None = None,
+    heat_map: Path | None = None,
+) -> None:
+    """Measures every agent against tables of every other.
+
+    Args:
+        agents: Names, runs' folders, weights files, or module:attribute.
+        matches: Seeds for each pair. Each is played from every seat, and is one sample.
+        seed: The same seed gives the same result.
+        num_threads: The result is the same for any number.
+        breakdown: Also print margins by hand size and bidding position. JSON and CSV always have them.
+        json: Print JSON in place of the tables.
+        csv: A file to write the figures to.
+        heat_map: A PNG file to draw the margins in. Needs the plot extra.
+    """
+    rules = rules_from_flags(game, rule)
+    if heat_map:
+        import_extra("matplotlib", "plot")
+    for path in (csv, heat_map):
+        if path:
+            check_output_path(path)
+    total = matches * len(agents) * (len(agents) - 1)
+    with progress_bar("Playing", total) as advance, contextlib.redirect_stdout(sys.stderr):
+        results = ohhell_baselines.tournament(
+            agents, rules, matches=matches, seed=seed, num_threads=num_threads, on_progress=advance
+        )
+    if csv:
+        write_atomically(csv, csv_of(results))
+    if heat_map:
+        write_atomically(heat_map, heat_map_of(agents, results))
+    if json:
+        print(dumps({"agents": agents, "results": [result.to_dict() for result in results]}))
+        return
+    cells = {(each.agent, each.against): with_interval(each.margin, each.margin_interval) for each in results}
+    rows = [[agent, *(cells.get((agent, against), "") for against in agents)] for agent in agents]
+    print_table("Margin a round of each row's agent, at a table of the column's", ["", *agents], rows)
+    if breakdown:
+        _print_breakdowns(agents, results)
+    print(method_of(results[0]))
+
+
+def _print_breakdowns(agents: tuple[str, ...], results: list[Evaluation]) -> None:
+    for agent in agents:
+        own = [result for result in results if result.agent == agent]
+        rows = []
+        for label, field in (("hand size", "margin_by_hand_size"), ("position", "margin_by_position")):
+            columns = [getattr(result, field) for result in own]
+            for part in sorted(set().union(*columns)):
+                cells = [with_interval(*column[part]) if part in column else "" for column in columns]
+                rows.append([f"{label} {part}", *cells])
+        title = f"Margin of {agent}, by hand size and by position after the dealer"
+        print_table(title, ["", *(result.against for result in own)], rows)

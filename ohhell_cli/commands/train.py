@@ -1,0 +1,51 @@
+"""`ohhell train`"""
+
+import argparse
+import os
+import shlex
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import tyro
+
+import ohhell_training
+from ohhell_training import TrainConfig, read_config
+from ohhell_training.config import CONFIG_NAME
+
+
+def _defaults(flags: list[str]) -> TrainConfig:
+    """What the flags go on top of: a config file, or else the saved config of a run that is resumed."""
+    early = argparse.ArgumentParser("ohhell train", add_help=False, allow_abbrev=False)
+    for flag in ("--config", "--out", "--minutes", "--decisions"):
+        early.add_argument(flag)
+    early.add_argument("--resume", action="store_true")
+    given, _ = early.parse_known_args(flags)
+    if given.config is not None:
+        config = read_config(given.config)
+    elif given.resume and given.out and (Path(given.out) / CONFIG_NAME).exists():
+        config = read_config(Path(given.out) / CONFIG_NAME)
+        if any(flag.partition("=")[0] == "--rule" for flag in flags):  # they are repeated, not added
+            config = replace(config, rule=())
+    else:
+        return TrainConfig()
+    # A budget among the flags replaces the file's, whichever unit that was in.
+    return replace(config, minutes=None, decisions=None) if given.minutes or given.decisions else config
+
+
+def run(flags: list[str]) -> None:
+    defaults = _defaults(flags)
+
+    def train(settings: Annotated[TrainConfig, tyro.conf.arg(name="")] = defaults, config: Path | None = None) -> None:
+        """Trains a player with PPO.
+
+        Args:
+            config: A TOML file of these settings. Flags go on top of it.
+        """
+        folder = ohhell_training.train(settings)
+        if os.environ.get("RANK", "0") == "0":
+            game = [] if settings.game == "oh_hell" else ["--game", settings.game]
+            rules = [part for rule in settings.rule for part in ("--rule", rule)]
+            print(f"Trained. To measure it: {shlex.join(['ohhell', 'evaluate', str(folder), *game, *rules])}")
+
+    tyro.cli(train, args=flags, prog="ohhell train")

@@ -1,0 +1,30 @@
+"""A match as people follow it: the engine deals again at once, but a table stops to look at the finished round."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ohhell_env import Game
+from ohhell_env.games.replay import end_of_round
+
+
+@dataclass(frozen=True)
+class Position:
+    """Never changes, so one request can show it while another works out the next."""
+
+    game: Game
+    turn: int = 0  # the moves and deals that led here
+    awaits_deal: bool = False
+
+    @property
+    def shown(self) -> Game:
+        """The game as it lies on the table."""
+        return end_of_round(self.game, -1) if self.awaits_deal else self.game
+
+    def after(self, move: str) -> Position:
+        game = self.game.clone()
+        game.step(move)
+        return Position(game, self.turn + 1, awaits_deal=game.round != self.game.round)
+
+    def after_deal(self) -> Position:
+        return Position(self.game, self.turn + 1)

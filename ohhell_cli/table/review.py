@@ -1,0 +1,53 @@
+"""A recorded match, to be stepped through with all hands shown."""
+
+import functools
+from bisect import bisect_right
+from typing import Any
+
+from ohhell_cli.table.position import Position
+from ohhell_cli.table.roster import Roster
+from ohhell_cli.table.scene import scene_of
+from ohhell_env import Game, Record
+from ohhell_env.plumbing.checks import whole_number
+
+
+class Review:
+    """Keeps the start of each round, and plays on from there to the turn that is asked for."""
+
+    def __init__(self, record: Record, roster: Roster) -> None:
+        game = record.game
+        self._players = record.players or [""] * game.rules.num_players
+        self._roster = roster
+        self._adviser = functools.cache(lambda label: roster.load(label, game.rules))
+        self._script: list[str | None] = []  # what happens at each turn: a move, or None for a deal
+        position = Position(Game(game.rules, deals=game.deals))
+        self._round_starts = [position]
+        for _, move in game.history:
+            self._script.append(move)
+            position = position.after(move)
+            if position.awaits_deal:
+                self._script.append(None)
+                position = position.after_deal()
+                self._round_starts.append(position)
+
+    def scene(self, turn: object = 0) -> dict[str, Any]:
+        position, last_turn = self._at(turn), len(self._script)
+        return scene_of(position, self._players, you=None) | {
+            "next_move": self._script[position.turn] if position.turn < last_turn else None,
+            "last_turn": last_turn,
+            "round_starts": [start.turn for start in self._round_starts],
+        }
+
+    def opinion(self, turn: object, agent: object) -> dict[str, Any]:
+        """What the agent makes of the move to come, knowing only what that seat knew."""
+        game = self._at(turn).shown
+        if game.current_player is None:
+            raise ValueError("nobody has a move to make")
+        return self._adviser(self._roster.checked(agent)).opinion(game.view(game.current_player))
+
+    def _at(self, turn: object) -> Position:
+        wanted = whole_number("the turn", turn, 0, len(self._script))
+        position = self._round_starts[bisect_right(self._round_starts, wanted, key=lambda start: start.turn) - 1]
+        for move in self._script[position.turn : wanted]:
+            position = position.after_deal() if move is None else position.after(move)
+        return position

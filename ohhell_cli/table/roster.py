@@ -1,0 +1,102 @@
+"""The agents that the page may pick from, by label: it never names a path or a module."""
+
+import logging
+import math
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ohhell_env import Rules, View, load_agent, make_rules
+from ohhell_env.agents.agent import action_of
+from ohhell_env.agents.loading import agent_names
+from ohhell_env.plumbing.checks import unknown
+
+USUAL_AGENT = "neural"
+
+
+class AgentError(Exception):
+    """An agent has failed. The details go to the terminal only, because they may name its cards."""
+
+
+class Bot:
+    """A loaded agent. Whatever goes wrong inside it is an AgentError."""
+
+    def __init__(self, label: str, source: str, rules: Rules, seed: int) -> None:
+        self.label = label
+        try:
+            self._agent = load_agent(source, rules, seed)
+        except (ValueError, TypeError, OSError, ImportError) as error:
+            raise ValueError(f"{label} cannot play this game: {error}") from None
+
+    def choose(self, view: View) -> str:
+        with self._blamed():
+            move = view.rules.moves[action_of(view, self._agent.choose(view))]
+            if move not in view.legal_moves:
+                raise ValueError(f"it chose {move}, but the legal moves are {', '.join(view.legal_moves)}")
+            return move
+
+    def opinion(self, view: View) -> dict[str, Any]:
+        """The agent's move, and its number for each legal one, best first."""
+        with self._blamed():
+            action, measure, numbers = self._agent.opinion(view)
+            if not all(map(math.isfinite, numbers.values())):
+                raise ValueError(f"its opinion holds numbers that are not finite: {numbers}")
+            ranked = sorted(view.legal_actions, key=lambda each: (-numbers[each], each != action))
+            return {
+                "agent": self.label,
+                "choice": view.rules.moves[action],
+                "measure": measure,
+                "moves": [{"move": view.rules.moves[each], "number": float(numbers[each])} for each in ranked],
+            }
+
+    @contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except (Exception, SystemExit):
+            logging.getLogger(__name__).exception("the agent %s failed", self.label)
+            raise AgentError(f"the agent {self.label} failed; the terminal of `ohhell serve` says how") from None
+
+
+class Roster:
+    """The built-in agents, and those named on the command line, which are tried at once."""
+
+    def __init__(self, named: Sequence[str], rules: Rules) -> None:
+        self._sources = {name: name for name in agent_names()}
+        labels = [self._add(source, rules) for source in named]
+        self.default = labels[0] if labels else USUAL_AGENT
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._sources)
+
+    def checked(self, label: object) -> str:
+        if not isinstance(label, str) or label not in self._sources:
+            raise unknown("agent", label, self._sources)
+        return label
+
+    def load(self, label: object, rules: Rules, seed: int = 0) -> Bot:
+        label = self.checked(label)
+        return Bot(label, self._sources[label], rules, seed)
+
+    def _add(self, source: str, rules: Rules) -> str:
+        _try_loading(source, rules)
+        label = stem = Path(os.path.abspath(source)).name if os.path.exists(source) else source
+        copies = 1
+        while self._sources.setdefault(label, source) != source:
+            copies += 1
+            label = f"{stem} ({copies})"
+        return label
+
+
+def _try_loading(source: str, rules: Rules) -> None:
+    """Weights suit one family of games, and the form offers both."""
+    try:
+        load_agent(source, rules)
+    except (ValueError, TypeError) as error:
+        try:
+            load_agent(source, make_rules("cinquillo" if rules.family == "tricks" else "oh_hell"))
+        except (ValueError, TypeError):
+            raise error from None

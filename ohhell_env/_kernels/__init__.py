@@ -1,1 +1,0 @@
-"""What every kernel is made from: the decorator and its cache, bit sets, and random numbers."""

@@ -1,0 +1,1 @@
+"""What an agent is, how one is loaded, and the one loop in which seated agents move."""

@@ -1,0 +1,1 @@
+"""What a family of games is written against. Start at `family.py`, which is the whole contract."""

@@ -1,0 +1,75 @@
+"""Decks, and the names of cards."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from ohhell_env.kernels.bits import members_of
+from ohhell_env.plumbing.checks import unknown
+
+SUIT_NAMES = {
+    "C": "clubs",
+    "D": "diamonds",
+    "H": "hearts",
+    "S": "spades",
+    "o": "coins",
+    "c": "cups",
+    "e": "swords",
+    "b": "clubs",
+}
+_SUIT_SYMBOLS = {"C": "♣♧", "D": "♦♢", "H": "♥♡❤", "S": "♠♤", "o": "🪙", "c": "🏆🍷", "e": "⚔🗡", "b": "🪵"}
+FRENCH_SUITS = ("C", "D", "H", "S")
+SPANISH_SUITS = ("o", "c", "e", "b")
+
+
+def squeezed(text: str) -> str:
+    """Typed text without case, spaces, or the invisible selectors that follow an emoji."""
+    return re.sub(r"[\s\ufe0e\ufe0f\u200b\ufeff]", "", text).casefold()
+
+
+@dataclass(frozen=True)
+class Deck:
+    """A card's id is `suit * len(ranks) + rank`. Ranks ascend: by strength, or along a row."""
+
+    suits: tuple[str, ...]
+    ranks: tuple[str, ...]
+
+    @property
+    def size(self) -> int:
+        return len(self.suits) * len(self.ranks)
+
+    @property
+    def is_spanish(self) -> bool:
+        return self.suits[0] in SPANISH_SUITS
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(rank + suit for suit in self.suits for rank in self.ranks)
+
+    @cached_property
+    def spellings(self) -> dict[str, int]:
+        """Every way to type a card, squeezed, with its id."""
+        return {
+            squeezed(rank + suit): card
+            for card, name in enumerate(self.names)
+            for rank in (name[:-1], name[:-1].replace("T", "10"))
+            for suit in name[-1] + _SUIT_SYMBOLS[name[-1]]
+        }
+
+    def card_id(self, name: object) -> int:
+        if not isinstance(name, str) or squeezed(name) not in self.spellings:
+            raise unknown("card", name, self.names)
+        return self.spellings[squeezed(name)]
+
+    def suit_letter(self, option: str, typed: object) -> str:
+        """The suit meant by a letter, a symbol or a name."""
+        for suit in self.suits:
+            if isinstance(typed, str) and squeezed(typed) in (suit.lower(), SUIT_NAMES[suit], *_SUIT_SYMBOLS[suit]):
+                return suit
+        raise unknown(f"{option} suit", typed, self.suits)
+
+    def names_of(self, cards: int) -> list[str]:
+        return [self.names[card] for card in members_of(cards)]
+
+    def cards_of_suit(self, suit: int) -> int:
+        return ((1 << len(self.ranks)) - 1) << suit * len(self.ranks)

@@ -1,0 +1,95 @@
+"""The contract of a family of games: all that the rest of the project knows of one.
+
+A family fills in a `Family` and registers it. That gives it `Game`, `Batch`, the environments, records and the arena.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ohhell_env.core.layout import Layout
+from ohhell_env.core.loops import EncodingLoops, MatchLoops
+from ohhell_env.core.rules import Rules
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.plumbing.checks import one_of
+
+
+@kernel
+def same_action(rules: Struct, state: Struct, action: int) -> int:
+    return action
+
+
+class Encoding(NamedTuple):
+    """What a network sees, and how it names moves. A released one never changes: add a new version beside it."""
+
+    name: str
+    version: int
+    layout: Callable[[Any], Layout]  # of these rules
+    observe: Callable[[Struct, Struct, int, Array, Array], None]  # kernel: fills a seat's observation and mask
+    to_absolute: Callable[[Struct, Struct, int], int] = same_action  # kernel: NONE for an id that names no move
+    from_absolute: Callable[[Struct, Struct, int], int] = same_action
+
+
+def encoding_label(name: str, version: int) -> str:
+    """What users type. A plain name stands for version 1 for good, so that no program's observations change."""
+    return name if version == 1 else f"{name}-v{version}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """A kernel starts with the structs of the rules and of a state, and a plain function with the rules object."""
+
+    rules: type[Rules]  # the presets and the options
+    state: np.dtype[Any]  # made by `state_dtype`
+
+    # The rules of the game.
+    start_match: Callable[[Struct, Struct], None]
+    next_round: Callable[[Struct, Struct], None]
+    play: Callable[[Struct, Struct, int], None]  # makes a legal move, and then sets `legal` or scores the round
+
+    # What a seat may know.
+    fill_view: Callable[[Struct, Struct, int, Struct], None]  # copies a state without what the seat cannot see
+    view: Callable[..., Any]  # the subclass of `View` that reads such a copy
+    plan_samples: Callable[[Struct, Struct], Any]  # the slow half of sampling, done once for a view
+    sample: Callable[[Struct, Struct, Any, int, Struct], None]  # from a view, its plan and a key, a whole state
+
+    # Names and words.
+    fix_deal: Callable[[Any, Array, Mapping[str, Any]], None]  # re-deals a round that has not begun
+    deal_of: Callable[[Any, Struct], dict[str, Any]]  # the reverse of fix_deal
+    result_of: Callable[[Any, Struct], Any]  # a finished round's line of the score sheet
+    why_illegal: Callable[[Any, Array, int], str]
+    view_text: Callable[[Any], str]
+
+    encodings: dict[str, tuple[Encoding, EncodingLoops]] = field(default_factory=dict, init=False)  # by label
+
+    @cached_property
+    def loops(self) -> MatchLoops:
+        return MatchLoops(self.start_match, self.next_round, self.play, self.fill_view, self.plan_samples, self.sample)
+
+    def add_encoding(self, encoding: Encoding) -> None:
+        label = encoding_label(encoding.name, encoding.version)
+        if label in self.encodings:
+            raise ValueError(f"the {self.rules.family} family has the encoding {label} already")
+        kernels = encoding.observe, encoding.to_absolute, encoding.from_absolute
+        self.encodings[label] = encoding, EncodingLoops(self.start_match, self.next_round, self.play, *kernels)
+
+
+_FAMILIES: dict[str, Family] = {}
+
+
+def register(family: Family, *encodings: Encoding) -> None:
+    _FAMILIES[family.rules.family] = family
+    for encoding in encodings:
+        family.add_encoding(encoding)
+
+
+def family_of(rules: Rules) -> Family:
+    return _FAMILIES[rules.family]
+
+
+def checked_encoding(label: object) -> str:
+    """An encoding that some family has, for when the rules are not known yet."""
+    return one_of("encoding", label, [known for family in _FAMILIES.values() for known in family.encodings])

@@ -1,0 +1,185 @@
+"""The kernels that Python calls: loops over games, written once and compiled for each family.
+
+`settings` is the rules as an array of one struct, `states` holds a struct for each game, and `index`
+names the games to touch. Other arrays have a row for each entry of `index`, unless said otherwise.
+A factory is used because a kernel that is passed as an argument cannot be cached.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from ohhell_env.core.state import NONE, is_legal, leading_seats, match_key, write_rewards
+from ohhell_env.kernels.compile import Array, Struct, allocating_kernel, kernel
+from ohhell_env.kernels.intrinsics import count, lowest, prefetch_row
+from ohhell_env.kernels.random import draw_member
+
+ROUND_OVER, ILLEGAL = -1, -2  # what `play_one` returns when it does not return the next player
+_FITS_IN_CACHE, _AHEAD = 2048, 3  # in games; asking ahead for a smaller batch's rows only costs time
+
+
+Kernel = Callable[..., Any]  # `Family` and `Encoding` give the signatures
+
+
+class MatchLoops:
+    def __init__(
+        self,
+        start_match: Kernel,
+        next_round: Kernel,
+        play: Kernel,
+        fill_view: Kernel,
+        plan_samples: Kernel,
+        sample: Kernel,
+    ) -> None:
+        @kernel
+        def start(settings: Array, states: Array, index: Array) -> None:
+            for game in index:
+                start_match(settings[0], states[game])
+
+        @kernel
+        def deal(settings: Array, states: Array, index: Array) -> None:
+            for game in index:
+                if states[game].round_is_over and not states[game].is_over:
+                    next_round(settings[0], states[game])
+
+        @kernel
+        def play_one(settings: Array, states: Array, action: int) -> int:
+            if not is_legal(states[0], action):
+                return ILLEGAL
+            play(settings[0], states[0], action)
+            return int(states[0].player)
+
+        @kernel
+        def play_each(settings: Array, states: Array, index: Array, actions: Array, ended: Array) -> None:
+            for row, game in enumerate(index):
+                play(settings[0], states[game], actions[row])
+                ended[row] = states[game].round_is_over
+
+        @kernel
+        def play_forced(settings: Array, states: Array, index: Array, ended: Array) -> None:
+            for row, game in enumerate(index):
+                state = states[game]
+                while count(state.legal) == 1:
+                    play(settings[0], state, state.first_action + lowest(state.legal))
+                ended[row] = state.round_is_over
+
+        @kernel
+        def play_out(settings: Array, states: Array, index: Array, decisions: Array) -> None:
+            """Deals each game's next match and plays it at random."""
+            rules = settings[0]
+            for row, game in enumerate(index):
+                state = states[game]
+                state.episode += 1
+                start_match(rules, state)
+                key, made = ~match_key(state), 0
+                while not state.is_over:
+                    if state.round_is_over:
+                        next_round(rules, state)
+                    play(rules, state, state.first_action + draw_member(key, made, state.legal))
+                    made += 1
+                decisions[row] = made
+
+        @kernel
+        def views(settings: Array, states: Array, index: Array, seats: Array, out: Array) -> None:
+            for row, game in enumerate(index):
+                fill_view(settings[0], states[game], _seat_or_mover(states[game], seats[row]), out[row])
+
+        @allocating_kernel
+        def resample(settings: Array, views: Array, key: int, out: Array) -> None:
+            sample(settings[0], views[0], plan_samples(settings[0], views[0]), key, out[0])
+
+        self.start, self.deal, self.views, self.resample = start, deal, views, resample
+        self.play_one, self.play_each, self.play_forced, self.play_out = play_one, play_each, play_forced, play_out
+
+
+class EncodingLoops:
+    def __init__(
+        self,
+        start_match: Kernel,
+        next_round: Kernel,
+        play: Kernel,
+        observe: Kernel,
+        to_absolute: Kernel,
+        from_absolute: Kernel,
+    ) -> None:
+        @kernel
+        def observe_one(settings: Array, states: Array, seat: int, observation: Array, mask: Array) -> None:
+            observe(settings[0], states[0], seat, observation, mask)
+
+        @kernel
+        def observe_each(
+            settings: Array, states: Array, index: Array, seats: Array, observations: Array, masks: Array
+        ) -> None:
+            for row, game in enumerate(index):
+                seat = _seat_or_mover(states[game], seats[row])
+                observe(settings[0], states[game], seat, observations[row], masks[row])
+
+        @kernel
+        def decode(settings: Array, states: Array, index: Array, actions: Array, limit: int, out: Array) -> int:
+            """Writes absolute ids, or NONE for an id that names no move. Returns how many are illegal."""
+            illegal = 0
+            for row, game in enumerate(index):
+                state = states[game]
+                named = 0 <= actions[row] < limit and not state.round_is_over
+                out[row] = to_absolute(settings[0], state, actions[row]) if named else NONE
+                illegal += not is_legal(state, out[row])
+            return illegal
+
+        @kernel
+        def encode(settings: Array, states: Array, index: Array, actions: Array, out: Array) -> None:
+            for row, game in enumerate(index):
+                named = 0 <= actions[row] < settings[0].num_actions and not states[game].round_is_over
+                out[row] = from_absolute(settings[0], states[game], actions[row]) if named else NONE
+
+        @kernel
+        def step(
+            settings: Array,
+            states: Array,
+            index: Array,
+            actions: Array,
+            reward: int,
+            autoreset: bool,
+            observations: Array,
+            masks: Array,
+            players: Array,
+            rewards: Array,
+            done: Array,
+        ) -> None:
+            """Plays legal absolute actions. The five outputs have a row for every game."""
+            rules = settings[0]
+            for row, game in enumerate(index):
+                if len(index) > _FITS_IN_CACHE:
+                    prefetch_row(states, game + _AHEAD)
+                    prefetch_row(observations, game + _AHEAD)
+                state = states[game]
+                play(rules, state, actions[row])
+                if state.round_is_over:
+                    write_rewards(rules, state, reward, rewards[game])
+                    done[game] = state.is_over
+                    if not state.is_over:
+                        next_round(rules, state)
+                    elif autoreset:
+                        state.episode += 1
+                        start_match(rules, state)
+                players[game] = state.player
+                observe(rules, state, _seat_or_mover(state, NONE), observations[game], masks[game])
+
+        self.observe_one, self.observe_each = observe_one, observe_each
+        self.decode, self.encode, self.step = decode, encode, step
+
+
+@kernel
+def _seat_or_mover(state: Struct, seat: int) -> int:
+    """NONE stands for the seat to move, or for seat 0 when nobody is."""
+    return seat if seat != NONE else max(state.player, 0)
+
+
+@kernel
+def rewards_of(settings: Array, states: Array, index: Array, reward: int, out: Array) -> None:
+    for row, game in enumerate(index):
+        write_rewards(settings[0], states[game], reward, out[row])
+
+
+@kernel
+def leaders_of(settings: Array, states: Array, index: Array, out: Array) -> None:
+    for row, game in enumerate(index):
+        out[row] = leading_seats(settings[0], states[game])

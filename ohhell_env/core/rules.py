@@ -1,0 +1,225 @@
+"""What the rules objects of both families share."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import FrozenInstanceError, asdict, is_dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+
+from ohhell_env.core.cards import Deck, squeezed
+from ohhell_env.core.state import fill_struct
+from ohhell_env.kernels.compile import Array
+from ohhell_env.plumbing.checks import check_version, one_of, shown, switch, unknown, whole_number
+from ohhell_env.plumbing.settings import setting, typed
+
+COMMON_FIELDS = [
+    ("deck", np.int64),
+    ("suit_cards", np.int64, (4,)),
+    ("num_players", np.int64),
+    ("num_cards", np.int64),
+    ("num_suits", np.int64),
+    ("num_ranks", np.int64),
+    ("num_actions", np.int64),
+    ("num_rounds", np.int64),
+    ("suit_of", np.int8, (52,)),
+    ("single_round", np.bool_),
+]
+
+
+PICKLE_VERSION = 2
+
+
+class Option(NamedTuple):
+    """A house rule. Switches and choices are checked here, and any other in the family's `_settle`."""
+
+    values: str  # what it takes, in words
+    kind: Literal["plain", "switch", "list"] = "plain"  # how to read it from text
+    changes_play: bool = True  # whether a player trained under another value meets a different round
+    choices: tuple[str, ...] = ()
+
+    def checked(self, name: str, value: object) -> object:
+        if self.kind == "switch":
+            return switch(name, value)
+        return one_of(name, "none" if value is None and "none" in self.choices else value, self.choices)
+
+
+EPISODE = Option(
+    "match, or round: one round, drawn at random from the match", changes_play=False, choices=("match", "round")
+)
+
+
+class Rules(ABC):
+    """A preset with its options, validated and frozen. Make one with `make_rules`."""
+
+    family: ClassVar[str]
+    _OPTIONS: ClassVar[Mapping[str, Option]]
+    _PRESETS: ClassVar[Mapping[str, Mapping[str, Any]]]
+
+    preset: str
+    num_players: int
+    num_rounds: int
+    episode: str
+    _deck: Deck
+    _given: dict[str, Any]  # kept apart from the defaults, which follow when another option changes
+
+    def __init__(self, preset: str, /, **options: Any) -> None:
+        self.preset = one_of("preset", preset, self._PRESETS)
+        for name in options:
+            if name not in self._OPTIONS:
+                with setting(name):
+                    raise unknown(f"{self.preset} option", name, self._OPTIONS)
+        values = {"episode": "match", **self._PRESETS[self.preset], **options}
+        with setting("num_players"):
+            self.num_players = whole_number(f"num_players in {self.preset}", values["num_players"], *values["tables"])
+        for name, option in self._OPTIONS.items():
+            if (option.choices or option.kind == "switch") and name in values:
+                with setting(name):
+                    setattr(self, name, option.checked(name, values[name]))
+        self._settle(values)
+        self._given = {name: getattr(self, name) for name, value in options.items() if value is not None}
+
+    @abstractmethod
+    def _settle(self, options: dict[str, Any]) -> None:
+        """Checks the options that are neither switches nor choices, and sets an attribute for each."""
+
+    @abstractmethod
+    def _kernel_fields(self) -> tuple[np.dtype[Any], dict[str, Any]]:
+        """The dtype of the rules as kernels see them, and the values of the family's own fields."""
+
+    @property
+    @abstractmethod
+    def _other_moves(self) -> tuple[str, ...]:
+        """The moves that are not cards."""
+
+    @cached_property
+    def moves(self) -> tuple[str, ...]:
+        """The name of every absolute action id."""
+        return self._deck.names + self._other_moves
+
+    def replace(self, /, **options: Any) -> Self:
+        """These rules with some options changed."""
+        return type(self)(self.preset, **{**self._given, **options}) if options else self
+
+    def to_dict(self) -> dict[str, Any]:
+        """The preset and every option as JSON values. `make_rules` takes it back."""
+        return {"preset": self.preset} | {name: _as_json(getattr(self, name)) for name in self._OPTIONS}
+
+    @cached_property
+    def _struct(self) -> Array:
+        """The rules as kernels take them: an array of one struct."""
+        dtype, own_fields = self._kernel_fields()
+        deck = self._deck
+        fields = {
+            "deck": 2**deck.size - 1,
+            "suit_cards": [deck.cards_of_suit(suit) for suit in range(len(deck.suits))],
+            "num_players": self.num_players,
+            "num_cards": deck.size,
+            "num_suits": len(deck.suits),
+            "num_ranks": len(deck.ranks),
+            "num_actions": len(self.moves),
+            "num_rounds": self.num_rounds,
+            "suit_of": [card // len(deck.ranks) for card in range(deck.size)],
+            "single_round": self.episode == "round",
+        }
+        struct = np.zeros(1, dtype)
+        fill_struct(struct, fields | own_fields)
+        return struct
+
+    @cached_property
+    def _spellings(self) -> dict[str, int]:
+        return self._deck.spellings | {squeezed(move): action for action, move in enumerate(self.moves)}
+
+    @cached_property
+    def _identity(self) -> tuple[object, ...]:
+        return (self.preset, *(getattr(self, name) for name in self._OPTIONS))
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Rules) and self._identity == other._identity)
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __repr__(self) -> str:
+        options = "".join(f", {name}={value!r}" for name, value in self._given.items())
+        return f"{type(self).__name__}({self.preset!r}{options})"
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if "_given" in vars(self):
+            raise FrozenInstanceError(f"rules are frozen; use rules.replace({name}=...) for a changed copy")
+        super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        raise FrozenInstanceError("rules are frozen")
+
+    def __getstate__(self) -> dict[str, Any]:
+        given = {name: _as_json(value) for name, value in self._given.items()}
+        return {"version": PICKLE_VERSION, "preset": self.preset, "options": given}
+
+    def __setstate__(self, stored: Any) -> None:
+        if isinstance(stored, tuple):
+            stored = {"version": 1, "preset": stored[0], "options": stored[1]}
+        check_version("these pickled rules", stored["version"], PICKLE_VERSION)
+        Rules.__init__(self, stored["preset"], **stored["options"])
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def _as_json(value: Any) -> Any:
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    return list(value) if isinstance(value, tuple) else value
+
+
+# What the rest of the project needs of rules. These are functions, since an attribute would be public.
+
+
+def deck_of(rules: Rules) -> Deck:
+    return rules._deck
+
+
+def struct_of(rules: Rules) -> Array:
+    return rules._struct
+
+
+def options_of(rules: Rules | type[Rules]) -> Mapping[str, Option]:
+    return rules._OPTIONS
+
+
+def presets_of(rules: Rules | type[Rules]) -> Mapping[str, Mapping[str, Any]]:
+    """The defaults of each preset of the family."""
+    return rules._PRESETS
+
+
+def given_options(rules: Rules) -> Mapping[str, Any]:
+    """Those that were set, and do not follow from the preset."""
+    return rules._given
+
+
+def action_id(rules: Rules, move: object) -> int:
+    if not isinstance(move, str):
+        raise TypeError(f"a move's name must be text, such as {rules.moves[0]!r}, not {shown(move)}")
+    if squeezed(move) not in rules._spellings:
+        raise unknown("move", move, rules.moves)
+    return rules._spellings[squeezed(move)]
+
+
+def checked_seat(rules: Rules, seat: object) -> int:
+    return whole_number("seat", seat, 0, rules.num_players - 1)
+
+
+def options_from_text(rules: Rules | type[Rules], options: Mapping[str, Any]) -> dict[str, Any]:
+    """Options as typed in a file or a flag, with the types that they stand for."""
+    values = {}
+    for name, value in options.items():
+        kind = rules._OPTIONS[name].kind if name in rules._OPTIONS else "plain"
+        if kind == "list" and isinstance(value, str | int):
+            value = re.findall(r"""[^\s,;\[\]"']+""", str(value))
+        value = typed(value)
+        values[name] = bool(value) if kind == "switch" and value in (0, 1) else value
+    return values

@@ -1,0 +1,35 @@
+"""The parts of a position's text that both families share."""
+
+from itertools import groupby
+
+from ohhell_env.core.view import View, shows_all
+
+
+def heading(view: View) -> str:
+    rules, number = view.rules, view.round + 1
+    if rules.episode == "round":
+        return "One round"
+    if target := getattr(rules, "target_score", None):
+        return f"Round {number}, playing to {target}"
+    if number > rules.num_rounds:
+        return f"Tie-break round {number - rules.num_rounds}"
+    return f"Round {number} of {rules.num_rounds}"
+
+
+def seat_label(view: View, seat: int) -> str:
+    notes = ["you"] * (seat == view.seat and not shows_all(view)) + ["dealer"] * (seat == view.dealer)
+    return f"{'>' if seat == view.current_player else ' '} Seat {seat}" + (f" ({', '.join(notes)})" if notes else "")
+
+
+def hand_text(view: View, seat: int) -> str:
+    known = view.known_hands[seat]
+    parts = [" ".join(cards) for _, cards in groupby(known, key=lambda card: card[-1])]
+    if hidden := view.cards_left[seat] - len(known):
+        parts.append(f"({hidden} hidden)")
+    return "  ".join(parts)
+
+
+def turn_line(view: View, verb: str) -> str:
+    if view.current_player is None:
+        return "The match is over." if view.phase == "over" else "The round is over."
+    return f"Seat {view.current_player} to {verb}" + (f": {', '.join(view.legal_moves)}" if view.legal_moves else "")

@@ -1,0 +1,1 @@
+"""What runs any family: presets and rules files, arrays of games, the referee and threads."""

@@ -1,0 +1,91 @@
+"""From a preset's name, a rules file or a table of options to a rules object."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from ohhell_env.core.rules import Rules, options_from_text, options_of, presets_of
+from ohhell_env.plumbing.checks import plain_name, shown, unknown
+from ohhell_env.plumbing.settings import parse_assignments, plain_table, read_settings, setting
+from ohhell_env.rows.family import FAMILY as ROWS
+from ohhell_env.tricks.family import FAMILY as TRICKS
+
+RulesLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Rules
+
+_KINDS = {name: family.rules for family in (TRICKS, ROWS) for name in presets_of(family.rules)}
+PRESETS = tuple(_KINDS)
+OTHER_NAMES = {
+    "oh_hell": (
+        "Blackout",
+        "Oh Pshaw",
+        "Oh Well",
+        "Up and Down the River",
+        "Nomination Whist",
+        "Contract Whist",
+        "Elevator",
+    ),
+    "pocha": ("juego de las bazas",),
+    "cinquillo": ("cinquet",),
+    "sevens": ("Parliament",),
+}
+_PRESET_OF = {name: preset for preset in PRESETS for name in (preset, *OTHER_NAMES.get(preset, ()))}
+
+
+def _letters(name: str) -> str:
+    return plain_name(name).replace("_", "").rstrip("!")
+
+
+def _find_preset(name: object) -> str | None:
+    typed = _letters(name) if isinstance(name, str) else None
+    return next((preset for known, preset in _PRESET_OF.items() if _letters(known) == typed), None)
+
+
+def _preset_named(name: object) -> str:
+    preset = _find_preset(name)
+    if preset is None:
+        raise unknown("preset", name, _PRESET_OF)
+    return preset
+
+
+def rules_from_text(table: Mapping[str, Any]) -> Rules:
+    """Rules from a table that was typed or stored, where "4" may stand for 4."""
+    options = plain_table((str(name), value) for name, value in table.items())
+    with setting("preset"):
+        preset = _preset_named(options.pop("preset", "oh_hell"))
+    kind = _KINDS[preset]
+    for name in options:
+        if name not in options_of(kind):
+            with setting(name):
+                raise unknown(f"{preset} option", name, ("preset", *options_of(kind)))
+    return kind(preset, **options_from_text(kind, options))
+
+
+def make_rules(game: RulesLike = "oh_hell", **options: Any) -> Rules:
+    """The rules of a preset, a TOML file, a `Rules.to_dict()` table or other rules, with options on top."""
+    if isinstance(game, Rules):
+        return game.replace(**options)
+    if isinstance(game, Mapping):
+        return rules_from_text(game).replace(**options)
+    if not isinstance(game, str | os.PathLike):
+        raise TypeError(f"the game must be a preset's name, a rules file or a Rules object, not {shown(game)}")
+    path = os.fspath(game)
+    names_a_file = not isinstance(game, str) or path.lower().endswith(".toml") or os.path.exists(path)
+    if _find_preset(game) or not names_a_file:
+        preset = _preset_named(game)
+        return _KINDS[preset](preset, **options)
+    file = read_settings(path)
+    if not file.values:  # far more likely a failed save than a wish for the default game
+        raise ValueError(f'{path} sets nothing; a rules file starts with a line such as preset = "pocha"')
+    try:
+        rules = rules_from_text(file.values)
+    except (ValueError, TypeError) as error:
+        raise file.blame(error) from None
+    return rules.replace(**options)
+
+
+def rules_from_flags(game: RulesLike, assignments: Sequence[str]) -> Rules:
+    """A preset or a rules file, with `key=value` options on top."""
+    rules, options = make_rules(game), parse_assignments(list(assignments))
+    if "preset" in options:
+        raise ValueError("the preset is not an option: name it as the game, as in --game pocha")
+    return rules.replace(**options_from_text(rules, options))

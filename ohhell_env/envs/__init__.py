@@ -1,0 +1,1 @@
+"""The PettingZoo and Gymnasium environments, and their ids."""

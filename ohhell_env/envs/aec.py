@@ -1,0 +1,155 @@
+"""The PettingZoo environment."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from ohhell_env.core.codec import Codec
+from ohhell_env.core.loops import ILLEGAL, ROUND_OVER
+from ohhell_env.core.state import FIRST
+from ohhell_env.engine.game_array import NOT_DEALT
+from ohhell_env.engine.presets import RulesLike, make_rules
+from ohhell_env.engine.referee import IllegalMoveError
+from ohhell_env.envs.base import OneGame
+from ohhell_env.envs.spaces import action_space, observation_space
+from ohhell_env.games.game import Game, checked_action, finished_rounds, play_absolute, present_state
+from ohhell_env.plumbing.checks import integer, unknown
+from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
+
+
+class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
+    """A match as a PettingZoo AEC environment. Make one with `env`.
+
+    It checks the order of calls itself, because PettingZoo's wrappers cost more than a step does.
+    """
+
+    def __init__(
+        self,
+        game: RulesLike = "oh_hell",
+        *,
+        reward: str = "score",
+        encoding: str = "absolute",
+        on_illegal: str = "raise",
+        render_mode: str | None = None,
+        render_seat: int | str = "mover",
+        **options: Any,
+    ) -> None:
+        rules = make_rules(game, **options)
+        super().__init__(rules, reward, encoding, on_illegal, render_mode, render_seat)
+        self._is_absolute = self._codec.name == "absolute"
+        self.metadata = {
+            "name": f"{rules.preset}_v0",
+            "render_modes": list(RENDER_MODES),
+            "render_fps": RENDER_FPS,
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"player_{seat}" for seat in range(rules.num_players)]
+        self._names = tuple(self.possible_agents)
+        self._seats = {agent: seat for seat, agent in enumerate(self._names)}
+        self.observation_spaces = {agent: observation_space(self._codec) for agent in self._names}
+        self.action_spaces = {agent: action_space(self._codec) for agent in self._names}
+        self.state_space = spaces.Box(-1, 1, (rules.num_players * Codec(rules, "absolute").size,), np.float32)
+        self.agents: list[str] = []
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[self._checked_agent(agent)]
+
+    def action_space(self, agent: str) -> "spaces.Discrete[Any]":
+        return self.action_spaces[self._checked_agent(agent)]
+
+    def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
+        """Deals the next episode, or with a seed its first. `options["deals"]` fixes this episode's deals."""
+        self._game, self._seed, self._episode = self._next_episode(seed, options)
+        self.agents = list(self._names)
+        self.agent_selection = self._names[self._game.current_player or 0]
+        self.rewards = dict.fromkeys(self._names, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self._names, 0.0)
+        self.terminations = dict.fromkeys(self._names, False)
+        self.truncations = dict.fromkeys(self._names, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self._names}
+        self._skip_agent_selection = None
+        self._has_paid = False
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        seat = self._seats[self._checked_agent(agent)]
+        observation, mask = self._codec.observe_one(present_state(self.game), seat)
+        return {"observation": observation, "action_mask": mask}
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self.agents:
+            raise self._nobody_to_move()
+        agent = self.agent_selection
+        observation = self.observe(agent) if observe else None
+        return observation, self._cumulative_rewards[agent], self.terminations[agent], False, self.infos[agent]
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        if self._game is None:
+            raise ValueError(NOT_DEALT)
+        for _ in range(max_iter):
+            if not self.agents:
+                return
+            yield self.agent_selection
+
+    def step(self, action: Any) -> None:
+        if not self.agents:
+            raise self._nobody_to_move()
+        agent, game = self.agent_selection, self.game
+        if self.terminations[agent]:
+            if action is not None:
+                raise IllegalMoveError(f"the match is over, so the only action for {agent} is None")
+            self._was_dead_step(action)
+            return
+        if type(action) is not int:
+            action = int(action) if isinstance(action, np.integer) else integer("the action", action)
+        in_range = 0 <= action < self._codec.num_actions
+        outcome = play_absolute(game, action) if self._is_absolute and in_range else ILLEGAL
+        if outcome == ILLEGAL:
+            outcome = play_absolute(game, checked_action(game, self._codec, action))
+
+        self._cumulative_rewards[agent] = 0.0
+        if outcome == ROUND_OVER:
+            self._pay_round(game)
+        else:
+            self.agent_selection = self._names[outcome]
+            if self._has_paid:
+                self.rewards, self._has_paid = dict.fromkeys(self._names, 0.0), False
+        if self.render_mode == "human":
+            self.render()
+
+    def state(self) -> NDArray[np.float32]:
+        """Every seat's absolute observation, end to end. Together they show all hands and bids."""
+        return np.concatenate([self.game.observe(seat) for seat in range(len(self._names))])
+
+    def render(self) -> Any:
+        return render(self.game, self.render_mode, self._render_seat)
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _pay_round(self, game: Game) -> None:
+        paid = self._paid(finished_rounds(game)[-1], FIRST)
+        self.rewards, self._has_paid = dict(zip(self._names, paid[0].tolist(), strict=True)), True
+        self._accumulate_rewards()
+        seat = game.current_player
+        self.agent_selection = self._names[seat or 0]
+        if seat is None:
+            self.terminations = dict.fromkeys(self._names, True)
+
+    def _checked_agent(self, agent: object) -> str:
+        if not isinstance(agent, str) or agent not in self._seats:
+            raise unknown("agent", agent, self._names)
+        return agent
+
+    def _nobody_to_move(self) -> ValueError:
+        return ValueError(NOT_DEALT if self._game is None else "the match is over: call reset()")
+
+
+def env(game: RulesLike = "oh_hell", **options: Any) -> CardEnv:
+    """A PettingZoo AEC environment. It takes the keywords of `CardEnv`, and the game's options."""
+    return CardEnv(game, **options)

@@ -1,0 +1,89 @@
+"""What the PettingZoo and the Gymnasium environments share: their keywords, and a lone game's episodes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ohhell_env.core.codec import Codec
+from ohhell_env.core.layout import Layout
+from ohhell_env.core.loops import rewards_of
+from ohhell_env.core.rules import Rules, struct_of
+from ohhell_env.core.state import REWARDS
+from ohhell_env.engine.game_array import NOT_DEALT
+from ohhell_env.engine.referee import Referee
+from ohhell_env.games.game import Game, converted_action, share_referee
+from ohhell_env.kernels.compile import Array, Index
+from ohhell_env.plumbing.checks import one_of, seed_or_fresh, shown
+from ohhell_env.render.modes import checked_render_mode, checked_render_seat
+
+
+def reset_options(options: object) -> Mapping[str, Any]:
+    if options is not None and not isinstance(options, Mapping):
+        raise TypeError(f"options must be a mapping, not {shown(options)}")
+    return options or {}
+
+
+class Environment:
+    def __init__(
+        self, rules: Rules, reward: str, encoding: str, on_illegal: str, render_mode: str | None, render_seat: int | str
+    ) -> None:
+        self._codec = Codec(rules, encoding)
+        self._reward = REWARDS.index(one_of("reward", reward, REWARDS))
+        self._referee = Referee(on_illegal)
+        self._render_seat = checked_render_seat(rules, render_seat)
+        self.render_mode = checked_render_mode(render_mode)
+
+    @property
+    def rules(self) -> Rules:
+        return self._codec.rules
+
+    @property
+    def layout(self) -> Layout:
+        return self._codec.layout
+
+    @property
+    def illegal_moves(self) -> int:
+        """How many moves `on_illegal="replace"` has replaced, over all episodes."""
+        return self._referee.replaced
+
+    def _paid(self, states: Array, index: Index) -> NDArray[np.float64]:
+        """Each seat's reward, in games whose round has ended."""
+        paid = np.empty((len(index), self.rules.num_players))
+        rewards_of(struct_of(self.rules), states, index, self._reward, paid)
+        return paid
+
+
+class OneGame(Environment):
+    _game: Game | None = None
+    _seed: int | None = None
+    _episode = -1
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        """A copy of a game gets a referee of its own, but this one's counts over all episodes."""
+        vars(self).update(attributes)
+        if self._game is not None:
+            share_referee(self._game, self._referee)
+
+    @property
+    def game(self) -> Game:
+        """The game being played. Read it freely, but move through `step`."""
+        if self._game is None:
+            raise ValueError(NOT_DEALT)
+        return self._game
+
+    def from_absolute(self, action: int) -> int:
+        """An absolute id, such as an agent gives, as this environment's id for the present position."""
+        return converted_action(self.game, self._codec, action, to_absolute=False)
+
+    def to_absolute(self, action: int) -> int:
+        return converted_action(self.game, self._codec, action, to_absolute=True)
+
+    def _next_episode(self, seed: int | None, options: object) -> tuple[Game, int, int]:
+        """A new game with its seed and episode, for `reset` to keep once nothing more can fail."""
+        episode = self._episode + 1 if seed is None else 0
+        seed = seed_or_fresh(self._seed if seed is None else seed)
+        game = Game(self.rules, seed=seed, episode_number=episode, deals=reset_options(options).get("deals"))
+        share_referee(game, self._referee)
+        return game, seed, episode

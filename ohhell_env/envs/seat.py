@@ -1,0 +1,131 @@
+"""The Gymnasium environment: one seat, against agents."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from ohhell_env.agents.opponents import OpponentPools, Opponents, position_keys
+from ohhell_env.agents.seating import undone_on_error
+from ohhell_env.core.state import FIRST
+from ohhell_env.engine.game_array import NOT_DEALT, GameArray
+from ohhell_env.engine.presets import RulesLike, make_rules
+from ohhell_env.engine.referee import IllegalMoveError
+from ohhell_env.envs.base import Environment, OneGame
+from ohhell_env.envs.spaces import action_space, observation_space
+from ohhell_env.games.game import (
+    Game,
+    checked_action,
+    finished_rounds,
+    keep_round_and_deal,
+    play_absolute,
+    present_state,
+)
+from ohhell_env.kernels.compile import Index
+from ohhell_env.plumbing.checks import integer
+from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
+
+Observation: TypeAlias = dict[str, NDArray[Any]]
+
+
+class Seated(Environment):
+    """The keywords that the single and the vector environment share."""
+
+    def __init__(
+        self,
+        game: RulesLike,
+        *,
+        opponents: Opponents = "heuristic",
+        seat: int | None = None,
+        reward: str = "score",
+        encoding: str = "absolute",
+        on_illegal: str = "replace",
+        render_mode: str | None = None,
+        render_seat: int | str = "mover",
+        **options: Any,
+    ) -> None:
+        rules = make_rules(game, **options)
+        super().__init__(rules, reward, encoding, on_illegal, render_mode, render_seat)
+        self._opponents = OpponentPools(rules, opponents, seat)
+
+    def _frame(self, game: Game, learner: int) -> Any:
+        """The learner stands in for "mover", so that the last frame too is from its seat."""
+        return render(game, self.render_mode, learner if self._render_seat == "mover" else self._render_seat)
+
+
+class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
+    """One seat of a match. Make one with `gymnasium.make("ohhell_env:OhHell-v0")`.
+
+    It takes the keywords of `env`, and two more. `opponents` is an agent, a list with one for each
+    seat after the learner's, or a pool of {agent: weight} from which each seat is drawn at every
+    reset. `seat` is the learner's, or None to draw it at every reset.
+    """
+
+    metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
+
+    def __init__(self, game: RulesLike = "oh_hell", **options: Any) -> None:
+        super().__init__(game, **options)
+        self.observation_space: gymnasium.Space[Any] = observation_space(self._codec)
+        self.action_space = action_space(self._codec)
+
+    @property
+    def seat(self) -> int:
+        """The learner's seat in this episode."""
+        if self._game is None:
+            raise ValueError(NOT_DEALT)
+        return self._seat
+
+    def reset(
+        self, *, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Deals the next episode, or with a seed its first. `options["deals"]` fixes this episode's deals."""
+        game, stream, episode = self._next_episode(seed, options)
+        seats, seated = self._opponents.draw(present_state(game), FIRST)
+        self._play_opponents(game, seated)  # every seat moves in every round, so nothing is paid yet
+        super().reset(seed=None if seed is None else stream)
+        self._game, self._seed, self._episode = game, stream, episode
+        self._seat: int = int(seats[0])
+        self._seated = seated
+        return self._present()
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Plays on to the learner's next turn, and pays for a round that ended on anyone's move."""
+        game = self.game
+        if game.is_over:
+            raise IllegalMoveError("the match is over: call reset()")
+        absolute, rounds_paid = (
+            checked_action(game, self._codec, integer("the action", action)),
+            len(finished_rounds(game)),
+        )
+        try:
+            with undone_on_error(present_state(game)):
+                play_absolute(game, absolute)
+                self._play_opponents(game, self._seated)
+        except BaseException:
+            del finished_rounds(game)[rounds_paid:]
+            raise
+        reward = sum((self._paid(ended, FIRST)[0, self._seat] for ended in finished_rounds(game)[rounds_paid:]), 0.0)
+        observation, info = self._present()
+        return observation, float(reward), game.is_over, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The observation's `action_mask` as booleans, under the name that sb3-contrib looks for."""
+        return self._codec.observe_one(present_state(self.game), self._seat)[1].view(np.bool_)
+
+    def render(self) -> Any:
+        return self._frame(self.game, self._seat)
+
+    def _play_opponents(self, game: Game, seated: Index) -> None:
+        games = GameArray(self.rules, present_state(game))
+        keys_for = functools.partial(position_keys, games.states)
+        self._opponents.seating.play(games, FIRST, seated, keys_for, lambda _: keep_round_and_deal(game))
+
+    def _present(self) -> tuple[Observation, dict[str, Any]]:
+        states = present_state(self.game)
+        observation, mask = self._codec.observe_one(states, self._seat)
+        if self.render_mode == "human":
+            self.render()
+        return {"observation": observation, "action_mask": mask}, {"score": int(states["scores"][0, self._seat])}

@@ -1,0 +1,204 @@
+"""The Gymnasium vector environment: one seat in each of many games, against agents."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from ohhell_env.agents.opponents import position_keys
+from ohhell_env.agents.seating import undone_on_error
+from ohhell_env.core.state import FIRST
+from ohhell_env.core.view import Views
+from ohhell_env.engine.game_array import NOT_DEALT, GameArray
+from ohhell_env.engine.presets import RulesLike
+from ohhell_env.engine.referee import IllegalMoveError
+from ohhell_env.envs.base import reset_options
+from ohhell_env.envs.seat import Observation, Seated, SeatEnv
+from ohhell_env.envs.spaces import action_space, observation_space
+from ohhell_env.games.game import game_from_states
+from ohhell_env.kernels.compile import Array, Index
+from ohhell_env.kernels.random import streams_of
+from ohhell_env.plumbing.checks import flag_array, integer_array, seed_or_fresh, unknown, whole_number
+from ohhell_env.plumbing.limits import MAX_GAMES, MAX_SEED
+
+Flags = NDArray[np.bool_]
+Seeds = int | Sequence[int | None] | None
+
+
+class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
+    """Make one with `gymnasium.make_vec("ohhell_env:OhHell-v0", num_envs)`. It takes the keywords of `SeatEnv`.
+
+    It plays the same games as a `SyncVectorEnv` of `SeatEnv`s, whatever `num_threads` is.
+    """
+
+    def __init__(
+        self,
+        game: RulesLike = "oh_hell",
+        num_envs: int = 1,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        num_threads: int = 1,
+        **options: Any,
+    ) -> None:
+        self.num_envs = whole_number("num_envs", num_envs, 1, MAX_GAMES)
+        self.autoreset_mode = _checked_mode(autoreset_mode)
+        super().__init__(game, **options)
+        streams = streams_of(seed_or_fresh(None), np.arange(self.num_envs))
+        self._games = GameArray.undealt(self.rules, streams, num_threads=num_threads)
+        self._seats = np.zeros(self.num_envs, np.int64)
+        self._seated = np.zeros((self.num_envs, self.rules.num_players), np.int64)
+        self._is_dealt = False
+        self.metadata = {**SeatEnv.metadata, "autoreset_mode": self.autoreset_mode}
+        self.single_observation_space = observation_space(self._codec)
+        self.single_action_space = action_space(self._codec)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    @property
+    def seats(self) -> Index:
+        """The learner's seat in each game."""
+        self._dealt_games()
+        return self._seats.copy()
+
+    def reset(
+        self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """One seed gives game i the seed `seed + i`. `options["reset_mask"]` picks the games."""
+        games, index = self._games, self._selected(reset_options(options))
+        seeds = _seed_for_each(seed, self.num_envs)
+        seeded = np.array([game for game in index.tolist() if seeds[game] is not None], np.int64)
+        with undone_on_error(games.states, self._seats, self._seated):
+            games.reseed(seeded, streams_of(seeds[seeded], 0))
+            self._start(index)
+            self._play_opponents(index, np.zeros(self.num_envs))  # no round ends before the learner has moved
+        super().reset(seed=seeds[0])
+        self._is_dealt = True
+        return self._present(), self._info(index)
+
+    def step(self, actions: ArrayLike) -> tuple[Observation, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
+        """Plays each game on to the learner's next turn. After an error, no game has moved."""
+        games, chosen = self._dealt_games(), integer_array("actions", actions, self.num_envs)
+        was_over = games.states["is_over"]
+        finished, playing = np.flatnonzero(was_over), np.flatnonzero(~was_over)
+        if len(finished) and self.autoreset_mode is AutoresetMode.DISABLED:
+            raise IllegalMoveError(f'game {finished[0]} is over: reset it with options={{"reset_mask": ...}}')
+        absolute = self._referee.check(self._codec, games.states, playing, chosen[playing])
+        rewards, final_info = np.zeros(self.num_envs), {}
+        with undone_on_error(games.states, self._seats, self._seated):
+            self._start(finished)
+            self._pay_and_deal(playing[games.play_legal(playing, absolute)], rewards)
+            self._play_opponents(games.everyone, rewards)
+            terminations = games.states["is_over"].copy()
+            if self.autoreset_mode is AutoresetMode.SAME_STEP and terminations.any():
+                finished = np.flatnonzero(terminations)
+                final_info = self._final_info(finished)
+                self._start(finished)
+                self._play_opponents(finished, rewards)
+        truncations = np.zeros(self.num_envs, np.bool_)
+        return self._present(), rewards, terminations, truncations, self._info(games.everyone) | final_info
+
+    def action_masks(self) -> Flags:
+        """The observation's `action_mask` as booleans. Shape (games, actions)."""
+        self._dealt_games()
+        return self._masks.copy()
+
+    def views(self) -> Views:
+        """The learner's view in each game, for an agent to play its seat."""
+        return self._dealt_games().views(self._games.everyone, self._seats)
+
+    def from_absolute(self, actions: ArrayLike) -> Index:
+        """Absolute ids, such as agents give, as this environment's ids for the present positions."""
+        return self._codec.convert(self._dealt_games().states, actions, to_absolute=False)
+
+    def to_absolute(self, actions: ArrayLike) -> Index:
+        return self._codec.convert(self._dealt_games().states, actions, to_absolute=True)
+
+    def render(self) -> tuple[Any, ...]:
+        """A frame for each game. The vector keeps no past rounds, so text does not tell how the last one ended."""
+        states = self._dealt_games().states
+        return tuple(
+            self._frame(game_from_states(self.rules, [], states[game + FIRST]), seat)
+            for game, seat in enumerate(self._seats.tolist())
+        )
+
+    def _dealt_games(self) -> GameArray:
+        if not self._is_dealt:
+            raise ValueError(NOT_DEALT)
+        return self._games
+
+    def _selected(self, options: Mapping[str, Any]) -> Index:
+        if options.get("deals") is not None:
+            raise ValueError('fixed deals need single environments: make_vec(..., vectorization_mode="sync")')
+        if options.get("reset_mask") is None:
+            return self._games.everyone
+        index = np.flatnonzero(flag_array("reset_mask", options["reset_mask"], self.num_envs))
+        if not self._is_dealt and len(index) < self.num_envs:
+            raise ValueError("the first reset must deal every game, so leave `reset_mask` out")
+        return index
+
+    def _start(self, index: Index) -> None:
+        self._games.start(index)
+        self._seats[index], self._seated[index] = self._opponents.draw(self._games.states, index)
+
+    def _pay_and_deal(self, ended: Index, rewards: NDArray[np.float64]) -> None:
+        """Whoever made a round's last move, the learner is paid."""
+        rewards[ended] += self._paid(self._games.states, ended)[np.arange(len(ended)), self._seats[ended]]
+        self._games.deal(ended)
+
+    def _play_opponents(self, index: Index, rewards: NDArray[np.float64]) -> None:
+        """Plays until each game is over or waits for the learner."""
+        keys_for = functools.partial(position_keys, self._games.states)
+        on_round_end = functools.partial(self._pay_and_deal, rewards=rewards)
+        self._opponents.seating.play(self._games, index, self._seated, keys_for, on_round_end)
+
+    def _observe(self, index: Index) -> Observation:
+        observations = np.empty((len(index), self._codec.size), np.float32)
+        masks = np.empty((len(index), self._codec.num_actions), np.int8)
+        self._games.observe_into(self._codec, index, self._seats[index], observations, masks)
+        return {"observation": observations, "action_mask": masks}
+
+    def _present(self) -> Observation:
+        observation = self._observe(self._games.everyone)
+        self._masks: Flags = observation["action_mask"].astype(np.bool_)
+        if self.render_mode == "human":
+            self.render()
+        return observation
+
+    def _info(self, index: Index) -> dict[str, Any]:
+        """In Gymnasium's form: `_score` marks the games for which `score` is given."""
+        scores, is_given = np.zeros(self.num_envs, np.int64), np.zeros(self.num_envs, np.bool_)
+        scores[index], is_given[index] = self._games.states["scores"][index, self._seats[index]], True
+        return {"score": scores, "_score": is_given}
+
+    def _final_info(self, index: Index) -> dict[str, Any]:
+        """The end of the games that are about to restart."""
+        last, info = self._observe(index), self._info(index)
+        observations = np.full(self.num_envs, None, object)
+        observations[index] = [
+            {"observation": observation, "action_mask": mask}
+            for observation, mask in zip(last["observation"], last["action_mask"], strict=True)
+        ]
+        marks = {name: info["_score"].copy() for name in ("_final_obs", "_final_info")}
+        return {"final_obs": observations, "final_info": info, **marks}
+
+
+def _checked_mode(mode: object) -> AutoresetMode:
+    for known in AutoresetMode:
+        if mode is known or (isinstance(mode, str) and mode in (known.value, known.name)):
+            return known
+    raise unknown("autoreset_mode", mode, [known.value for known in AutoresetMode])
+
+
+def _seed_for_each(seed: Seeds, num_envs: int) -> Array:
+    """Python integers, which cannot overflow, with None where a game keeps its stream."""
+    if seed is None:
+        return np.full(num_envs, None, object)
+    if not isinstance(seed, list | tuple):
+        return whole_number("seed", seed, 0, MAX_SEED - num_envs + 1) + np.arange(num_envs, dtype=object)
+    if len(seed) != num_envs:
+        raise ValueError(f"a list of seeds needs one for each of the {num_envs} games, not {len(seed)}")
+    return np.array([None if each is None else seed_or_fresh(each) for each in seed], object)

@@ -1,0 +1,1 @@
+"""What users play on: one `Game`, or a `Batch` of them."""

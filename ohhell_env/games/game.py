@@ -1,0 +1,282 @@
+"""One match, played a move at a time."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ohhell_env.core.codec import Codec
+from ohhell_env.core.family import family_of
+from ohhell_env.core.loops import ILLEGAL, ROUND_OVER, leaders_of
+from ohhell_env.core.rules import Rules, action_id, checked_seat, deck_of, struct_of
+from ohhell_env.core.state import FIRST, NONE, legal_actions
+from ohhell_env.core.view import View, game_behind, view_of
+from ohhell_env.engine.presets import RulesLike, make_rules
+from ohhell_env.engine.referee import IllegalMoveError, Referee, describe_illegal
+from ohhell_env.games import pickles
+from ohhell_env.kernels.bits import members_of
+from ohhell_env.kernels.compile import Array
+from ohhell_env.kernels.random import streams_of
+from ohhell_env.plumbing.checks import as_list, integer, seed_or_fresh, whole_number
+
+Deals = Sequence[Mapping[str, Any]]
+_LARGEST_ID = 2**62
+
+
+class Game:
+    """A match under a preset's rules, with keywords for its options.
+
+    `deals` fixes the first rounds, and the seed deals the rest. `slot` and `episode_number` give the
+    deals that a `Batch` with the same seed makes for that game. Action ids are always absolute.
+    """
+
+    _fixed_deals: Deals
+
+    def __init__(
+        self,
+        game: RulesLike = "oh_hell",
+        *,
+        seed: int | None = None,
+        deals: Deals | None = None,
+        on_illegal: str = "raise",
+        slot: int = 0,
+        episode_number: int = 0,
+        **options: Any,
+    ) -> None:
+        rules = make_rules(game, **options)
+        states = np.zeros(1, family_of(rules).state)
+        states["stream"] = streams_of(seed_or_fresh(seed), whole_number("slot", slot, 0, _LARGEST_ID))
+        states["episode"] = whole_number("episode_number", episode_number, 0, _LARGEST_ID)
+        family_of(rules).loops.start(struct_of(rules), states, FIRST)
+        self._adopt(rules, [], states, Referee(on_illegal))
+        if deals is not None:
+            self._fixed_deals = _checked_deals(rules, states, deals)
+            self._fix_deal()
+
+    def _adopt(self, rules: Rules, finished: list[Array], states: Array, referee: Referee) -> None:
+        self._rules = rules
+        self._finished = finished  # each round's last state; the sheet, history and deals are read from them
+        self._states = states
+        self._referee = referee
+        self._fixed_deals = ()
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def current_player(self) -> int | None:
+        """None once the match is over."""
+        seat = int(self._states["player"][0])
+        return None if seat == NONE else seat
+
+    @property
+    def phase(self) -> str:
+        """One of "bidding", "playing" and "over"."""
+        return open_view(self).phase
+
+    @property
+    def round(self) -> int:
+        """The round being played, from 0. At the end it stays at the last one."""
+        return int(self._states["round"][0])
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._states["is_over"][0])
+
+    @property
+    def scores(self) -> list[int]:
+        return open_view(self).scores
+
+    @property
+    def winners(self) -> list[int]:
+        """The seats that share the top score. Empty until the match is over."""
+        leaders = np.zeros(1, np.int64)
+        leaders_of(struct_of(self._rules), self._states, FIRST, leaders)
+        return members_of(leaders[0]) if self.is_over else []
+
+    @property
+    def sheet(self) -> list[Any]:
+        """A `TrickResult` or a `RowResult` for each finished round."""
+        return [family_of(self._rules).result_of(self._rules, states[0]) for states in self._finished]
+
+    @property
+    def history(self) -> list[tuple[int, str]]:
+        """Every move of the match as (seat, move), hidden bids included."""
+        return [move for states in rounds_of(self) for move in open_view(self, states).history]
+
+    @property
+    def deals(self) -> list[dict[str, Any]]:
+        """The rounds dealt so far, as the `deals` argument takes them."""
+        return [family_of(self._rules).deal_of(self._rules, states[0]) for states in rounds_of(self)]
+
+    @property
+    def illegal_moves(self) -> int:
+        """How many moves `on_illegal="replace"` has replaced."""
+        return self._referee.replaced
+
+    def hand(self, seat: int) -> list[str]:
+        return deck_of(self._rules).names_of(self._states["hands"][0, checked_seat(self._rules, seat)])
+
+    def legal_actions(self) -> list[int]:
+        return legal_actions(self._states)
+
+    def legal_moves(self) -> list[str]:
+        return [self._rules.moves[action] for action in self.legal_actions()]
+
+    def action_id(self, move: str) -> int:
+        return action_id(self._rules, move)
+
+    def move_name(self, action: int) -> str:
+        return self._rules.moves[whole_number("the action id", action, 0, len(self._rules.moves) - 1)]
+
+    def step(self, move: str | int) -> None:
+        """Makes a move, by name or by id. The move that ends a round also deals the next."""
+        action = self.action_id(move) if isinstance(move, str) else integer("a move that is not a name", move)
+        if abs(action) > _LARGEST_ID or play_absolute(self, action) == ILLEGAL:
+            play_absolute(self, checked_action(self, Codec(self._rules, "absolute"), action))
+
+    def view(self, seat: int) -> View:
+        rules, views = self._rules, np.empty_like(self._states)
+        family_of(rules).loops.views(
+            struct_of(rules), self._states, FIRST, np.array([checked_seat(rules, seat)]), views
+        )
+        return view_of(rules, views)
+
+    def observe(self, seat: int, encoding: str = "absolute") -> NDArray[np.float32]:
+        return Codec(self._rules, encoding).observe_one(self._states, checked_seat(self._rules, seat))[0]
+
+    def information_state(self, seat: int) -> Hashable:
+        """Equal exactly when the seat cannot tell two histories of the current round apart."""
+        return self.view(seat).information_state()
+
+    def clone(self) -> Self:
+        twin = type(self).__new__(type(self))
+        twin._adopt(self._rules, list(self._finished), self._states.copy(), copy.copy(self._referee))
+        twin._fixed_deals = self._fixed_deals
+        return twin
+
+    __copy__ = clone
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = self.clone()
+        vars(twin).update(copy.deepcopy(pickles.added_attributes(vars(self)), memo))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return pickles.stored(vars(self))
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        vars(self).update(pickles.restored(stored))
+
+    def resample(self, seat: int, seed: int | None = None) -> Game:
+        """A game drawn evenly from all that the seat cannot tell from this one. Later deals are new."""
+        twin: Game = self.view(seat).resample(seed)
+        twin._finished, twin._referee = list(self._finished), copy.copy(self._referee)
+        if self.is_over:
+            twin._finished[-1:] = [twin._states.copy()]
+        return twin
+
+    def __str__(self) -> str:
+        return str(open_view(self))
+
+    def __repr__(self) -> str:
+        return f"<Game of {self._rules.preset}, round {self.round}, {self.phase}>"
+
+    def _fix_deal(self) -> None:
+        if self.round < len(self._fixed_deals):
+            family_of(self._rules).fix_deal(self._rules, self._states, self._fixed_deals[self.round])
+
+
+# What the rest of the project needs of a game. These are functions, since a method would be public.
+
+
+def game_from_states(rules: Rules, finished: list[Array], states: Array) -> Game:
+    game = Game.__new__(Game)
+    game._adopt(rules, finished, states, Referee("raise"))
+    return game
+
+
+@game_behind.register(View)
+def _game_behind(view: View, states: Array) -> Game:
+    return game_from_states(view.rules, [], states)
+
+
+def present_state(game: Game) -> Array:
+    """An array of one struct: the game's own, and no copy."""
+    return game._states
+
+
+def finished_rounds(game: Game) -> list[Array]:
+    """The last state of each. The list is the game's own."""
+    return game._finished
+
+
+def rounds_of(game: Game) -> list[Array]:
+    """The finished rounds, and the one being played."""
+    return (game._finished or [game._states]) if game.is_over else [*game._finished, game._states]
+
+
+def open_view(game: Game, states: Array | None = None) -> View:
+    """A spectator's view, with all hands shown, of the present or of a finished round."""
+    shown = (game._states if states is None else states).copy()
+    shown["viewer"] = max(shown["player"][0], 0)
+    return view_of(game._rules, shown, shows_all=True)
+
+
+def last_points(game: Game) -> list[int]:
+    """What each seat scored in the round that finished last."""
+    points: list[int] = game._finished[-1]["points"][0, : game._rules.num_players].tolist()
+    return points
+
+
+def share_referee(game: Game, referee: Referee) -> None:
+    game._referee = referee
+
+
+def play_absolute(game: Game, action: int) -> int:
+    """Returns the next player, ROUND_OVER (the next round is dealt), or ILLEGAL (nothing has changed)."""
+    rules = game._rules
+    outcome = family_of(rules).loops.play_one(struct_of(rules), game._states, action)
+    if outcome == ROUND_OVER:
+        keep_round_and_deal(game)
+    return outcome
+
+
+def keep_round_and_deal(game: Game) -> None:
+    game._finished.append(game._states.copy())
+    if not game.is_over:
+        family_of(game._rules).loops.deal(struct_of(game._rules), game._states, FIRST)
+        game._fix_deal()
+
+
+def checked_action(game: Game, codec: Codec, action: int) -> int:
+    """The legal absolute id to play for an id in the codec's encoding, or an error."""
+    if abs(action) > _LARGEST_ID:
+        raise IllegalMoveError(describe_illegal(codec, game._states, action, NONE))
+    return int(game._referee.check(codec, game._states, FIRST, np.array([action]), names_game=False)[0])
+
+
+def converted_action(game: Game, codec: Codec, action: int, *, to_absolute: bool) -> int:
+    actions = [whole_number("the action id", action, 0, _LARGEST_ID)]
+    return int(codec.convert(game._states, actions, to_absolute=to_absolute)[0])
+
+
+def _checked_deals(rules: Rules, first_round: Array, deals: Deals) -> Deals:
+    """Tries every deal now, so that none can fail in mid-match."""
+    states, checked = first_round.copy(), []
+    for number, deal in enumerate(as_list("deals", deals)):
+        try:
+            if number and rules.episode == "round":
+                raise ValueError("episode='round' plays one deal only")
+            states["round"] = number
+            family_of(rules).fix_deal(rules, states, deal)
+        except (ValueError, TypeError) as error:
+            raise type(error)(f"deals[{number}]: {error}") from None
+        checked.append(family_of(rules).deal_of(rules, states[0]))
+        states["dealer"] = (states["dealer"] + 1) % rules.num_players
+    return checked

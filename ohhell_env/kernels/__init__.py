@@ -1,0 +1,1 @@
+"""What every kernel is made from: the decorator and its cache, bit sets, vectors and random numbers."""

@@ -1,0 +1,37 @@
+"""Sets of cards, bids or seats, held as the bits of an int64."""
+
+from ohhell_env.kernels.compile import kernel
+from ohhell_env.kernels.intrinsics import deposit, lowest, pick
+
+
+@kernel
+def contains(members: int, member: int) -> bool:
+    return (members >> member) & 1 == 1
+
+
+@kernel
+def below(member: int) -> int:
+    return (1 << member) - 1
+
+
+@kernel
+def above(member: int) -> int:
+    return -2 << member
+
+
+@kernel
+def either(first: int, second: int) -> int:
+    """The first set, or the second if the first is empty."""
+    return int(pick(first != 0, first, second))
+
+
+@kernel
+def nth(members: int, index: int) -> int:
+    """The member with `index` others below it."""
+    return int(lowest(deposit(1 << index, members)))
+
+
+def members_of(members: int) -> list[int]:
+    """The set as an ascending list, for Python code."""
+    members = int(members)
+    return [member for member in range(members.bit_length()) if members >> member & 1]

@@ -1,0 +1,107 @@
+"""Keeps compiled kernels on disk.
+
+Numba's own cache notices a change only in the kernel's own file, shares one index between processes
+that may write at once, and trusts what it reads. Here each kernel is one checksummed file, written
+atomically, and stamped with every source file that its module imports.
+"""
+
+import ast
+import contextlib
+import functools
+import hashlib
+import os
+import pickle
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import compiler, serialize
+from numba.core.caching import NullCache
+from numba.core.runtime import rtsys
+
+from ohhell_env.plumbing.files import write_atomically
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+@functools.cache
+def _read_module(name: str) -> tuple[str, list[str]]:
+    """The hash of a loaded module's source, and the names it imports from this project."""
+    source = Path(sys.modules[name].__file__ or "").read_bytes()
+    imported = []
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("ohhell_"):
+            for alias in node.names:
+                submodule = f"{node.module}.{alias.name}"
+                imported.append(submodule if submodule in sys.modules else str(node.module))
+    return _digest(source), imported
+
+
+@functools.cache
+def source_stamp(module: str) -> str:
+    """Changes whenever the module changes, or any of ours that it imports, however indirectly."""
+    hashes: dict[str, str] = {}
+    waiting = [module]
+    while waiting:
+        name = waiting.pop()
+        if name not in hashes:
+            hashes[name], imported = _read_module(name)
+            waiting += imported
+    return _digest(sorted(hashes.items()))
+
+
+def _folders() -> Iterator[Path]:
+    """Where kernels may be kept, the best place first."""
+    package = Path(__file__).parent.parent
+    own_name = f"ohhell-env-{_digest(str(package))[:12]}"
+    if numba.config.CACHE_DIR:
+        yield Path(numba.config.CACHE_DIR) / own_name
+        return
+    yield package / "__pycache__" / "kernels"
+    with contextlib.suppress(RuntimeError):  # no home folder
+        yield Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / own_name
+
+
+@functools.cache
+def _announce() -> None:
+    with contextlib.suppress(OSError):
+        print("ohhell-env: compiling for first use; later runs start at once.", file=sys.stderr)
+
+
+class KernelCache(NullCache):  # type: ignore[misc]
+    def __init__(self, name: str, stamp: str) -> None:
+        self._name = name
+        self._stamp = stamp
+
+    def _file_name(self, signature: Any, codegen: Any) -> str:
+        build = (sys.version, numba.__version__, numba.config.BOUNDSCHECK, codegen.magic_tuple())
+        return _digest(self._name, str(signature), build)
+
+    def _checksum(self, payload: bytes) -> bytes:
+        return hashlib.sha256(self._stamp.encode() + payload).digest()
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # all that loading needs; a full refresh would add a third to start-up
+        for folder in _folders():
+            with contextlib.suppress(OSError):
+                stored = (folder / self._file_name(signature, context.codegen())).read_bytes()
+                checksum, payload = stored[:32], stored[32:]
+                if checksum == self._checksum(payload):
+                    return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+        _announce()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:  # holds addresses of this process
+            return
+        payload = serialize.dumps(compiled._reduce())
+        for folder in _folders():
+            with contextlib.suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
+                path = folder / self._file_name(signature, compiled.codegen)
+                write_atomically(path, self._checksum(payload) + payload)
+                return

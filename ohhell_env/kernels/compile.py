@@ -1,0 +1,80 @@
+"""The decorators that turn a function into a compiled, cached kernel."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numpy as np
+from numba.core.registry import CPUDispatcher
+from numba.core.types.functions import Dispatcher
+from numba.core.types.misc import unliteral
+from numba.core.types.scalars import Integer
+from numpy.typing import NDArray
+
+from ohhell_env.kernels.cache import KernelCache, source_stamp
+from ohhell_env.kernels.pipeline import KernelCompiler
+
+Struct: TypeAlias = Any  # one element of a structured array; its fields are attributes in a kernel
+Array: TypeAlias = Any  # a NumPy array as a kernel sees it
+Index: TypeAlias = NDArray[np.int64]  # of games, seats or actions
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INT64: Any = Integer("int64")
+
+
+class _Callee(CPUDispatcher):  # type: ignore[misc]
+    """A kernel as other kernels call it. It has no wrapper for Python, which is slow to compile."""
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        """Passes every signed integer as int64, so that a kernel is not compiled once for each width."""
+        plain: list[Any] = [unliteral(arg) for arg in args]
+        widened = [_INT64 if str(arg).startswith("int") else arg for arg in plain]
+        return super().get_call_template(tuple(widened), keywords)
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any], *, unaliased: bool = False, **options: bool) -> None:
+        # Kernels made by one factory share a name, and differ in the kernels that they close over.
+        cells = [cell.cell_contents for cell in function.__closure__ or ()]
+        callees = [cell for cell in cells if isinstance(cell, _Kernel)]
+        if len(callees) != len(cells):
+            raise TypeError(f"{function.__qualname__} may close over kernels only, or its cache goes stale")
+        function.__qualname__ += "".join(f"_{callee.full_name}" for callee in callees)
+        self.full_name: str = f"{function.__module__}.{function.__qualname__}"
+        self.stamp: str = source_stamp(function.__module__) + "".join(callee.stamp for callee in callees)
+        super().__init__(function, targetoptions=_OPTIONS | options, pipeline_class=KernelCompiler)
+        self._cache = KernelCache(self.full_name, self.stamp)
+        callee_options = _OPTIONS | options | {"no_cpython_wrapper": True}
+        self._callee = _Callee(function, targetoptions=callee_options, pipeline_class=KernelCompiler)
+        self._callee._cache = KernelCache(f"{self.full_name} as a callee", self.stamp)
+        if unaliased:
+            self._callee._compiler._customize_flags = _without_aliases
+        self.__signature__ = inspect.signature(function)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return Dispatcher(self._callee)
+
+
+def _without_aliases(flags: Any) -> Any:
+    flags.noalias = True
+    return flags
+
+
+def kernel(function: _Function) -> _Function:
+    """Compiles on first use. The kernel checks no bounds, releases the GIL, and cannot make arrays.
+
+    Without allocation there are no reference counts, which otherwise cost more than the rules do.
+    """
+    return cast(_Function, _Kernel(function, _nrt=False, forceinline=True))
+
+
+def unaliased_kernel(function: _Function) -> _Function:
+    """A kernel whose arguments never overlap, so that a write to one does not make it read the others again."""
+    return cast(_Function, _Kernel(function, unaliased=True, _nrt=False, forceinline=True))
+
+
+def allocating_kernel(function: _Function) -> _Function:
+    """A kernel that may make arrays. Only Python and other allocating kernels may call it."""
+    return cast(_Function, _Kernel(function, _nrt=True))

@@ -1,0 +1,123 @@
+"""Checks on arguments, with errors that name the cause."""
+
+import difflib
+import importlib
+import operator
+import os
+import re
+import reprlib
+from collections.abc import Iterable, Sequence
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ohhell_env.plumbing.limits import MAX_SEED
+
+
+def shown(value: object) -> str:
+    """A value for a message, cut short if it is long."""
+    brief = reprlib.Repr()
+    brief.maxstring = brief.maxother = 80
+    try:
+        return brief.repr(value)
+    except ValueError:  # an integer with more digits than Python will print
+        return "a huge number"
+
+
+def plain_name(name: str) -> str:
+    """A name without the differences of case, spaces and hyphens that people type."""
+    return re.sub(r"[\s_-]+", "_", name.strip()).casefold()
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> ValueError:
+    names = {plain_name(each): each for each in known}
+    nearest = difflib.get_close_matches(plain_name(name[:80]), names, 3, 0.5) if isinstance(name, str) else []
+    message = f"unknown {kind} {shown(name)}."
+    if nearest:
+        message += f" Did you mean {' or '.join(repr(names[each]) for each in nearest)}?"
+    if not nearest or len(names) <= 8:
+        message += f" Known: {', '.join(names.values())}."
+    return ValueError(message)
+
+
+def one_of(name: str, value: object, choices: Iterable[str]) -> str:
+    known = {plain_name(choice): choice for choice in choices}
+    if not isinstance(value, str) or plain_name(value) not in known:
+        raise unknown(name, value, known.values())
+    return known[plain_name(value)]
+
+
+def switch(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be true or false, not {shown(value)}")
+    return bool(value)
+
+
+def integer(name: str, value: Any) -> int:
+    """A Python or NumPy integer, or an array or tensor that holds one. A bool is none."""
+    if not isinstance(value, bool) and "bool" not in str(getattr(value, "dtype", "")):
+        try:
+            return operator.index(value)
+        except TypeError:
+            pass
+    raise TypeError(f"{name} must be a whole number, not {shown(value)}")
+
+
+def whole_number(name: str, value: object, least: int, most: int) -> int:
+    number = integer(name, value)
+    if not least <= number <= most:
+        raise ValueError(f"{name} must be from {least:,} to {most:,}, not {shown(number)}")
+    return number
+
+
+def check_version(what: str, version: int, newest: int) -> None:
+    if version > newest:
+        raise ValueError(f"{what}: version {version} is newer than this release's {newest}, so upgrade ohhell-env")
+
+
+def seed_or_fresh(seed: object) -> int:
+    """The seed, checked, or one from the operating system for None."""
+    return int.from_bytes(os.urandom(8)) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+
+
+def as_list(name: str, value: object) -> list[Any]:
+    if isinstance(value, str | bytes) or not isinstance(value, Sequence):
+        raise TypeError(f"{name} must be a list, not {shown(value)}")
+    return list(value)
+
+
+def _flat_array(name: str, values: Any, length: int, kinds: str, wanted: str) -> NDArray[Any]:
+    try:
+        array = np.asarray(values)
+    except (TypeError, ValueError, RuntimeError) as error:  # ragged, or a tensor on a GPU
+        raise TypeError(f"{name} must be an array of {wanted}: {error}") from None
+    if array.dtype.kind not in kinds and array.size:
+        raise TypeError(f"{name} must be {wanted}, not {array.dtype}")
+    if array.shape != (length,):
+        raise ValueError(f"{name} must have shape ({length},), one for each game, not {array.shape}")
+    return array
+
+
+def integer_array(name: str, values: object, length: int) -> NDArray[np.int64]:
+    """A copy that kernels may trust: other threads cannot change it after it is checked."""
+    return _flat_array(name, values, length, "iu", "integers").astype(np.int64, order="C")
+
+
+def flag_array(name: str, values: object, length: int) -> NDArray[np.bool_]:
+    return _flat_array(name, values, length, "b", "booleans").astype(np.bool_, order="C")
+
+
+class MissingExtraError(ImportError):
+    """An optional dependency is not installed."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f"this needs the '{extra}' extra ({error}). "
+            f'Install it from your clone of ohhell-env with: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,1 @@
+"""Matches as JSON Lines, and as arrays."""

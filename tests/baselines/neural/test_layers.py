@@ -1,0 +1,19 @@
+"""The kernels between a network's matrix products. The trainer's tests compare the whole pass with torch."""
+
+import numpy as np
+
+from ohhell_baselines.neural.layers import NORM_EPSILON, add_to_owners, normalise
+
+
+def test_a_hand_is_the_sum_of_its_cards_and_may_be_empty():
+    hands = np.zeros((4, 2), np.float32)
+    add_to_owners(np.array([[1, 2], [3, 4], [5, 6]], np.float32), np.array([0, 0, 2]), hands)
+    assert hands.tolist() == [[4, 6], [0, 0], [5, 6], [0, 0]]
+
+
+def test_the_norm_holds_for_rows_that_are_flat_or_far_from_zero():
+    inputs = np.array([[1, 2, 6], [40001, 40002, 40006], [1e7, 1e7, 1e7]], np.float32)
+    weight, bias, out = np.float32([1, 2, 3]), np.float32([0, 1, -1]), np.empty_like(inputs)
+    normalise(inputs, weight, bias, out)
+    expected = np.array([-2, -1, 3]) / np.sqrt(14 / 3 + NORM_EPSILON) * weight + bias
+    np.testing.assert_allclose(out, [expected, expected, bias], atol=1e-6)

@@ -1,0 +1,92 @@
+"""`ohhell serve` itself."""
+
+import re
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from cli.table.serving import PATIENCE
+from ohhell_cli import main
+from ohhell_cli.table import roster
+from ohhell_cli.table.listening import listen
+from ohhell_env import make_rules
+
+STUCK_AGENT = """
+import threading
+
+def stuck(view):
+    print("thinking", flush=True)
+    threading.Event().wait()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_it_serves_on_the_loopback_address_until_interrupted_even_while_a_bot_thinks(tmp_path):
+    (tmp_path / "mine.py").write_text(STUCK_AGENT)
+    flags = ["mine:stuck", "--port", "0", "--no-open", "--game", "pocha", "--rule", "num_players=5"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "ohhell_cli", "serve", *flags],
+        cwd=tmp_path,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
+            with httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False) as client:
+                assert "<title>Oh Hell</title>" in client.get("/").text
+                assert client.post("api/agents").json()["default"] == "mine:stuck"
+                form = client.post("api/form", json={}).json()
+                assert (form["preset"]["value"], form["num_players"]["value"]) == ("pocha", 5)
+
+                match = client.post("api/matches", json={"players": ["mine:stuck"] * 5}).json()["id"]
+                with ThreadPoolExecutor(1) as pool:
+                    pool.submit(client.post, f"api/matches/{match}/advance", json={"turn": 0})
+                    assert process.stdout.readline() == "thinking\n"
+                    process.send_signal(signal.SIGINT)
+                    errors = process.communicate(timeout=PATIENCE)[1]
+            assert errors.endswith("interrupted\n")
+            assert "Traceback" not in errors
+        finally:
+            process.kill()
+
+
+def test_a_port_in_use_gets_one_line(capsys):
+    with listen("127.0.0.1", 0) as taken:
+        port = taken.getsockname()[1]
+        assert main(["serve", "--no-open", "--port", str(port)]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert f"port {port} is in use" in line
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--port", "70000"], "--port must be from 0 to 65,535"),
+        (["--host", ""], "--host is empty"),
+        (["--port", "0", "heuristik"], "Did you mean 'heuristic'"),
+        (["--rule", "num_players=9"], "from 2 to 7"),
+    ],
+)
+def test_a_bad_flag_is_explained(capsys, flags, cause):
+    assert main(["serve", "--no-open", *flags]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_a_missing_extra_is_named(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    assert main(["serve"]) == 2
+    assert 'pip install ".[table]"' in capsys.readouterr().err
+
+
+def test_folders_are_offered_by_distinct_labels_and_not_by_path(tmp_path, monkeypatch):
+    monkeypatch.setattr(roster, "load_agent", lambda *_: None)
+    folders = [tmp_path / "a" / "run", tmp_path / "b" / "run", tmp_path / "random"]
+    for folder in folders:
+        folder.mkdir(parents=True)
+    offered = roster.Roster([f"{folder}/" for folder in folders], make_rules())
+    assert (offered.labels[-3:], offered.default) == (["run", "run (2)", "random (2)"], "run")

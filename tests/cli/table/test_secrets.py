@@ -1,0 +1,89 @@
+"""No response holds anything that the person's seat may not know."""
+
+import json
+import re
+
+import pytest
+
+from cli.table.serving import SEED, Seat, connected, is_over, is_your_turn
+from ohhell_env import Game, make_rules
+from ohhell_env.core.rules import deck_of
+from ohhell_env.records.record import parse_record
+from ohhell_env.rows.options import opener_of
+
+TABLES = {
+    "oh hell": make_rules("oh_hell", hand_sizes=[3, 1, 2]),
+    "forehead and hidden bids": make_rules("oh_hell", hand_sizes=[1, 2, 1], forehead=True, bidding="hidden"),
+    "the dealer's shown card": make_rules("pocha", num_players=3, ranks_per_suit=3, hand_sizes=[4, 4, 4]),
+    "rows": make_rules("sevens", num_players=7, num_rounds=1),
+    "a stock": make_rules("cinquillo", num_players=2, num_rounds=2),
+}
+
+
+def cards_named(text, rules):
+    return set(re.findall(r"[\w-]+", text)) & set(deck_of(rules).names)
+
+
+def visible_cards(rules, deal, moves):
+    """Worked out from the whole deal, without the engine's views."""
+    hands = deal["hands"]
+    visible = {*hands[0], deal.get("turned"), *(move for _, move in moves)}
+    if rules.family == "rows":
+        passers = [seat for seat, move in moves if move == "pass"]
+        drawn = {card for seat, card in zip(passers, deal.get("stock", []), strict=False) if seat == 0}
+        return visible | drawn | {opener_of(rules)}  # which the rules name, wherever it is
+    if rules.forehead and len(hands[0]) == 1:
+        visible |= {card for hand in hands for card in hand}
+        return visible - set(hands[0]) if len(moves) < rules.num_players else visible
+    return visible
+
+
+@pytest.mark.parametrize("rules", TABLES.values(), ids=TABLES)
+def test_no_response_of_a_match_names_a_hidden_card(rules):
+    with connected(rules=rules) as client:
+        seat, heard = Seat(client, [None] + ["random"] * (rules.num_players - 1)), []
+        while True:
+            seat.post("opinion", turn=seat.turn, agent="random")
+            for move in seat.barred[:1] if is_your_turn(seat.scene) else rules.moves[-1:]:
+                assert seat.post("play", turn=seat.turn, move=move).status_code == 400
+            heard.append((seat.scene, " ".join(seat.responses)))
+            seat.responses.clear()
+            if is_over(seat.scene):
+                break
+            seat.step()
+        played = json.loads(seat.post("record").json()["line"])
+
+    moments = [(deal, deal["moves"][:made]) for deal in played["rounds"] for made in range(len(deal["moves"]) + 1)]
+    for (deal, moves), (scene, text) in zip(moments, heard, strict=True):
+        assert set(scene["seats"][0]["cards"]) <= cards_named(text, rules) <= visible_cards(rules, deal, moves)
+        if scene["phase"] == "bidding" and rules.bidding == "hidden":
+            assert set(scene["bids"][1:]) == {None}
+            assert scene["balance"] == ["Bids", "Hidden"] or all(bidder == 0 for bidder, _ in moves)
+
+
+@pytest.mark.parametrize("rules", [make_rules("pocha", max_hand=3), make_rules("cinquillo", target_score=99)], ids=str)
+def test_a_record_in_mid_match_holds_the_finished_rounds_only(rules):
+    with connected(rules=rules) as client:
+        seat = Seat(client)
+        assert "finished rounds only" in seat.post("record").json()["error"]
+        seat.play_until(lambda scene: scene["phase"] == "scored")
+        between_rounds = seat.post("record").json()["line"]
+        seat.play_until(is_your_turn).step()
+        assert seat.post("record").json()["line"] == between_rounds
+
+    record = parse_record(between_rounds)
+    assert record.game.deals == Game(rules, seed=SEED).deals
+    assert record.game.scores == [each["score"] for each in seat.scene["seats"]]
+    assert record.players == ("human", "random", "random", "random")
+
+
+@pytest.mark.parametrize("bot", ["cli.table.bots:crashing", "cli.table.bots:cheating"])
+def test_a_failing_bot_shows_its_cards_to_the_terminal_only(bot, caplog):
+    with connected(bot) as client:
+        seat = Seat(client, [None, bot, bot, bot]).play_until(lambda scene: scene["to_move"] != 0)
+        response = seat.post("advance", turn=seat.turn)
+        assert seat.post("scene").json() == seat.scene
+    assert response.status_code == 502
+    assert bot in response.text
+    assert not cards_named(response.text, make_rules())
+    assert cards_named(caplog.text, make_rules())

@@ -1,0 +1,195 @@
+"""The server's side of the table: its form, its refusals and its limits."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from cli.table import bots
+from cli.table.serving import PATIENCE, Seat, connected, is_over, is_your_turn
+from ohhell_cli.table.app import MAX_RECORD_BYTES, MAX_REQUEST_BYTES
+from ohhell_cli.table.lobby import MAX_OPEN
+from ohhell_env import PRESETS, Game, make_rules
+from ohhell_env.records.record import record_line
+
+
+@pytest.fixture(scope="module")
+def client():
+    with connected("cli.table.bots:Valuing", "cli.table.bots:slow") as client:
+        yield client
+
+
+def test_every_choice_that_the_form_offers_is_accepted(client):
+    for preset in PRESETS:
+        form = client.post("form", json={"preset": preset}).json()
+        assert [choice["value"] for choice in form["preset"]["choices"]] == list(PRESETS)
+        assert [choice["value"] for choice in form["length"]["choices"]] == ["long", "short"]
+        for name, field in ({"num_players": form["num_players"]} | form["house_rules"]).items():
+            for value in [choice["value"] for choice in field["choices"]] or [not field["value"]]:
+                changed = client.post("form", json={"preset": preset, "options": {name: value}}).json()
+                assert (changed | changed["house_rules"])[name]["value"] == value
+
+
+def test_the_short_game_starts_at_seven_cards(client):
+    scene = Seat(client, length="short").scene
+    assert (scene["heading"], scene["hand_size"]) == ("Round 1 of 13", 7)
+
+
+def test_the_command_line_sets_the_form_but_not_the_classic_game():
+    with connected("greedy", rules=make_rules(num_players=3, hand_sizes=[2], scoring={"made": 7})) as client:
+        form = client.post("form", json={}).json()
+        assert form["num_players"]["value"] == 3
+        assert form["house_rules"]["scoring"]["choices"][-1]["value"]["made"] == 7
+        assert [choice["words"] for choice in form["length"]["choices"]] == ["Long: 1 round, up to 2 cards"]
+        assert client.post("agents").json()["default"] == "greedy"
+        assert Seat(client, preset="oh_hell", is_classic=True).scene["heading"] == "Round 1 of 19"
+
+
+def test_an_illegal_repeated_or_stale_move_changes_nothing(client):
+    seat = Seat(client)
+    seat.play_until(lambda scene: scene["phase"] == "playing" and seat.barred)
+    turn, legal, barred = seat.turn, seat.legal[0], seat.barred[0]
+    for action, fields, status, cause in [
+        ("play", {"turn": turn, "move": barred}, 400, "you must follow suit"),
+        ("play", {"turn": turn, "move": "bid 0"}, 400, "the bidding is over"),
+        ("play", {"turn": turn, "move": 3}, 400, "a move is a name"),
+        ("play", {"move": legal}, 400, "the turn must be a whole number"),
+        ("play", {"turn": turn - 1, "move": legal}, 409, "moved on"),
+        ("advance", {"turn": turn}, 400, "it is your turn"),
+        ("opinion", {"turn": turn + 1, "agent": "random"}, 409, "moved on"),
+    ]:
+        response = seat.post(action, **fields)
+        assert (response.status_code, cause in response.text) == (status, True), response.text
+        assert seat.post("scene").json() == seat.scene
+
+    with ThreadPoolExecutor(4) as pool:
+        repeats = list(pool.map(lambda _: seat.post("play", turn=turn, move=legal).status_code, range(4)))
+    assert sorted(repeats) == [200, 409, 409, 409]
+    assert seat.post("scene").json()["turn"] == turn + 1
+
+
+def test_nobody_moves_for_a_bot_or_after_the_end(client):
+    seat = Seat(client, [None, "random"], preset="cinquillo", length="short", options={"num_players": 2})
+    seat.play_until(lambda scene: scene["to_move"] == 1)
+    assert seat.post("play", turn=seat.turn, move="pass").json() == {"error": "it is not your turn"}
+    seat.play_until(is_over)
+    assert seat.post("advance", turn=seat.turn).json() == {"error": "the match is over"}
+
+
+@pytest.mark.parametrize("name", ["cli.table.bots:crashing", ".", "search:samples=1", ["random"], 3])
+def test_the_page_cannot_name_a_path_a_module_or_an_option(client, name):
+    seat = Seat(client).play_until(is_your_turn)
+    assert "unknown agent" in seat.post("opinion", turn=seat.turn, agent=name).text
+    assert "unknown agent" in client.post("matches", json={"players": [None, name, name, name]}).text
+
+
+def test_the_page_cannot_name_a_rules_file(client, tmp_path):
+    (tmp_path / "rules.toml").write_text("num_players = 3")
+    assert "unknown preset" in client.post("form", json={"preset": str(tmp_path / "rules.toml")}).text
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "cause"),
+    [
+        ("form", b"\xff{", 400, "must be a JSON object"),
+        ("form", "[]", 400, "must be a JSON object"),
+        ("form", "[" * 5000, 400, "nest"),
+        ("form", '{"options": 3}', 400, "the options must be"),
+        ("form", '{"options": {"hand_sizes": [1]}}', 400, "unknown house rule"),
+        ("form", '{"options": {"num_players": 9}}', 400, "from 2 to 7"),
+        ("form", '{"length": "\\ud800"}', 400, "unknown length"),
+        ("form", " " * MAX_REQUEST_BYTES + "{}", 413, "8,192 bytes"),
+        ("matches", '{"players": [null]}', 400, "a list of 4"),
+        ("matches", '{"players": [null, null, null, null]}', 400, "unknown agent"),
+        ("matches/gone/scene", "{}", 404, "closed"),
+        ("reviews", "hello", 400, "JSON"),
+        ("reviews", " " * (MAX_RECORD_BYTES + 1), 413, "1,048,576 bytes"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_bad_requests_are_told_the_cause(client, path, body, status, cause):
+    response = client.post(path, content=body)
+    assert response.status_code == status
+    assert cause in response.json()["error"]
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:9", "Origin": "http://localhost:9"}, 200),
+        ({"Host": "[::1]:9"}, 200),
+        ({"Host": "other.test"}, 403),
+        ({"Host": "localhost.other.test"}, 403),
+        ({"Host": "192.0.2.1"}, 403),
+        ({"Origin": "http://other.test"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Host": "localhost:9", "Origin": "http://localhost:10"}, 403),
+    ],
+    ids=str,
+)
+def test_a_foreign_host_or_origin_is_refused(client, headers, status):
+    assert client.post("agents", headers=headers).status_code == status
+    assert client.get(client.base_url.join("/"), headers=headers).status_code == status
+
+
+def test_listening_everywhere_admits_addresses_but_not_names():
+    with connected(host="0.0.0.0") as client:
+        assert client.post("agents", headers={"Host": "192.0.2.1:8000"}).status_code == 200
+        assert client.post("agents", headers={"Host": "other.test:8000"}).status_code == 403
+
+
+def test_the_page_may_load_nothing_from_elsewhere(client):
+    assert client.get(client.base_url.join("/")).headers["content-security-policy"].startswith("default-src 'self';")
+
+
+def test_one_table_too_many_closes_the_one_idle_longest(client):
+    def open_table():
+        return Seat(client, [None, "cli.table.bots:Valuing"], options={"num_players": 2})
+
+    in_use, idle, *others = [open_table() for _ in range(MAX_OPEN)]
+    in_use.step()
+    open_table()
+    assert [seat.post("scene").status_code for seat in (in_use, idle, others[0])] == [200, 404, 200]
+
+
+def test_a_slow_bot_stalls_neither_another_table_nor_a_reload(client):
+    waiting = Seat(client, ["cli.table.bots:slow"] * 4)
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            thinking = pool.submit(waiting.step)
+            assert bots.is_thinking.wait(PATIENCE)
+            Seat(client).play_until(is_your_turn).step()
+            assert waiting.post("scene").json()["turn"] == 0
+            assert not thinking.done()
+        finally:
+            bots.may_answer.set()
+    assert waiting.turn == 1
+
+
+def test_a_hint_ranks_every_legal_move(client):
+    seat = Seat(client).play_until(is_your_turn)
+    opinion = seat.post("opinion", turn=seat.turn, agent="cli.table.bots:Valuing").json()
+    assert (opinion["measure"], opinion["choice"]) == ("value", seat.legal[-1])
+    assert [each["move"] for each in opinion["moves"]] == seat.legal[::-1]
+
+
+def test_a_review_shows_what_a_watcher_saw():
+    with connected(rules=make_rules("pocha", hand_sizes=[2, 1, 2])) as client:
+        seat, scenes = Seat(client, ["random"] * 4), []
+        while not is_over(seat.scene):
+            scenes.append(seat.scene)
+            seat.step()
+        line = seat.post("record").json()["line"]
+        review = f"reviews/{client.post('reviews', content=line).json()['id']}"
+        shown = [client.post(f"{review}/scene", json={"turn": turn}).json() for turn in range(seat.turn + 1)]
+        assert client.post(f"{review}/scene", json={"turn": seat.turn + 1}).status_code == 400
+    assert all(scene.items() <= again.items() for scene, again in zip([*scenes, seat.scene], shown, strict=True))
+    moves = [move for deal in json.loads(line)["rounds"] for _, move in deal["moves"]]
+    assert [scene["next_move"] for scene in shown if scene["next_move"]] == moves
+
+
+def test_an_unfinished_record_without_names_can_be_reviewed(client):
+    review = client.post("reviews", content=record_line(Game("sevens", seed=0))).json()["id"]
+    scene = client.post(f"reviews/{review}/scene", json={"turn": 0}).json()
+    assert (scene["last_turn"], scene["next_move"]) == (0, None)
+    assert client.post(f"reviews/{review}/opinion", json={"turn": 0, "agent": "random"}).json()["choice"] == "7D"

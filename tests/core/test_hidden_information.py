@@ -1,0 +1,89 @@
+"""When all that a seat cannot see is dealt again, nothing that the seat is given changes."""
+
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import ohhell_env as oh
+from setups import ENCODINGS, any_setups, every_table, seeds
+from walks import replayed, sampled_seats
+
+AGENTS = ("random", "greedy", "heuristic", "search:samples=4", "neural")
+
+
+def everything_shown(game, seat):
+    view = game.view(seat)
+    observations = [game.observe(seat, encoding).tobytes() for encoding in ENCODINGS]
+    return view, pickle.dumps(view), str(view), view.legal_actions, game.information_state(seat), observations
+
+
+def redealt(game, seat, seed):
+    """Played from the start under another seed, so that it shares nothing with the game but its moves."""
+    return replayed(game.resample(seat, seed), seed=seed + 1)
+
+
+@settings(max_examples=40)
+@given(any_setups, seeds)
+def test_a_sample_replays_legally_and_shows_the_seat_the_same(setup, seed):
+    for game, _, seat in sampled_seats(setup.shortened(), seed, count=8):
+        assert everything_shown(game.resample(seat, 1), seat) == everything_shown(game, seat)
+        assert everything_shown(redealt(game, seat, 1), seat) == everything_shown(game, seat)
+
+
+def shown_by_env(game, seat, encoding):
+    env = oh.env(game.rules, encoding=encoding, render_mode="ansi", render_seat=seat)
+    env.reset(options={"deals": game.deals})
+    for _, move in game.history:
+        env.step(env.from_absolute(game.action_id(move)))
+    seen = env.observe(f"player_{seat}")
+    return seen["observation"].tobytes(), seen["action_mask"].tobytes(), env.render(), env.infos
+
+
+@every_table
+def test_observations_masks_and_text_do_not_depend_on_hidden_cards(setup):
+    changed = 0
+    for number, (game, _, seat) in enumerate(sampled_seats(setup, seed=3, count=6)):
+        twin, encoding = redealt(game, seat, number), ENCODINGS[number % 2]
+        changed += twin.deals != game.deals
+        assert shown_by_env(twin, seat, encoding) == shown_by_env(game, seat, encoding)
+    assert changed
+
+
+@every_table
+@pytest.mark.parametrize("name", AGENTS)
+@pytest.mark.filterwarnings("ignore:.*trained")
+def test_no_agents_choice_depends_on_hidden_cards(setup, name):
+    agent, twin = (oh.load_agent(name, setup.rules, seed=0) for _ in range(2))
+    for game, _, _ in sampled_seats(setup, seed=4, count=4):
+        if (seat := game.current_player) is not None:
+            assert agent.choose(game.view(seat)) == twin.choose(redealt(game, seat, 0).view(seat))
+
+
+def test_your_card_on_your_forehead_changes_nothing_until_all_have_bid():
+    rules = oh.make_rules("oh_hell", num_players=3, hand_sizes=[1], forehead=True)
+    games = [
+        oh.Game(rules, deals=[{"dealer": 2, "hands": [[own], ["9D"], ["9H"]], "turned": "2S"}])
+        for own in ("AS", "AH", "2D", "TC")
+    ]
+    for bid in ("bid 0", "bid 1", "bid 1"):
+        assert games[0].view(0).known_hands == [[], ["9D"], ["9H"]]
+        assert all(everything_shown(game, 0) == everything_shown(games[0], 0) for game in games)
+        for game in games:
+            game.step(bid)
+    assert [game.view(0).hand for game in games] == [["AS"], ["AH"], ["2D"], ["TC"]]
+
+
+def test_hidden_bids_change_nothing_for_the_others_until_all_have_bid():
+    low, high = (oh.Game("pocha", bidding="hidden", hand_sizes=[5], seed=0) for _ in range(2))
+    first = low.current_player
+    low.step("bid 0")
+    high.step("bid 5")
+    others = [seat for seat in range(4) if seat != first]
+    for _ in others:
+        assert all(everything_shown(low, seat) == everything_shown(high, seat) for seat in others)
+        low.step("bid 1")
+        high.step("bid 1")
+    for encoding in ENCODINGS:
+        assert not np.array_equal(low.observe(others[0], encoding), high.observe(others[0], encoding))

@@ -1,0 +1,49 @@
+"""The docs' observation tables are made from the layouts. A failure prints the table to paste in."""
+
+import pytest
+
+import ohhell_env as oh
+from pages import ROOT
+from setups import Setup
+
+COLUMNS = {
+    ("tricks", "absolute"): {
+        "`oh_hell`": Setup("oh_hell", {}),
+        "`pocha`, `forehead`": Setup("pocha", {"forehead": True}),
+    },
+    ("tricks", "relative"): {"Shape": Setup("oh_hell", {})},
+    ("rows", "absolute"): {
+        "`cinquillo`": Setup("cinquillo", {}),
+        "`sevens` for two": Setup("sevens", {"num_players": 2}),
+    },
+    ("rows", "relative"): {"Shape": Setup("cinquillo", {})},
+}
+
+
+def observation_table(family, encoding):
+    """The last column must have every field."""
+    columns = COLUMNS[family, encoding]
+    layouts = [oh.env(setup.rules, encoding=encoding).layout for setup in columns.values()]
+    shapes = [{field.name: " x ".join(map(str, field.shape)) for field in layout.fields} for layout in layouts]
+    rows = [
+        ["Field", *columns, "Meaning"],
+        ["---"] * (len(columns) + 2),
+        *([f"`{name}`", *(each.get(name, "-") for each in shapes), meaning] for name, _, meaning in layouts[-1].fields),
+        ["In all", *(str(layout.size) for layout in layouts), "features"],
+        ["", *(str(layout.num_actions) for layout in layouts), "actions"],
+    ]
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+@pytest.mark.parametrize(("family", "encoding"), COLUMNS)
+def test_the_table_is_current(family, encoding):
+    table = observation_table(family, encoding)
+    print(table)
+    assert table in (ROOT / "docs" / f"{family}.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("preset", ["oh_hell", "cinquillo"])
+def test_every_option_is_in_the_table_of_house_rules(preset):
+    lines = (ROOT / "docs" / "house-rules.md").read_text(encoding="utf-8").splitlines()
+    listed = {line.split("`")[1] for line in lines if line.startswith("| `")}
+    assert oh.make_rules(preset).to_dict().keys() - {"preset"} <= listed

@@ -1,0 +1,123 @@
+"""The engine and the reference play the same matches, under every option, and agree on every turn."""
+
+import random
+from dataclasses import asdict
+
+import pytest
+from hypothesis import example, given, settings
+
+from reference.cards import of_suit
+from setups import TABLE_SIZES, Setup, row_setups, seeds, trick_setups
+from walks import paired_positions
+
+
+def trick_view(round, seat):
+    return {
+        "phase": "over" if round.is_over else "bidding" if round.is_bidding else "playing",
+        "hand_size": round.size,
+        "trump": round.trump,
+        "turned": round.turned,
+        "bids": [round.bid_known_to(seat, other) for other in round.match.seats],
+        "tricks": round.taken,
+        "leader": round.leader,
+        "table": [card for _, card in round.table],
+        "last_trick": round.past_tricks[-1] if round.past_tricks else [],
+    }
+
+
+def row_view(round, seat):
+    match = round.match
+    return {
+        "phase": "over" if round.is_over else "playing",
+        "table": round.table,
+        "rows": {suit: in_deck_order(match, of_suit(round.table, suit)) for suit in match.suits},
+        "playable": in_deck_order(match, match.fitting(round.table)),
+        "passes": round.passes,
+        "stock_left": len(round.stock),
+        "drawn": round.drawn[seat],
+    }
+
+
+def trick_result(round):
+    return {
+        "hand_size": round.size,
+        "trump": round.trump,
+        "bids": round.bids,
+        "tricks": round.taken,
+        "is_tie_break": round.number >= len(round.match.hand_sizes),
+    }
+
+
+def row_result(round):
+    return {"winner": round.hands.index([]), "cards_left": list(map(len, round.hands)), "passes": round.passes}
+
+
+def in_deck_order(match, cards):
+    return sorted(cards, key=match.deck.index)
+
+
+def assert_same_view(game, match, seat):
+    round, view = match.round, game.view(seat)
+    known = [in_deck_order(match, round.cards_known_to(seat, other)) for other in match.seats]
+    expected = (trick_view if game.rules.family == "tricks" else row_view)(round, seat) | {
+        "seat": seat,
+        "dealer": round.dealer,
+        "round": len(match.rounds) - 1,
+        "current_player": game.current_player,
+        "scores": game.scores,
+        "hand": known[seat],
+        "known_hands": known,
+        "cards_left": list(map(len, round.hands)),
+        "history": round.history_known_to(seat),
+        "legal_moves": game.legal_moves() if seat == game.current_player else [],
+    }
+    assert {name: getattr(view, name) for name in expected} == expected
+    assert game.hand(seat) == in_deck_order(match, round.hands[seat])
+
+
+def assert_same_match(setup, seed):
+    chance, rounds = random.Random(seed), 0
+    for game, match in paired_positions(setup, seed):
+        assert game.is_over == match.is_over
+        assert game.current_player == (None if match.is_over else match.round.player)
+        assert sorted(game.legal_moves()) == ([] if match.is_over else sorted(match.round.legal_moves()))
+        assert_same_view(game, match, chance.choice(match.seats))
+        if match.is_over or len(match.rounds) > rounds:
+            rounds = len(match.rounds)
+            assert game.scores == match.scores
+            assert game.winners == (match.leaders if match.is_over else [])
+
+    result = trick_result if game.rules.family == "tricks" else row_result
+    assert [asdict(line) for line in game.sheet] == [
+        {"dealer": round.dealer, "points": [round.points(seat) for seat in match.seats], **result(round)}
+        for round in match.rounds
+    ]
+    assert game.history == [move for round in match.rounds for move in round.history]
+
+
+@pytest.mark.parametrize("preset", TABLE_SIZES)
+def test_a_preset_with_no_options(preset):
+    assert_same_match(Setup(preset, {}), seed=1)
+
+
+@pytest.mark.parametrize("must_head", [False, True])
+@pytest.mark.parametrize("must_trump", [False, True])
+@pytest.mark.parametrize("head_after_ruff", [False, True])
+def test_every_mix_of_the_duties(must_head, must_trump, head_after_ruff):
+    duties = {"must_head": must_head, "must_trump": must_trump, "head_after_ruff": head_after_ruff}
+    assert_same_match(Setup("pocha", {"num_players": 5, "hand_sizes": [8, 7, 8, 7], **duties}), seed=2)
+
+
+@settings(max_examples=90)
+@given(trick_setups(), seeds)
+@example(Setup("oh_hell", {"hand_sizes": [1], "tie_break": "extra_rounds", "scoring": "penalty"}), 0)
+def test_trick_games_under_any_options(setup, seed):
+    assert_same_match(setup, seed)
+
+
+@settings(max_examples=40)
+@given(row_setups(), seeds)
+@example(Setup("cinquillo", {"target_score": 40}), 0)
+@example(Setup("fan_tan", {"target_score": 30, "num_players": 3}), 0)
+def test_row_games_under_any_options(setup, seed):
+    assert_same_match(setup, seed)

@@ -1,0 +1,37 @@
+"""Every match ends, whatever the players do."""
+
+import pytest
+from hypothesis import given, settings
+
+import ohhell_env as oh
+from setups import row_setups, seeds
+from walks import finished
+
+
+def played_with_most_passes(game, most_moves):
+    for _ in range(most_moves):
+        if game.is_over:
+            break
+        game.step(game.legal_actions()[-1])
+    return game
+
+
+@settings(max_examples=40)
+@given(row_setups(), seeds)
+def test_a_round_ends_when_everyone_passes_whenever_they_may(setup, seed):
+    game = oh.Game(setup.but(free_pass=True, episode="round").rules, seed=seed)
+    assert played_with_most_passes(game, most_moves=730).is_over
+    assert sum(game.sheet[0].passes) > 30
+    assert abs(game.observe(0)).max() <= 1
+
+
+def test_a_target_that_nobody_reaches_ends_after_two_hundred_rounds():
+    assert len(finished(oh.Game("cinquillo", seed=0, scoring="wins", target_score=1000)).sheet) == 200
+
+
+@pytest.mark.parametrize(("tie_break", "rounds"), [("shared", 2), ("extra_rounds", 22)])
+def test_a_tie_that_never_breaks_is_shared_after_twenty_one_card_rounds(tie_break, rounds):
+    no_points = oh.Scoring(made=0, made_per_bid=0)
+    game = finished(oh.Game("pocha", seed=0, hand_sizes=[3, 2], scoring=no_points, tie_break=tie_break))
+    assert [line.hand_size for line in game.sheet] == [3, 2] + [1] * (rounds - 2)
+    assert game.winners == [0, 1, 2, 3]

@@ -1,0 +1,241 @@
+"""The settings of a training run, from Python, flags or a TOML file. Needs no torch."""
+
+import contextlib
+import math
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
+
+import tomlkit
+import tyro
+
+from ohhell_baselines.neural.belief.table import BELIEF_FAMILY
+from ohhell_baselines.neural.weights import MAX_DEPTH, MAX_WIDTH
+from ohhell_env import Rules, make_rules
+from ohhell_env.engine.presets import rules_from_flags
+from ohhell_env.plumbing.checks import one_of, plain_name, shown, switch, unknown, whole_number
+from ohhell_env.plumbing.limits import MAX_SEED, MAX_THREADS
+from ohhell_env.plumbing.settings import assignment, keys_of, read_settings, setting, typed
+
+CONFIG_NAME = "config.toml"  # in a run's folder
+DEFAULT_MINUTES = 5
+MAX_ROUNDS_AT_ONCE = 2**18
+MAX_LIST = 256
+_Repeated = tyro.conf.UseAppendAction[tuple[str, ...]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainConfig:
+    """Trains a player with PPO. Flags go on top of a config file."""
+
+    out: str | None = None
+    """A new folder for the run. By default, the next free one under runs/."""
+    resume: bool = False
+    """Go on from the checkpoint in --out, and finish what is left of the budget."""
+    minutes: float | None = None
+    """The budget in minutes of training. With neither budget, 5."""
+    decisions: int | None = None
+    """The budget in decisions trained on. Unlike minutes, it repeats exactly."""
+    seed: int = 0
+    """Decides the first weights, the deals and every draw."""
+
+    game: Annotated[str, tyro.conf.arg(metavar="PRESET|FILE")] = "oh_hell"
+    """A preset, or a TOML file of house rules."""
+    rule: Annotated[_Repeated, tyro.conf.arg(metavar="KEY=VALUE")] = ()
+    """Sets one option of the game, such as num_players=5. May be repeated."""
+    mix: tuple[str, ...] = ()
+    """Tables of one family to train on in place of --game, each like "pocha num_players=5 hook=off"."""
+    opponents: tuple[str, ...] = ("self",)
+    """Drawn evenly for each round: self, past (earlier checkpoints), or any agent."""
+    init: str | None = None
+    """Weights to start from, with their width and depth: neural, a run's folder, or a file."""
+    grow: bool = False
+    """Puts the weights of --init in a larger network, of --width and --depth, which starts out playing the same."""
+
+    width: int = 64
+    """Units in each layer."""
+    depth: int = 2
+    """Residual blocks, of two layers each."""
+    tells: bool = False
+    """In trick games, also learns what bids and plays tell about hidden cards. An --init that has tells keeps them."""
+    num_rounds: int = 8192
+    """Rounds played between updates, in each process."""
+    num_epochs: int = 2
+    """Passes over those rounds in an update."""
+    sample_share: float = 0.35
+    """The share of decisions in a pass. Those with the largest gradients are drawn most often."""
+    num_minibatches: int = 8
+    """Gradient steps in a pass."""
+    learning_rate: float = 2.5e-3
+    """Falls linearly to zero over the budget."""
+    gae_lambda: float = 0.7
+    """How far an advantage trusts later rewards over later values."""
+    clip_coef: float = 0.1
+    """PPO's limit on the change in a move's probability."""
+    ent_coef: float = 0.1
+    """The entropy bonus at the start."""
+    final_ent_coef: float = 0.03
+    """The entropy bonus at the end."""
+    barrier_coef: float = 0.001
+    """Keeps the chance of every legal move off zero, so that rare bids are still tried."""
+    vf_coef: float = 0.5
+    """The weight of the value loss."""
+    max_grad_norm: float = 1.0
+    """Longer gradients are scaled down to this."""
+
+    device: str = "cpu"
+    """cpu, cuda, or cuda:N."""
+    precision: str = "auto"
+    """float32, bfloat16, or auto: bfloat16 where the hardware has it."""
+    num_threads: int | None = None
+    """Threads for torch and for the games. By default, torch's own choice, 8 at most."""
+    save_every: float = 60
+    """Seconds between checkpoints."""
+    eval_matches: int = 1024
+    """One-round seeds in each of the ten evaluations against heuristic; 0 for none."""
+
+    def __post_init__(self) -> None:
+        for name, kind in _KINDS.items():
+            value = getattr(self, name)
+            if value is not None or name not in _OPTIONAL:
+                with setting(name):
+                    object.__setattr__(self, name, _checked(name, kind, value))
+        with setting("precision"):
+            object.__setattr__(self, "precision", one_of("precision", self.precision, ("auto", "float32", "bfloat16")))
+        object.__setattr__(self, "device", self.device.strip().lower())
+        if not re.fullmatch(r"cpu|cuda(:[0-9]{1,2})?", self.device):
+            with setting("device"):
+                raise unknown("device", self.device, ("cpu", "cuda", "cuda:0"))
+        _require(bool(self.opponents), "opponents", "opponents is empty: name self, past, or an agent")
+        _require(not self.resume or self.out is not None, "resume", "resume needs out, the folder of the run")
+        _require(not self.grow or self.init is not None, "grow", "grow needs init, the weights to grow from")
+        families = {rules.family: rules.preset for rules in tables_of(self)}
+        presets = " and ".join(families.values())
+        _require(len(families) == 1, "mix", f"mix has {presets}, but one network plays one family of games")
+        has_beliefs = not self.tells or BELIEF_FAMILY in families
+        _require(has_beliefs, "tells", f"tells are for the trick games, and {presets} is not one")
+
+
+def _require(holds: bool, key: str, message: str) -> None:
+    if not holds:
+        with setting(key):
+            raise ValueError(message)
+
+
+def tables_of(config: TrainConfig) -> tuple[Rules, ...]:
+    """The rules to train under."""
+    if not config.mix:
+        with setting("game"):
+            rules = make_rules(config.game)
+        with setting("rule"):
+            return (rules_from_flags(rules, config.rule),)
+    tables = []
+    for entry in config.mix:
+        game, *own = re.split(r"\s+(?=[\w-]+\s*=)", entry.strip())
+        with setting("mix"):
+            try:
+                tables.append(rules_from_flags(game, [*config.rule, *own]))
+            except ValueError as error:
+                raise ValueError(f"{error} (in mix {shown(entry)})") from None
+    return tuple(tables)
+
+
+def fixed_opponents(config: TrainConfig) -> set[str]:
+    """Those that are not the run's own networks."""
+    return {name for name in config.opponents if plain_name(name) not in ("self", "past")}
+
+
+def share_spent(config: TrainConfig, seconds: float, decisions: int) -> float:
+    """Of the budget. With two budgets, the first to run out counts."""
+    minutes = config.minutes or (math.inf if config.decisions else DEFAULT_MINUTES)
+    return min(max(seconds / (60 * minutes), decisions / (config.decisions or math.inf)), 1)
+
+
+def as_toml(config: TrainConfig) -> str:
+    """Everything but where the run lies, so that the file can start another."""
+    left_out = ("out", "resume")
+    return tomlkit.dumps(
+        {name: value for name, value in vars(config).items() if value is not None and name not in left_out}
+    )
+
+
+_HINTS = get_type_hints(TrainConfig)
+_OPTIONAL = {name for name, hint in _HINTS.items() if type(None) in get_args(hint)}
+_KINDS = {name: get_args(hint)[0] if name in _OPTIONAL else get_origin(hint) or hint for name, hint in _HINTS.items()}
+_RANGES: dict[str, tuple[Any, Any]] = {
+    "minutes": (1e-6, 1e6),
+    "decisions": (1, 10**15),
+    "seed": (0, MAX_SEED),
+    "width": (1, MAX_WIDTH),
+    "depth": (0, MAX_DEPTH),
+    "num_rounds": (1, MAX_ROUNDS_AT_ONCE),
+    "num_epochs": (1, 64),
+    "sample_share": (0.01, 1),
+    "num_minibatches": (1, 4096),
+    "learning_rate": (1e-12, 1e30),
+    "gae_lambda": (0, 1),
+    "clip_coef": (1e-6, 10),
+    "ent_coef": (0, 10),
+    "final_ent_coef": (0, 10),
+    "barrier_coef": (0, 10),
+    "vf_coef": (0, 100),
+    "max_grad_norm": (1e-6, 1e6),
+    "num_threads": (1, MAX_THREADS),
+    "save_every": (0, 1e9),
+    "eval_matches": (0, 10**6),
+}
+
+
+def _checked(name: str, kind: type, value: Any) -> Any:
+    if kind is bool:
+        return switch(name, value)
+    if kind is int:
+        return whole_number(name, value, *_RANGES[name])
+    if kind is float:
+        least, most = _RANGES[name]
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise TypeError(f"{name} must be a number, not {shown(value)}")
+        if not least <= value <= most:
+            raise ValueError(f"{name} must be from {least:g} to {most:g}, not {shown(value)}")
+        return float(value)
+    if kind is tuple:
+        items = value if isinstance(value, list | tuple) else [value]
+        whole_number(f"the length of {name}", len(items), 0, MAX_LIST)
+        return tuple(_checked(f"each item of {name}", str, item) for item in items)
+    if not isinstance(value, str | os.PathLike):
+        raise TypeError(f"{name} must be text, not {shown(value)}")
+    return os.fspath(value)
+
+
+def _from_text(name: str, value: Any) -> Any:
+    """Reads a number or a switch in quotes, and `rule` as a table of options."""
+    if name not in _KINDS:
+        raise unknown("setting", name, _KINDS)
+    if name == "rule" and isinstance(value, dict):
+        return [assignment(option, each) for option, each in value.items()]
+    if _KINDS[name] in (str, tuple):
+        return value.strip() if isinstance(value, str) else value
+    value = typed(value)
+    if isinstance(value, str):
+        with contextlib.suppress(ValueError):
+            value = float(value)
+    return int(value) if _KINDS[name] is int and isinstance(value, float) and value.is_integer() else value
+
+
+def read_config(path: str | os.PathLike[str], **settings: Any) -> TrainConfig:
+    """A config from a TOML file, with settings on top. A rules file that it names is looked for beside it first."""
+    file = read_settings(path)
+    try:
+        if not file.values:
+            raise ValueError("it holds no settings")
+        values = {}
+        for name, value in file.values.items():
+            with setting(name):
+                values[name] = _from_text(name, value)
+        if isinstance(game := values.get("game"), str) and (Path(path).parent / game).is_file():
+            values["game"] = str(Path(path).parent / game)
+        return TrainConfig(**(values | settings))
+    except (ValueError, TypeError) as error:
+        raise (error if settings.keys() & keys_of(error)[:1] else file.blame(error)) from None

@@ -1,0 +1,83 @@
+"""What a run shows of itself: a progress bar, evaluations, metrics and a learning curve."""
+
+import io
+import json
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from rich.console import Console
+from rich.progress import Progress
+from torch.utils.tensorboard import SummaryWriter
+
+from ohhell_baselines import NeuralAgent, evaluate
+from ohhell_env.plumbing.files import write_atomically
+from ohhell_training.run.learner import Learner
+
+EVALUATIONS, LOG_LINES = 10, 200  # in a whole run, however long, which keeps memory and files small
+EVALUATION_SEED = 999
+
+
+class Monitor:
+    def __init__(self, folder: Path, learner: Learner) -> None:
+        self._folder, self._learner = folder, learner
+        self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+        self._bar = Progress(console=self._console, transient=True, disable=not self._console.is_terminal)
+        self._task = self._bar.add_task("Training", total=1)
+        # Events after the checkpoint belong to iterations that will be played again.
+        self._board = SummaryWriter(str(folder / "tensorboard"), purge_step=learner.counters.decisions + 1)
+        self._progress = learner.progress
+        self._bar.start()
+
+    def report(self, metrics: dict[str, float], *, may_evaluate: bool) -> None:
+        counters, before, now = self._learner.counters, self._progress, self._learner.progress
+        self._progress = now
+        self._bar.update(self._task, completed=now)
+        if int(now * LOG_LINES) == int(before * LOG_LINES):
+            return
+        line = {"iteration": counters.iteration, "decisions": counters.decisions, "seconds": counters.seconds} | metrics
+        if int(now * EVALUATIONS) > int(before * EVALUATIONS) and self._learner.config.eval_matches and may_evaluate:
+            line |= self._evaluate()
+        counters.metrics.append(line)
+        for name, value in line.items():
+            self._board.add_scalar(name, value, counters.decisions)
+        self.write_metrics()
+
+    def write_metrics(self) -> None:
+        lines = "".join(json.dumps(line) + "\n" for line in self._learner.counters.metrics)
+        write_atomically(self._folder / "metrics.jsonl", lines.encode())
+
+    def close(self) -> None:
+        self._bar.stop()
+        self._board.close()
+
+    def _evaluate(self) -> dict[str, float]:
+        learner, rules, counters = self._learner, self._learner.tables[0], self._learner.counters
+        agent = NeuralAgent(rules, 0, learner.weights())
+        result = evaluate(
+            agent, "heuristic", rules, matches=learner.config.eval_matches, seed=EVALUATION_SEED, episode="round"
+        )
+        low, high = result.margin_interval or (result.margin, result.margin)
+        self._console.print(
+            f"{learner.progress:4.0%}  {counters.seconds:5.0f} s  {counters.decisions:>13,} decisions  "
+            f"margin against heuristic {result.margin:+.2f} ({low:+.2f} to {high:+.2f})"
+        )
+        figures = {"margin": result.margin, "margin_low": low, "margin_high": high}
+        self._draw_curve([*counters.metrics, figures | {"decisions": counters.decisions}])
+        return figures
+
+    def _draw_curve(self, lines: list[dict[str, float]]) -> None:
+        measured = [line for line in lines if "margin" in line]
+        decisions, margins, lows, highs = (
+            [line[name] for line in measured] for name in ("decisions", "margin", "margin_low", "margin_high")
+        )
+        figure = Figure(figsize=(7, 4), layout="constrained")
+        axes, rules = figure.subplots(), self._learner.tables[0]
+        axes.axhline(0, color="grey", linewidth=1, label="heuristic")
+        axes.fill_between(decisions, lows, highs, alpha=0.25, label="95% interval")
+        axes.plot(decisions, margins, marker="o", label="this run")
+        axes.set(xlabel="Decisions trained on", ylabel="Margin a round against heuristic")
+        axes.set_title(f"{rules.preset}, {rules.num_players} players")
+        axes.legend(loc="lower right")
+        picture = io.BytesIO()
+        figure.savefig(picture, format="png", dpi=110)
+        write_atomically(self._folder / "curve.png", picture.getvalue())
