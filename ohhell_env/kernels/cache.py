@@ -9,14 +9,13 @@ import ast
 import contextlib
 import functools
 import hashlib
-import os
 import pickle
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numba
+import platformdirs
 from numba.core import compiler, serialize
 from numba.core.caching import NullCache
 from numba.core.runtime import rtsys
@@ -54,16 +53,19 @@ def source_stamp(module: str) -> str:
     return _digest(sorted(hashes.items()))
 
 
-def _folders() -> Iterator[Path]:
+@functools.cache
+def _folders() -> list[Path]:
     """Where kernels may be kept, the best place first."""
     package = Path(__file__).parent.parent
     own_name = f"ohhell-env-{_digest(str(package))[:12]}"
     if numba.config.CACHE_DIR:
-        yield Path(numba.config.CACHE_DIR) / own_name
-        return
-    yield package / "__pycache__" / "kernels"
+        return [Path(numba.config.CACHE_DIR) / own_name]
+    folders = [package / "__pycache__" / "kernels"]
     with contextlib.suppress(RuntimeError):  # no home folder
-        yield Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / own_name
+        folders.append(platformdirs.user_cache_path(own_name, appauthor=False))
+    is_checkout = (package.parent / "baselines" / "ohhell_baselines").is_dir()
+    # pip would leave a cache beside an installed package behind, and with it a folder that still imports.
+    return [folder for folder in (folders if is_checkout else folders[::-1]) if folder.is_absolute()]
 
 
 @functools.cache

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
+from numba.core import config
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.types.functions import Dispatcher
 from numba.core.types.misc import unliteral
@@ -23,7 +25,18 @@ _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_w
 _INT64: Any = Integer("int64")
 
 
-class _Callee(CPUDispatcher):  # type: ignore[misc]
+class _AlwaysCompiled(CPUDispatcher):  # type: ignore[misc]
+    def compile(self, signature: Any) -> Any:
+        """Overrules NUMBA_DISABLE_JIT, which debuggers set for the user's own code. Kernels cannot run as Python."""
+        with global_compiler_lock:
+            usual, config.DISABLE_JIT = config.DISABLE_JIT, False
+            try:
+                return super().compile(signature)
+            finally:
+                config.DISABLE_JIT = usual
+
+
+class _Callee(_AlwaysCompiled):
     """A kernel as other kernels call it. It has no wrapper for Python, which is slow to compile."""
 
     def get_call_template(self, args: Any, keywords: Any) -> Any:
@@ -33,7 +46,7 @@ class _Callee(CPUDispatcher):  # type: ignore[misc]
         return super().get_call_template(tuple(widened), keywords)
 
 
-class _Kernel(CPUDispatcher):  # type: ignore[misc]
+class _Kernel(_AlwaysCompiled):
     def __init__(self, function: Callable[..., Any], *, unaliased: bool = False, **options: bool) -> None:
         # Kernels made by one factory share a name, and differ in the kernels that they close over.
         cells = [cell.cell_contents for cell in function.__closure__ or ()]

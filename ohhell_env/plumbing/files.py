@@ -1,11 +1,15 @@
 """Reads text files however they were saved, and writes files whole or not at all."""
 
+import contextlib
 import io
 import json
 import os
 import secrets
+import time
 from pathlib import Path
 from typing import TextIO
+
+_PAUSES = (0.01, 0.05, 0.25)  # seconds
 
 
 def open_text(path: str | os.PathLike[str]) -> TextIO:
@@ -26,12 +30,22 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> No
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        partial.replace(path)
+        _replace(partial, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         if os.path.lexists(partial):
             partial.unlink()
+
+
+def _replace(partial: Path, path: Path) -> None:
+    """Windows refuses while another program has the file open, which a reader or a virus scanner soon ends."""
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            partial.replace(path)
+            return
+        time.sleep(pause)
+    partial.replace(path)
 
 
 def check_is_new(path: str | os.PathLike[str]) -> None:

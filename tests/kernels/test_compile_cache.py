@@ -48,17 +48,17 @@ class Install:
         """Puts a file where the folder would go, which stops even an administrator from writing in it."""
         (self.root / folder).touch()
 
-    def start(self):
+    def start(self, **variables):
         env = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
-        env |= {"XDG_CACHE_HOME": str(self.root / "user_cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+        env |= {"XDG_CACHE_HOME": str(self.root / "user_cache"), "PYTHONDONTWRITEBYTECODE": "1"} | variables
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen([sys.executable, "-c", PROGRAM], cwd=self.root, env=env, text=True, **pipes)
 
     def run(self):
         return outcome(self.start())
 
-    def cached_files(self):
-        return [path for path in (self.root / "ohhell_env" / "__pycache__").rglob("*") if path.is_file()]
+    def cached_files(self, folder="user_cache"):
+        return [path for path in (self.root / folder).rglob("*") if path.is_file()]
 
 
 def outcome(process):
@@ -90,9 +90,27 @@ def test_a_damaged_cache_is_mended(install):
     assert [install.run(), install.run()] == [(20, True), (20, False)]
 
 
-def test_a_read_only_install_uses_the_users_cache_folder(install):
-    install.block("ohhell_env/__pycache__")
+def test_an_install_leaves_nothing_beside_the_package_and_a_checkout_nothing_elsewhere(install):
+    install.run()
+    assert not (install.root / "ohhell_env" / "__pycache__").exists()
+    shutil.rmtree(install.root / "user_cache")
+    (install.root / "baselines" / "ohhell_baselines").mkdir(parents=True)
+    install.run()
+    assert (len(install.cached_files("ohhell_env/__pycache__")), install.cached_files()) == (2, [])
+
+
+def test_with_a_read_only_home_the_cache_lies_beside_the_package(install):
+    install.block("user_cache")
     assert [install.run(), install.run()] == [(20, True), (20, False)]
+
+
+def test_kernels_compile_when_a_debugger_has_turned_numba_off(install):
+    (install.root / "ohhell_tiny" / "callee.py").write_text(CALLEE.format("len(numpy.zeros(1).nonzero())"))
+    for module in ("callee", "caller"):
+        path = install.root / "ohhell_tiny" / f"{module}.py"
+        source = path.read_text().replace("import kernel", "import allocating_kernel as kernel")
+        path.write_text(f"import numpy\n{source}")
+    assert outcome(install.start(NUMBA_DISABLE_JIT="1")) == (20, True)
 
 
 def test_kernels_run_with_no_writable_folder_at_all(install):

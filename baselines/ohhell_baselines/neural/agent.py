@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ohhell_baselines.neural.weights import Weights, play_options
+from ohhell_baselines.neural.familiarity import play_options
+from ohhell_baselines.neural.weights import Weights
 from ohhell_baselines.scripted.policy import SeededAgent
 from ohhell_env import Opinion, Rules, View, Views, make_rules
 from ohhell_env.agents.agent import checked_view

@@ -17,12 +17,12 @@ from ohhell_baselines.neural.belief.table import (
     belief_features,
 )
 from ohhell_baselines.neural.cards import DESCRIBERS, cards_in
+from ohhell_baselines.neural.familiarity import unfamiliar_options
 from ohhell_baselines.neural.layers import add_fits, add_scaled, add_to_owners, normalise, rectify
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
 from ohhell_env import Rules, Views, make_rules
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import encoding_label, family_of
-from ohhell_env.core.rules import deck_of, options_of
 from ohhell_env.plumbing.checks import whole_number
 
 FORMAT_VERSION = 2
@@ -31,18 +31,6 @@ ENCODING = "relative"
 MAX_WIDTH, MAX_DEPTH = 2048, 16
 # Both are long sums. At full size they drown what the blocks add, and the network learns more slowly.
 OBSERVATION_SCALE, HAND_SCALE = 0.3, 0.5
-
-
-def play_options(rules: Rules) -> dict[str, Any]:
-    """The options that change how a round is played or paid."""
-    options = {name: value for name, value in rules.to_dict().items() if name in options_of(rules)}
-    # The encoding hides the names of suits, so to a network one is like another.
-    if isinstance(options.get("trump"), list):
-        options["trump"] = " and ".join(sorted({"none" if suit == "none" else "fixed" for suit in options["trump"]}))
-    if options.get("double_suit"):
-        options["double_suit"] = "any suit"
-    deck = {"deck": "Spanish" if deck_of(rules).is_spanish else "French"}
-    return deck | {name: value for name, value in options.items() if options_of(rules)[name].changes_play}
 
 
 def describe_encoding(rules: Rules, label: str) -> dict[str, Any]:
@@ -155,12 +143,7 @@ class Weights:
 
     def warn_if_unfamiliar(self, rules: Rules) -> None:
         """Warns once about the options whose values no table in training had."""
-        known = [play_options(each) for each in self.trained_on]
-        news = [
-            f"{name}={value}"
-            for name, value in play_options(rules).items()
-            if all(each[name] != value for each in known)
-        ]
+        news = unfamiliar_options(rules, self.trained_on)
         message = f"{self.source} was not trained with {', '.join(news)}, so it may play weakly"
         if news and message not in self._warned:
             self._warned.add(message)
