@@ -1,6 +1,9 @@
 # Every target sets up what it needs, with Python 3.11 or later and nothing else.
 PYTHON ?= python3
 BIN := .venv/bin
+CHECK_PYTHON := import sys; sys.version_info >= (3, 11) or sys.exit( \
+	"ohhell-env needs Python 3.11 or later, and this is %d.%d. Name another, as in: make PYTHON=python3.12 $(MAKECMDGOALS)" \
+	% sys.version_info[:2])
 
 .PHONY: help demo test lint test-integrations test-install
 
@@ -32,8 +35,10 @@ test-integrations: .venv-integrations/with-integrations
 test-install: .venv/with-dev
 	$(BIN)/pytest -n 2 tests/install
 
-# VENV/with-EXTRA marks that the extra is installed there.
+# VENV/with-EXTRA marks that the extra is installed there. A venv whose Python is too old, or gone, is made anew.
 .venv/with-train .venv/with-dev .venv-integrations/with-integrations: pyproject.toml constraints.txt
-	test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
-	$(@D)/bin/python -m pip install --quiet -c constraints.txt -e ".[$(@F:with-%=%)]"
+	@test -x $(@D)/bin/pip && $(@D)/bin/python -c '$(CHECK_PYTHON)' 2>/dev/null || { \
+		$(PYTHON) -c '$(CHECK_PYTHON)' && \
+		$(PYTHON) -m venv $$($(@D)/bin/python -c '$(CHECK_PYTHON)' 2>/dev/null || echo --clear) $(@D); }
+	$(@D)/bin/python -m pip install -c constraints.txt -e ".[$(@F:with-%=%)]"
 	touch $@

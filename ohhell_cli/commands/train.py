@@ -11,7 +11,8 @@ import tyro
 
 import ohhell_training
 from ohhell_training import TrainConfig, read_config
-from ohhell_training.config import CONFIG_NAME
+from ohhell_training.config import split_entry
+from ohhell_training.config_files import CONFIG_NAME
 
 
 def _defaults(flags: list[str]) -> TrainConfig:
@@ -25,12 +26,17 @@ def _defaults(flags: list[str]) -> TrainConfig:
         config = read_config(given.config)
     elif given.resume and given.out and (Path(given.out) / CONFIG_NAME).exists():
         config = read_config(Path(given.out) / CONFIG_NAME)
-        if any(flag.partition("=")[0] == "--rule" for flag in flags):  # they are repeated, not added
-            config = replace(config, rule=())
     else:
         return TrainConfig()
     # A budget among the flags replaces the file's, whichever unit that was in.
     return replace(config, minutes=None, decisions=None) if given.minutes or given.decisions else config
+
+
+def _table_flags(config: TrainConfig) -> list[str]:
+    """The run's first table, as other commands take it."""
+    game, *own = split_entry(config.mix[0]) if config.mix else [config.game]
+    rules = [part for rule in (*config.rule, *own) for part in ("--rule", rule)]
+    return rules if game == "oh_hell" else ["--game", game, *rules]
 
 
 def run(flags: list[str]) -> None:
@@ -42,10 +48,10 @@ def run(flags: list[str]) -> None:
         Args:
             config: A TOML file of these settings. Flags go on top of it.
         """
+        last_of_each = reversed(dict.fromkeys(reversed(settings.rule)))  # a resumed run's rules may be typed again
+        settings = replace(settings, rule=tuple(last_of_each))
         folder = ohhell_training.train(settings)
         if os.environ.get("RANK", "0") == "0":
-            game = [] if settings.game == "oh_hell" else ["--game", settings.game]
-            rules = [part for rule in settings.rule for part in ("--rule", rule)]
-            print(f"Trained. To measure it: {shlex.join(['ohhell', 'evaluate', str(folder), *game, *rules])}")
+            print(f"Trained. To measure it: {shlex.join(['ohhell', 'evaluate', str(folder), *_table_flags(settings)])}")
 
     tyro.cli(train, args=flags, prog="ohhell train")

@@ -64,6 +64,8 @@ def test_the_core_works_and_then_each_extra(publish, tmp_path):
     check_table(user)
     user.install("[train]")
     check_training(user)
+    user.run("pip", "uninstall", "--yes", "ohhell-env")
+    assert "No module named 'ohhell_env'" in user.run("python", "-c", "import ohhell_env", status=1).stderr
 
 
 def check_files(user, source):

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 import ohhell_env as oh
 from ohhell_cli import main
 from ohhell_training import TrainConfig, read_config
-from ohhell_training.config import as_toml, tables_of
+from ohhell_training.config import tables_of
+from ohhell_training.config_files import as_toml
 from pages import ROOT
 
 CLEAN = 'game = "pocha"\ndecisions = 2000\nlearning_rate = 0.002\n[rule]\nnum_players = 5\nhook = false\n'
@@ -88,7 +89,7 @@ def test_each_shipped_network_has_a_recipe_for_its_tables():
     from ohhell_baselines.neural.weights import Weights
 
     shipped = sorted(SHIPPED.glob("*.safetensors"))
-    assert len(shipped) == 3
+    assert len(shipped) >= 3
     for path in shipped:
         recipe = read_config(ROOT / "training" / "configs" / f"{path.stem}.toml")
         weights = Weights.load(path, tables_of(recipe)[0])

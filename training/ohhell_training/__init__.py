@@ -1,9 +1,11 @@
 """Self-play PPO in PyTorch. The names in `__all__` are the public ones."""
 
+import os
 from pathlib import Path
 
 from ohhell_env.plumbing.checks import import_extra
-from ohhell_training.config import TrainConfig, read_config
+from ohhell_training.config import TrainConfig
+from ohhell_training.config_files import read_config
 
 __all__ = ["TrainConfig", "read_config", "train"]
 
@@ -12,6 +14,8 @@ def train(config: TrainConfig) -> Path:
     """Trains until the budget is spent, and returns the run's folder, which loads as an agent."""
     if not isinstance(config, TrainConfig):
         raise TypeError(f"train takes a TrainConfig, not {type(config).__name__}")
+    # Read as torch is imported. Threads that spin while they wait starve each other on a busy machine.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     for module in ("torch", "tensorboard", "matplotlib"):
         import_extra(module, "train")
     from ohhell_training.run.loop import run_training

@@ -1,14 +1,11 @@
-"""The settings of a training run, from Python, flags or a TOML file. Needs no torch."""
+"""The settings of a training run, from Python or flags. Needs no torch."""
 
-import contextlib
 import math
 import os
 import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
-import tomlkit
 import tyro
 
 from ohhell_baselines.neural.belief.table import BELIEF_FAMILY
@@ -17,13 +14,20 @@ from ohhell_env import Rules, make_rules
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import one_of, plain_name, shown, switch, unknown, whole_number
 from ohhell_env.plumbing.limits import MAX_SEED, MAX_THREADS
-from ohhell_env.plumbing.settings import assignment, keys_of, read_settings, setting, typed
+from ohhell_env.plumbing.settings import setting
 
-CONFIG_NAME = "config.toml"  # in a run's folder
 DEFAULT_MINUTES = 5
 MAX_ROUNDS_AT_ONCE = 2**18
 MAX_LIST = 256
 _Repeated = tyro.conf.UseAppendAction[tuple[str, ...]]
+
+
+class _DefaultNumber(int):
+    """A default, which gives way to `init` where the same number, typed, would not."""
+
+
+def is_given(value: object) -> bool:
+    return not isinstance(value, _DefaultNumber)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +39,7 @@ class TrainConfig:
     resume: bool = False
     """Go on from the checkpoint in --out, and finish what is left of the budget."""
     minutes: float | None = None
-    """The budget in minutes of training. With neither budget, 5."""
+    """The budget in minutes of training. With neither budget, 5; with both, the first to run out."""
     decisions: int | None = None
     """The budget in decisions trained on. Unlike minutes, it repeats exactly."""
     seed: int = 0
@@ -50,13 +54,13 @@ class TrainConfig:
     opponents: tuple[str, ...] = ("self",)
     """Drawn evenly for each round: self, past (earlier checkpoints), or any agent."""
     init: str | None = None
-    """Weights to start from, with their width and depth: neural, a run's folder, or a file."""
+    """Weights to start from: neural, a run's folder, or a file. A larger --width or --depth grows them."""
     grow: bool = False
-    """Puts the weights of --init in a larger network, of --width and --depth, which starts out playing the same."""
+    """Grows --init to --width and --depth even where those are the defaults. It starts out playing the same."""
 
-    width: int = 64
+    width: int = _DefaultNumber(64)
     """Units in each layer."""
-    depth: int = 2
+    depth: int = _DefaultNumber(2)
     """Residual blocks, of two layers each."""
     tells: bool = False
     """In trick games, also learns what bids and plays tell about hidden cards. An --init that has tells keeps them."""
@@ -97,9 +101,9 @@ class TrainConfig:
     """One-round seeds in each of the ten evaluations against heuristic; 0 for none."""
 
     def __post_init__(self) -> None:
-        for name, kind in _KINDS.items():
+        for name, kind in KINDS.items():
             value = getattr(self, name)
-            if value is not None or name not in _OPTIONAL:
+            if is_given(value) and (value is not None or name not in _OPTIONAL):
                 with setting(name):
                     object.__setattr__(self, name, _checked(name, kind, value))
         with setting("precision"):
@@ -124,6 +128,11 @@ def _require(holds: bool, key: str, message: str) -> None:
             raise ValueError(message)
 
 
+def split_entry(entry: str) -> list[str]:
+    """An entry of `mix` as its game, followed by its own `key=value` options."""
+    return re.split(r"\s+(?=[\w-]+\s*=)", entry.strip())
+
+
 def tables_of(config: TrainConfig) -> tuple[Rules, ...]:
     """The rules to train under."""
     if not config.mix:
@@ -133,7 +142,7 @@ def tables_of(config: TrainConfig) -> tuple[Rules, ...]:
             return (rules_from_flags(rules, config.rule),)
     tables = []
     for entry in config.mix:
-        game, *own = re.split(r"\s+(?=[\w-]+\s*=)", entry.strip())
+        game, *own = split_entry(entry)
         with setting("mix"):
             try:
                 tables.append(rules_from_flags(game, [*config.rule, *own]))
@@ -153,17 +162,9 @@ def share_spent(config: TrainConfig, seconds: float, decisions: int) -> float:
     return min(max(seconds / (60 * minutes), decisions / (config.decisions or math.inf)), 1)
 
 
-def as_toml(config: TrainConfig) -> str:
-    """Everything but where the run lies, so that the file can start another."""
-    left_out = ("out", "resume")
-    return tomlkit.dumps(
-        {name: value for name, value in vars(config).items() if value is not None and name not in left_out}
-    )
-
-
 _HINTS = get_type_hints(TrainConfig)
 _OPTIONAL = {name for name, hint in _HINTS.items() if type(None) in get_args(hint)}
-_KINDS = {name: get_args(hint)[0] if name in _OPTIONAL else get_origin(hint) or hint for name, hint in _HINTS.items()}
+KINDS = {name: get_args(hint)[0] if name in _OPTIONAL else get_origin(hint) or hint for name, hint in _HINTS.items()}
 _RANGES: dict[str, tuple[Any, Any]] = {
     "minutes": (1e-6, 1e6),
     "decisions": (1, 10**15),
@@ -207,35 +208,3 @@ def _checked(name: str, kind: type, value: Any) -> Any:
     if not isinstance(value, str | os.PathLike):
         raise TypeError(f"{name} must be text, not {shown(value)}")
     return os.fspath(value)
-
-
-def _from_text(name: str, value: Any) -> Any:
-    """Reads a number or a switch in quotes, and `rule` as a table of options."""
-    if name not in _KINDS:
-        raise unknown("setting", name, _KINDS)
-    if name == "rule" and isinstance(value, dict):
-        return [assignment(option, each) for option, each in value.items()]
-    if _KINDS[name] in (str, tuple):
-        return value.strip() if isinstance(value, str) else value
-    value = typed(value)
-    if isinstance(value, str):
-        with contextlib.suppress(ValueError):
-            value = float(value)
-    return int(value) if _KINDS[name] is int and isinstance(value, float) and value.is_integer() else value
-
-
-def read_config(path: str | os.PathLike[str], **settings: Any) -> TrainConfig:
-    """A config from a TOML file, with settings on top. A rules file that it names is looked for beside it first."""
-    file = read_settings(path)
-    try:
-        if not file.values:
-            raise ValueError("it holds no settings")
-        values = {}
-        for name, value in file.values.items():
-            with setting(name):
-                values[name] = _from_text(name, value)
-        if isinstance(game := values.get("game"), str) and (Path(path).parent / game).is_file():
-            values["game"] = str(Path(path).parent / game)
-        return TrainConfig(**(values | settings))
-    except (ValueError, TypeError) as error:
-        raise (error if settings.keys() & keys_of(error)[:1] else file.blame(error)) from None

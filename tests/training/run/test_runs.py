@@ -21,34 +21,15 @@ import ohhell_env as oh
 from ohhell_baselines.neural.tensors import read_tensors, write_tensors
 from ohhell_cli import main
 from ohhell_training import TrainConfig, read_config, train
-from ohhell_training.config import as_toml
+from ohhell_training.config_files import as_toml
 from ohhell_training.run.folder import CHECKPOINT_VERSION
-from ohhell_training.run.learner import Learner
 from ohhell_training.soap import STEP_SIZE
 from pages import ROOT
+from runs import before_iteration, counters_of, weights_of
 
 SAMPLES = ROOT / "tests" / "samples"
 MIXED = {"opponents": ("self", "past", "greedy"), "mix": ("oh_hell num_players=3", "pocha hook=off")}
 HALVED = {"num_threads": 2, "num_rounds": 2048, "rule": ("hand_sizes=2",), "decisions": 60_000}
-
-
-def weights_of(run):
-    return {name: tensor.tobytes() for name, tensor in load_file(Path(run) / "weights.safetensors").items()}
-
-
-def counters_of(run):
-    return read_tensors(Path(run) / "checkpoint.safetensors", "checkpoint", CHECKPOINT_VERSION)[0]["counters"]
-
-
-def before_iteration(monkeypatch, number, act):
-    iterate = Learner.iterate
-
-    def wrapped(learner):
-        if learner.counters.iteration == number:
-            act(learner)
-        return iterate(learner)
-
-    monkeypatch.setattr(Learner, "iterate", wrapped)
 
 
 def test_a_run_leaves_its_record_and_loads_as_an_agent(tiny):

@@ -49,7 +49,7 @@ class Learner:
                 self.tables[0], config.width, config.depth, tells=config.tells, in_bfloat16=worker.in_bfloat16
             )
         if start is not None:
-            grows = config.grow or config.tells != start.tells
+            grows = (config.width, config.depth, config.tells) != (start.width, start.depth, start.tells)
             self.network.load_tensors(grown(start, self.network.to_tensors()) if grows else start.tensors)
         self.network.to(worker.device)
         self.optimizers = optimizers_for(self.network)

@@ -5,66 +5,64 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from ohhell_baselines import evaluate
-from ohhell_baselines.neural.agent import shipped_weights
-from ohhell_baselines.neural.weights import Weights
-from ohhell_env.plumbing.checks import plain_name
-from ohhell_training.config import CONFIG_NAME, TrainConfig, read_config, tables_of
-from ohhell_training.run.folder import CHECKPOINT_NAME, open_run, save_run
+from ohhell_training.config import TrainConfig
+from ohhell_training.run.folder import CHECKPOINT_NAME, claimed_folder, discard_run, open_run, save_run, skipped_if_held
 from ohhell_training.run.learner import Learner
-from ohhell_training.run.migrations import in_newest_format, with_former_defaults
+from ohhell_training.run.migrations import in_newest_format
 from ohhell_training.run.monitor import Monitor
+from ohhell_training.run.start import starting_point
 from ohhell_training.workers import join_workers
 
+# torch has no class for these on a CPU. The last is what its matrix library makes of it.
+_OUT_OF_MEMORY = ("allocate memory", "not enough memory", "out of memory", "bad_alloc", "could not create a primitive")
 _IDLE_ITERATIONS = 1000  # this many in a row without a decision show that the rules leave none to make
 
 
 def run_training(config: TrainConfig) -> Path:
-    with join_workers(config) as worker:
-        config, start = worker.from_first(lambda: _starting_point(config))
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(_memory_advice(config))
+        worker = stack.enter_context(join_workers(config))
+        config, start = worker.from_first(lambda: starting_point(config))
         learner = Learner(config, worker, start)
         _warm_up(learner)
-        folder, checkpoint = worker.from_first(lambda: open_run(config))
+        folder = worker.from_first(lambda: stack.enter_context(claimed_folder(config)))
+        checkpoint = worker.from_first(lambda: open_run(folder, config))
         if checkpoint:
             counters, tensors = checkpoint
             learner.restore(counters, in_newest_format(tensors, learner))
+            if learner.progress == 1 and worker.rank == 0:
+                warnings.warn(f"{folder} has spent this budget already. To go on, give it a larger one", stacklevel=1)
         try:
             _iterate(learner, folder)
-        except FloatingPointError as error:
+        except Exception as error:
+            has_learnt = bool(checkpoint or learner.counters.iteration)
+            if not has_learnt and worker.rank == 0:
+                discard_run(folder)
+            if not isinstance(error, FloatingPointError):
+                raise
+            kept = f"{folder / CHECKPOINT_NAME} is the last good checkpoint. " if has_learnt else ""
             raise FloatingPointError(
                 f"{error} in iteration {learner.counters.iteration + 1}, so training has stopped. "
-                f"{folder / CHECKPOINT_NAME} is the last good checkpoint. Try a lower learning_rate"
+                f"{kept}Try a lower learning_rate"
             ) from None
     return folder
 
 
-def _starting_point(config: TrainConfig) -> tuple[TrainConfig, Weights | None]:
-    """The weights that `init` names, and the config with their shape. A checkpoint no longer needs them."""
-    folder = Path(config.out or "")
-    if config.resume and (folder / CONFIG_NAME).exists():
-        saved = read_config(folder / CONFIG_NAME)
-        config = with_former_defaults(config, saved)
-        if config.init is not None and (folder / CHECKPOINT_NAME).exists():
-            return _shaped_like(saved, config), None
-    if config.init is None:
-        return config, None
-    rules = tables_of(config)[0]
-    start = shipped_weights(rules) if plain_name(config.init) == "neural" else Weights.load(config.init, rules)
-    if config.grow and (config.width < start.width or config.depth < start.depth):
-        raise ValueError(
-            f"grow cannot shrink a network: {config.init} has width {start.width} and depth {start.depth}, "
-            f"and this run has width {config.width} and depth {config.depth}"
-        )
-    return _shaped_like(start, config), start
-
-
-def _shaped_like(model: TrainConfig | Weights, config: TrainConfig) -> TrainConfig:
-    size = config if config.grow else model
-    return replace(config, width=size.width, depth=size.depth, tells=config.tells or model.tells)
+@contextlib.contextmanager
+def _memory_advice(config: TrainConfig) -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and not any(words in str(error) for words in _OUT_OF_MEMORY):
+            raise
+        raise MemoryError(
+            f"an iteration of {config.num_rounds:,} rounds does not fit. Lower num_rounds, or train a smaller network"
+        ) from error
 
 
 def _warm_up(learner: Learner) -> None:
@@ -98,8 +96,11 @@ def _iterate(learner: Learner, folder: Path) -> None:
                 raise ValueError("under these rules every move is forced, so there is nothing to learn")
             if monitor:
                 monitor.report(metrics, may_evaluate=not stopping)
-                if stopping or learner.progress == 1 or time.monotonic() - saved_at >= learner.config.save_every:
+                if stopping or learner.progress == 1:
                     save_run(folder, learner)
+                elif time.monotonic() - saved_at >= learner.config.save_every:
+                    with skipped_if_held():
+                        save_run(folder, learner)
                     saved_at = time.monotonic()
     if learner.progress < 1:
         if monitor:

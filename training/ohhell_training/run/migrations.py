@@ -1,5 +1,6 @@
 """Lets a run that an earlier release began be resumed by this one."""
 
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -23,6 +24,8 @@ def with_former_defaults(config: TrainConfig, saved: TrainConfig) -> TrainConfig
         for name, former in _FORMER_DEFAULTS.items()
         if getattr(saved, name) in former and getattr(config, name) == getattr(TrainConfig, name)
     }
+    for name, value in kept.items():
+        warnings.warn(f"this run goes on with {name} {value}, as it began, and not {vars(config)[name]}", stacklevel=1)
     return replace(config, **kept)
 
 

@@ -11,6 +11,7 @@ from torch.utils.tensorboard import SummaryWriter
 
 from ohhell_baselines import NeuralAgent, evaluate
 from ohhell_env.plumbing.files import write_atomically
+from ohhell_training.run.folder import BOARD_NAME, METRICS_NAME, skipped_if_held
 from ohhell_training.run.learner import Learner
 
 EVALUATIONS, LOG_LINES = 10, 200  # in a whole run, however long, which keeps memory and files small
@@ -24,7 +25,7 @@ class Monitor:
         self._bar = Progress(console=self._console, transient=True, disable=not self._console.is_terminal)
         self._task = self._bar.add_task("Training", total=1)
         # Events after the checkpoint belong to iterations that will be played again.
-        self._board = SummaryWriter(str(folder / "tensorboard"), purge_step=learner.counters.decisions + 1)
+        self._board = SummaryWriter(str(folder / BOARD_NAME), purge_step=learner.counters.decisions + 1)
         self._progress = learner.progress
         self._bar.start()
 
@@ -44,7 +45,8 @@ class Monitor:
 
     def write_metrics(self) -> None:
         lines = "".join(json.dumps(line) + "\n" for line in self._learner.counters.metrics)
-        write_atomically(self._folder / "metrics.jsonl", lines.encode())
+        with skipped_if_held():
+            write_atomically(self._folder / METRICS_NAME, lines.encode())
 
     def close(self) -> None:
         self._bar.stop()
@@ -80,4 +82,5 @@ class Monitor:
         axes.legend(loc="lower right")
         picture = io.BytesIO()
         figure.savefig(picture, format="png", dpi=110)
-        write_atomically(self._folder / "curve.png", picture.getvalue())
+        with skipped_if_held():
+            write_atomically(self._folder / "curve.png", picture.getvalue())

@@ -1,0 +1,166 @@
+"""A run's folder among other programs, and settings that must not be lost on the way to it."""
+
+import errno
+import os
+import subprocess
+import sys
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import torch
+
+import ohhell_env as oh
+from ohhell_baselines.neural.weights import Weights
+from ohhell_cli import main
+from ohhell_training import TrainConfig, train
+from ohhell_training.run.folder import claimed_folder
+from runs import before_iteration, counters_of, weights_of
+
+SMALL = ["--num-rounds", "8", "--eval-matches", "0", "--num-threads", "1"]
+
+
+def test_a_second_trainer_is_kept_out_of_a_folder_in_use(tiny, monkeypatch):
+    config = tiny()
+
+    def intrude(learner):
+        monkeypatch.undo()
+        with pytest.raises(ValueError, match="in use by another trainer"):
+            train(replace(config, resume=True))
+
+    before_iteration(monkeypatch, 1, intrude)
+    assert weights_of(train(config)) == weights_of(train(tiny("alone")))
+
+
+def test_runs_that_start_together_get_a_folder_each(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with claimed_folder(TrainConfig()) as first, claimed_folder(TrainConfig()) as second:
+        assert (first.name, second.name) == ("run-1", "run-2")
+
+
+def test_a_strangers_folder_is_left_as_it_is(tiny, tmp_path):
+    (tmp_path / "run").mkdir()
+    (tmp_path / "run" / ".notes").touch()
+    with pytest.raises(ValueError, match="is not empty"):
+        train(tiny(resume=True))
+    assert os.listdir(tmp_path / "run") == [".notes"]
+
+
+def test_resuming_says_when_it_starts_afresh_or_has_nothing_left_to_do(tiny):
+    with pytest.warns(UserWarning, match="no run to resume in .*run, so a new one starts"):
+        train(tiny(resume=True, decisions=1))
+    with pytest.warns(UserWarning, match="has spent this budget already"):
+        train(tiny(resume=True, decisions=1))
+
+
+@pytest.mark.parametrize(
+    ("flags", "shape", "warning"),
+    [
+        ([], (16, 1), ""),
+        (["--width", "24"], (24, 1), ""),
+        (["--width", "64"], (64, 1), ""),
+        (["--depth", "2", "--width", "8"], (16, 2), "width 8 is not used"),
+    ],
+)
+def test_a_size_given_with_init_is_used_or_said_not_to_be(tiny, tmp_path, capsys, flags, shape, warning):
+    command = [
+        "train",
+        *SMALL,
+        "--init",
+        str(train(tiny("first", decisions=1))),
+        "--out",
+        str(tmp_path / "run"),
+        *flags,
+    ]
+    for more in (["--decisions", "1"], ["--decisions", "400", "--resume"]):
+        with warnings.catch_warnings():
+            warnings.simplefilter("always")
+            assert main([*command, *more]) == 0
+        weights, errors = Weights.load(tmp_path / "run", oh.make_rules()), capsys.readouterr().err
+        assert (weights.width, weights.depth) == shape
+        assert warning in errors if warning else "warning" not in errors
+
+
+def test_a_game_beside_a_mix_is_said_not_to_be_used(tmp_path, capsys):
+    flags = ["--game", "fan_tan", "--mix", "sevens num_players=3", "--decisions", "1", "--out", str(tmp_path / "run")]
+    assert main(["train", *SMALL, *flags]) == 0
+    printed = capsys.readouterr()
+    assert "game 'fan_tan' is not used" in printed.err
+    assert printed.out.endswith("--game sevens --rule num_players=3\n")
+
+
+@pytest.mark.parametrize("table", [["--game", "house.toml"], ["--mix", "house.toml hook=off", "pocha"]])
+def test_a_run_resumes_from_another_folder(tiny, tmp_path, monkeypatch, table):
+    train(tiny("rival", decisions=1))
+    monkeypatch.chdir(tmp_path)
+    Path("house.toml").write_text("num_players = 3")
+    assert main(["train", *SMALL, *table, "--opponents", "rival", "--decisions", "1", "--out", "run"]) == 0
+    monkeypatch.chdir("run")
+    for decisions in (100, 200):
+        assert main(["train", "--out", ".", "--resume", "--decisions", str(decisions)]) == 0
+        assert counters_of(".")["decisions"] >= decisions
+
+
+@pytest.mark.parametrize("house", ['num_players = 3\nscoring = "penalty"', 'preset = "sevens"\nace_high = true'])
+def test_a_released_run_resumes_without_its_rules_file(tiny, tmp_path, house):
+    (tmp_path / "house.toml").write_text(house)
+    run = train(tiny(game=tmp_path / "house.toml", decisions=1))
+    (run / "rules-1.toml").unlink()  # the release kept no copy
+    assert main(["train", "--out", str(run), "--resume", "--decisions", "1000"]) == 0
+    assert counters_of(run)["decisions"] >= 1000
+
+
+def test_resuming_compares_what_settings_mean(tiny, tmp_path):
+    train(tiny(rule=("num_players=5", "hook=off"), opponents=("self", "greedy"), decisions=1))
+    (tmp_path / "house.toml").write_text("hook = false")
+    same = {"game": tmp_path / "house.toml", "opponents": ("Self", "GREEDY"), "resume": True}
+    assert counters_of(train(tiny(**same, rule=("num_players = 5",))))["decisions"] >= 3000
+    with pytest.raises(ValueError, match="num_players was 5, not 6"):
+        train(tiny(**same, rule=("num_players = 6",)))
+
+
+def test_a_lack_of_memory_gets_one_line_and_leaves_nothing_in_the_way(tmp_path, monkeypatch, capsys):
+    command = ["train", *SMALL, "--decisions", "1", "--out", str(tmp_path / "run")]
+    with monkeypatch.context() as patch:
+        before_iteration(patch, 0, lambda _: torch.empty(2**60, dtype=torch.uint8))
+        assert main(command) == 2
+    assert capsys.readouterr().err.splitlines()[-1].startswith("error: not enough memory: an iteration of 8 rounds")
+    assert main([*command, "--width", "8"]) == 0
+
+
+def hold_open(monkeypatch, name, times):
+    """As on Windows, where a file that is open cannot be replaced."""
+    rename, refusals = Path.replace, iter(range(times))
+
+    def rename_unless_held(source, target):
+        if target.name == name and target.exists() and next(refusals, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", rename_unless_held)
+    monkeypatch.setattr("ohhell_env.plumbing.files._PAUSES", (0, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("name", "times"),
+    [("curve.png", 10**6), ("metrics.jsonl", 10**6), ("weights.safetensors", 5), ("checkpoint.safetensors", 5)],
+)
+def test_looking_at_a_file_never_stops_a_run(tiny, monkeypatch, name, times):
+    expected = weights_of(train(tiny("unwatched", decisions=1500)))
+    before_iteration(monkeypatch, 0, lambda _: hold_open(monkeypatch, name, times))
+    with pytest.warns(UserWarning, match=f"{name} is out of date"):
+        assert weights_of(train(tiny(decisions=1500, save_every=0, eval_matches=2))) == expected
+
+
+def test_the_last_save_waits_for_a_reader(tiny, monkeypatch):
+    before_iteration(monkeypatch, 0, lambda _: hold_open(monkeypatch, "checkpoint.safetensors", 2))
+    assert counters_of(train(tiny(decisions=1)))["iteration"] == 1
+
+
+def test_torch_is_imported_with_threads_that_do_not_spin(tmp_path):
+    (tmp_path / "torch.py").write_text("import os; raise SystemExit(os.environ['OMP_WAIT_POLICY'])")
+    script = "import ohhell_training as t; t.train(t.TrainConfig())"
+    env = {name: value for name, value in os.environ.items() if name != "OMP_WAIT_POLICY"}
+    result = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert result.stderr.split()[-1] == "PASSIVE"
