@@ -1,17 +1,20 @@
 """Picks the command, and turns a user's mistake into a line and an exit status."""
 
 import importlib
+import inspect
 import io
 import os
 import sys
 import traceback
 import warnings
 from collections.abc import Sequence
+from typing import get_type_hints
 
 # Each is the function of that name in the module `commands/<name>.py`, imported only when it is run.
 COMMANDS = {
     "train": "Train a player with PPO",
     "evaluate": "Measure one agent against a table of another",
+    "compare": "Measure two agents on the same deals, and pair the results",
     "tournament": "Measure every agent against every other",
     "play": "Play in the terminal",
     "serve": "Play in the browser, and look inside agents",
@@ -20,8 +23,7 @@ COMMANDS = {
     "bench": "Measure speed, beside other environments",
 }
 MISTAKE, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
-_CALLERS_OF_AGENTS = ("ohhell_env.agents.agent", "ohhell_env.agents.loading")
-_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "torch", "tyro"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,33 +40,41 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits
-        return CLOSED_PIPE
     except Exception as error:
-        message = _as_mistake(error)
+        from ohhell_env.agents.blame import fault_in
+
+        fault = fault_in(error)
+        if isinstance(error, BrokenPipeError) and not fault:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits
+            return CLOSED_PIPE
+        message = _as_agents_fault(error, *fault) if fault else _as_mistake(error)
         if message is None or os.environ.get("OHHELL_TRACEBACK"):
             raise
-        print(f"error: {message}", file=sys.stderr)
+        notes = [note for note in getattr(error, "__notes__", ()) if not (fault and note.startswith(fault.who))]
+        print(f"error: {message}", *notes, sep="\n", file=sys.stderr)
         return MISTAKE
     return 0
 
 
+def _as_agents_fault(error: BaseException, who: str, what: str, when: str) -> str:
+    """Names the last line of the user's own code that ran, if the error came from there."""
+    place = None
+    for raised in (error, error.__cause__ or error):
+        for frame, line in traceback.walk_tb(raised.__traceback__):
+            module = frame.f_globals.get("__name__", "")
+            if not module.startswith("ohhell_") and module.partition(".")[0] not in _LIBRARIES:
+                place = f"{os.path.basename(frame.f_code.co_filename)}, line {line}"
+    if place is None:
+        return f"{who} failed {when}: {what.partition(': ')[2] or what}"
+    return f"{who} raised {what} ({place}) {when}. OHHELL_TRACEBACK=1 shows more."
+
+
 def _as_mistake(error: Exception) -> str | None:
     """The line to print, or None for a fault of ours, which keeps its traceback."""
-    in_agent, place = False, None
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        module = frame.f_globals.get("__name__", "")
-        in_agent |= module in _CALLERS_OF_AGENTS
-        if in_agent and not module.startswith("ohhell_") and module.partition(".")[0] not in _LIBRARIES:
-            place = f"{os.path.basename(frame.f_code.co_filename)}, line {line}"
-    if place:
-        return f"the agent raised {type(error).__name__}: {error} ({place}). OHHELL_TRACEBACK=1 shows more."
     if isinstance(error, MemoryError):
         return f"not enough memory: {error}"
-    return (
-        str(error) if isinstance(error, ValueError | TypeError | OSError | ImportError | FloatingPointError) else None
-    )
+    is_mistake = isinstance(error, ValueError | TypeError | OSError | ImportError | FloatingPointError)
+    return str(error) if is_mistake else None
 
 
 def _run(arguments: list[str]) -> None:
@@ -72,8 +82,7 @@ def _run(arguments: list[str]) -> None:
         print("usage: ohhell COMMAND [--help]\n\nOh Hell and its relatives, for reinforcement learning.\n")
         print("\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items()))
         return
-    import tyro
-
+    from ohhell_cli.terminal.arguments import parsed, tidied
     from ohhell_env import __version__
     from ohhell_env.plumbing.checks import unknown
 
@@ -85,6 +94,8 @@ def _run(arguments: list[str]) -> None:
         raise unknown("command", name, COMMANDS)
     module = importlib.import_module(f"ohhell_cli.commands.{name}")
     if name == "train":  # its defaults come from a file that the flags name
-        module.run(flags)
+        module.run(tidied(flags, get_type_hints(module.TrainConfig) | {"config": str}))
     else:
-        tyro.cli(getattr(module, name), args=flags, prog=f"ohhell {name}")
+        command = getattr(module, name)
+        num_required = sum(each.default is each.empty for each in inspect.signature(command).parameters.values())
+        parsed(command, tidied(flags, get_type_hints(command), num_required), f"ohhell {name}")()

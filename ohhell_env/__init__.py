@@ -1,18 +1,20 @@
 """Oh Hell and its relatives, for reinforcement learning. The names in `__all__` are the public ones."""
 
-from ohhell_env.agents.agent import Agent, Opinion, PolicyAgent
+from ohhell_env.agents.agent import Agent, Opinion, Prediction
 from ohhell_env.agents.loading import load_agent
+from ohhell_env.agents.wrappers import PolicyAgent
+from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.layout import Layout
 from ohhell_env.core.rules import Rules
 from ohhell_env.core.view import View, Views
 from ohhell_env.engine.presets import PRESETS, make_rules
-from ohhell_env.engine.referee import IllegalMoveError
 from ohhell_env.envs.aec import CardEnv, env
 from ohhell_env.envs.ids import register_ids as _register_ids
 from ohhell_env.envs.seat import SeatEnv
 from ohhell_env.envs.seat_vector import SeatVectorEnv
 from ohhell_env.games.batch import Batch, Step
 from ohhell_env.games.game import Game
+from ohhell_env.games.typed_view import make_view
 from ohhell_env.moved import keep_pickles_loading as _keep_pickles_loading
 from ohhell_env.records.arrays import RecordArrays, records_to_arrays
 from ohhell_env.records.files import read_records, write_records
@@ -35,6 +37,7 @@ __all__ = [
     "Layout",
     "Opinion",
     "PolicyAgent",
+    "Prediction",
     "Record",
     "RecordArrays",
     "RowResult",
@@ -53,6 +56,7 @@ __all__ = [
     "env",
     "load_agent",
     "make_rules",
+    "make_view",
     "read_records",
     "records_to_arrays",
     "write_records",

@@ -30,10 +30,11 @@ class SeatVecEnv(_VecEnv):  # type: ignore[misc]
         self.metadata["render_fps"] = self.vector.metadata["render_fps"]
 
     def reset(self) -> Observation:
-        if any(options.get("deals") is not None for options in self._options):
+        options = self._options[0]
+        if options.get("deals") is not None or any(each is not options and each != options for each in self._options):
             self._reset_options()
-            raise ValueError("fixed deals need single environments, in a DummyVecEnv")
-        observation, info = self.vector.reset(seed=self._seeds)
+            raise ValueError("fixed deals, and options for each game, need single environments, in a DummyVecEnv")
+        observation, info = self.vector.reset(seed=self._seeds, options=options)
         self.reset_infos = [{"score": score} for score in info["score"].tolist()]
         self._reset_seeds()
         self._reset_options()
@@ -43,12 +44,14 @@ class SeatVecEnv(_VecEnv):  # type: ignore[misc]
         self._actions = actions
 
     def step_wait(self) -> tuple[Observation, NDArray[np.float32], NDArray[np.bool_], list[dict[str, Any]]]:
-        observation, rewards, dones, _, info = self.vector.step(self._actions)
+        observation, rewards, terminations, truncations, info = self.vector.step(self._actions)
+        dones = terminations | truncations
         infos: list[dict[str, Any]] = [
             {"score": score, "TimeLimit.truncated": False} for score in info["score"].tolist()
         ]
         for game in np.flatnonzero(dones):
             infos[game]["score"] = int(info["final_info"]["score"][game])
+            infos[game]["TimeLimit.truncated"] = not terminations[game]
             infos[game]["terminal_observation"] = info["final_obs"][game]
         return observation, rewards.astype(np.float32), dones, infos
 

@@ -67,6 +67,9 @@ def test_a_game_and_its_views(setup, seed):
         try_all(call)
     for call in (game.resample, view.resample, view.observe):
         try_all(call)
+    for call in (game.information_key, game.play_out, view.read_move):
+        try_all(call)
+    try_all(lambda value: game.play_out(seed=value))
     try_all(lambda value: game.observe(0, value))
     try_all(lambda value: game.clone().step(value))
     assert pickle.dumps(game) == before
@@ -86,6 +89,14 @@ def test_a_batch_and_its_views(setup, seed):
     for call in (batch.to_absolute, batch.from_absolute, batch.step, views.observe):
         try_all(call)
     try_all(lambda value: batch.step(step.action_mask.argmax(axis=1), where=value))
+    for call in (batch.take, batch.game, batch.views, batch.play_out, batch.seat, views.__getitem__):
+        try_all(call)
+    for call in (oh.Views.of, oh.Batch.from_games, oh.Batch.from_views):
+        try_all(call)
+    try_all(lambda value: batch.seat("random", value))
+    try_all(lambda value: oh.Batch.from_views(views, value, seed=value).play_out())
+    for key in ("round", "scores"):
+        try_all(lambda value, key=key: batch.take([0, 1, 2]).reset(standing={key: value}))
     try_all(lambda value: batch.reset(where=value))
     try_all(batch.reset)
     game = oh.Game(batch.rules, seed=0, slot=2)
@@ -121,8 +132,13 @@ def test_any_option_that_is_accepted_can_be_played(preset):
 @pytest.mark.parametrize(
     ("make", "keywords"),
     [
-        (oh.Game, ["game", "seed", "deals", "on_illegal", "slot", "episode_number"]),
+        (oh.Game, ["game", "seed", "deals", "on_illegal", "slot", "episode_number", "standing"]),
         (oh.Batch, ["game", "num_games", "seed", "encoding", "reward", "autoreset", "on_illegal", "num_threads"]),
+        (oh.Batch, ["history", "standing", "first_slot"]),
+        (
+            lambda **typed: oh.make_view(**{"seat": 0, "dealer": 0, "hand": ["AS"], "turned": "2S"} | typed),
+            ["game", "seat", "dealer", "hand", "turned", "moves", "standing", "known_hands", "drawn", "starter"],
+        ),
         (oh.env, ["game", "reward", "encoding", "on_illegal", "render_mode", "render_seat"]),
         (oh.load_agent, ["agent"]),
     ],
@@ -162,6 +178,7 @@ def test_an_agent_refuses_what_is_no_view_and_never_errs_under_other_rules(agent
     agent = oh.load_agent(agent, "oh_hell", seed=0)
     try_all(agent.choose)
     try_all(agent.act)
+    try_all(agent.predict)
     for rules in ("pocha", "cinquillo", oh.make_rules(num_players=7), oh.make_rules(num_suits=1, num_players=2)):
         batch = oh.Batch(rules, SIZE, seed=0)
         mask = batch.reset().action_mask

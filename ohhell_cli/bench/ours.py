@@ -15,8 +15,6 @@ from numpy.typing import NDArray
 import ohhell_env as oh
 from ohhell_baselines import evaluate
 from ohhell_cli.bench.timing import Loop
-from ohhell_env.engine.game_array import GameArray
-from ohhell_env.kernels.random import streams_of
 
 NUM_GAMES = 1024
 _FIRST_STEP = (
@@ -80,8 +78,20 @@ def aec_loop(label: str, env: Any, episodes: int) -> Loop:
 
 
 def playouts(rules: oh.Rules, num_threads: int = 1) -> Loop:
-    games = GameArray.undealt(rules, streams_of(0, np.arange(NUM_GAMES)), num_threads=num_threads)
-    return Loop("Random playouts", games.play_out)
+    """Rounds that are dealt already. In a row game their length varies, and is taken from one other random play."""
+    games = oh.Batch(rules, 8 * NUM_GAMES, seed=0, autoreset=False, num_threads=num_threads, episode="round")
+    games.reset()
+    counted, agent, decisions = games.take(range(games.num_games)), oh.load_agent("random", rules, seed=0), 0
+    done = counted.observe().done
+    while not done.all():
+        decisions += int((~done).sum())
+        done = counted.step(agent.act(counted.views())).done
+
+    def run() -> int:
+        games.play_out("random")
+        return decisions
+
+    return Loop("Random playouts", run)
 
 
 def arena(rules: oh.Rules, num_threads: int = 1) -> Loop:

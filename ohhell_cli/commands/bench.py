@@ -74,15 +74,15 @@ def bench(
     with progress_bar("Timing", repeats * len(loops)) as advance:
         rates = rates_in_turns(loops, repeats, seconds, advance)
     report = _report(rules, loops, rates) | ({"start_up_seconds": ours.start_up_seconds(rules)} if full else {})
+    if json:
+        print(dumps(report))
+    else:
+        _print_report(report)
     if chart:
         from ohhell_cli.bench.chart import chart_of
 
         shown = ["batch_absolute", "batch_relative", "pettingzoo", "playouts"]
         write_atomically(chart, chart_of(report, shown, list(_PEERS)))
-    if json:
-        print(dumps(report))
-    else:
-        _print_report(report)
 
 
 def _main_loops(rules: oh.Rules) -> dict[str, Loop]:

@@ -6,15 +6,15 @@ from json import dumps
 from pathlib import Path
 
 import ohhell_baselines
-from ohhell_cli.terminal.flags import GameFlag, RuleFlags
-from ohhell_cli.terminal.reports import method_of, print_table, progress_bar
+from ohhell_cli.terminal.flags import AgainstFlag, GameFlag, OnIllegalFlag, RuleFlags, WeightsFlag, opponents_from
+from ohhell_cli.terminal.reports import method_of, print_illegal_moves, print_table, progress_bar, span_of, table_of
 from ohhell_env.engine.presets import rules_from_flags
 
 
 def evaluate(
     agent: str,
     /,
-    against: str = "heuristic",
+    against: AgainstFlag = ("heuristic",),
     game: GameFlag = "oh_hell",
     rule: RuleFlags = (),
     matches: int = 200,
@@ -22,12 +22,13 @@ def evaluate(
     num_threads: int = 1,
     record: Path | None = None,
     json: bool = False,
+    weights: WeightsFlag = (),
+    on_illegal: OnIllegalFlag = "raise",
 ) -> None:
-    """Seats one agent among copies of another, and measures it.
+    """Seats one agent among others, and measures it.
 
     Args:
         agent: random, greedy, heuristic, search, neural, a run's folder, a weights file, or module:attribute.
-        against: The agent in every other seat.
         matches: How many seeds to play. Each is played from every seat, and is one sample.
         seed: The same seed gives the same result.
         num_threads: The result is the same for any number.
@@ -39,13 +40,14 @@ def evaluate(
     with progress_bar("Playing", matches) as advance, contextlib.redirect_stdout(sys.stderr):
         result = ohhell_baselines.evaluate(
             agent,
-            against,
+            opponents_from(against, weights),
             rules,
             matches=matches,
             seed=seed,
             num_threads=num_threads,
             record=record,
             on_progress=advance,
+            on_illegal=on_illegal,
         )
     if json:
         print(dumps(result.to_dict()))
@@ -57,9 +59,8 @@ def evaluate(
         ("Matches won", result.wins, result.wins_interval, ".1%"),
     ]
     rows = [
-        [name, f"{mean:{form}}", f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else "-"]
-        for name, mean, interval, form in figures
-        if mean is not None
+        [name, f"{mean:{form}}", span_of(interval, form)] for name, mean, interval, form in figures if mean is not None
     ]
-    print_table(f"{agent} against {rules.num_players - 1} x {against}", ["", "Mean", "Interval"], rows)
+    print_table(f"{agent} against {table_of(result, is_mixed=len(against) > 1)}", ["", "Mean", "Interval"], rows)
+    print_illegal_moves([result])
     print(method_of(result))

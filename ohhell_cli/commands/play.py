@@ -9,14 +9,20 @@ import tyro
 
 from ohhell_cli.terminal.flags import GameFlag, RuleFlags
 from ohhell_env import Agent, Game, IllegalMoveError, View, load_agent
+from ohhell_env.agents.blame import checked_opinion, forget_view, legal_choice
 from ohhell_env.core.rules import checked_seat
+from ohhell_env.core.words import rules_in_words
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.games.replay import end_of_round
 from ohhell_env.plumbing.checks import seed_or_fresh, shown
 from ohhell_env.plumbing.text import columns
 
-_HELP = "Type a card, a bid, `hint`, `help` or `quit`. When there is only one move, Enter makes it."
+_HELP = "Type a card, a bid, `hint`, `rules`, `help` or `quit`. When there is only one move, Enter makes it."
 _HINTS_SHOWN = 5
+
+
+class _LeftError(Exception):
+    """Not an EOFError, which an agent might raise."""
 
 
 def play(
@@ -52,8 +58,10 @@ def play(
     match = Game(rules, seed=seed)
     try:
         _play_match(match, seat, agents, adviser)
-    except EOFError:
+    except _LeftError:
         print(f"\nYou left in round {match.round + 1}. Scores by seat: {', '.join(map(str, match.scores))}.")
+    for other, agent in [*agents.items(), (seat, adviser)]:
+        forget_view(agent, match.view(other))
 
 
 def _play_match(game: Game, seat: int, agents: dict[int, Agent], adviser: Agent) -> None:
@@ -63,7 +71,7 @@ def _play_match(game: Game, seat: int, agents: dict[int, Agent], adviser: Agent)
             print(f"\n{game.view(seat)}")
             _take_turn(game, seat, adviser)
         else:
-            game.step(agents[mover].choose(game.view(mover)))
+            game.step(legal_choice(agents[mover], game.view(mover)))
         if game.is_over or game.round > round_before:
             print(f"\n{end_of_round(game, -1).view(seat)}")
             print(f"Points by seat: {', '.join(f'{points:+}' for points in game.sheet[-1].points)}")
@@ -72,20 +80,25 @@ def _play_match(game: Game, seat: int, agents: dict[int, Agent], adviser: Agent)
 
 
 def _take_turn(game: Game, seat: int, adviser: Agent) -> None:
-    """Asks until a move is made. Leaving, by `quit` or by the end of the input, is an EOFError."""
+    """Asks until a move is made. Leaving, by `quit` or by the end of the input, is a _LeftError."""
     view = game.view(seat)
     legal = f"Legal moves: {', '.join(view.legal_moves)}"
     while True:
-        typed = input("Your move: ").lstrip("\ufeff").strip()
+        try:
+            typed = input("Your move: ").lstrip("\ufeff").strip()
+        except EOFError:
+            raise _LeftError from None
         if not typed and len(view.legal_moves) == 1:
             typed = view.legal_moves[0]
         elif f"bid {typed}" in game.rules.moves:
             typed = f"bid {typed}"
         match typed.casefold():
             case "quit":
-                raise EOFError
+                raise _LeftError
             case "" | "help" | "?":
                 print(f"{_HELP}\n{legal}")
+            case "rules":
+                print("\n".join(rules_in_words(game.rules)))
             case "hint":
                 print(_advice(adviser, view))
             case _:
@@ -98,7 +111,7 @@ def _take_turn(game: Game, seat: int, adviser: Agent) -> None:
 
 
 def _advice(adviser: Agent, view: View) -> str:
-    opinion, moves = adviser.opinion(view), view.rules.moves
+    opinion, moves = checked_opinion(adviser, view), view.rules.moves
     style = ".0%" if opinion.measure == "probability" else "+.1f"
     best = sorted(opinion.numbers.items(), key=lambda pair: -pair[1])[:_HINTS_SHOWN]
     table = [["", "Move", opinion.measure.capitalize()], *(["", moves[each], f"{n:{style}}"] for each, n in best)]

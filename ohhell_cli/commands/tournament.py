@@ -4,12 +4,13 @@ import contextlib
 import sys
 from json import dumps
 from pathlib import Path
+from typing import Any
 
 import ohhell_baselines
 from ohhell_baselines import Evaluation
 from ohhell_cli.commands.exports import csv_of, heat_map_of
-from ohhell_cli.terminal.flags import GameFlag, RuleFlags, check_output_path
-from ohhell_cli.terminal.reports import method_of, print_table, progress_bar, with_interval
+from ohhell_cli.terminal.flags import GameFlag, OnIllegalFlag, RuleFlags, check_output_path
+from ohhell_cli.terminal.reports import method_of, print_illegal_moves, print_table, progress_bar, with_interval
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import import_extra
 from ohhell_env.plumbing.files import write_atomically
@@ -27,8 +28,9 @@ def tournament(
     json: bool = False,
     csv: Path | None = None,
     heat_map: Path | None = None,
+    on_illegal: OnIllegalFlag = "raise",
 ) -> None:
-    """Measures every agent against tables of every other.
+    """Measures every agent against tables of every other, and ranks them.
 
     Args:
         agents: Names, runs' folders, weights files, or module:attribute.
@@ -47,22 +49,44 @@ def tournament(
         if path:
             check_output_path(path)
     total = matches * len(agents) * (len(agents) - 1)
-    with progress_bar("Playing", total) as advance, contextlib.redirect_stdout(sys.stderr):
-        results = ohhell_baselines.tournament(
-            agents, rules, matches=matches, seed=seed, num_threads=num_threads, on_progress=advance
-        )
-    if csv:
-        write_atomically(csv, csv_of(results))
-    if heat_map:
-        write_atomically(heat_map, heat_map_of(agents, results))
+    results: list[Evaluation] = []
+    settings: dict[str, Any] = {"matches": matches, "seed": seed, "num_threads": num_threads, "on_illegal": on_illegal}
+    try:
+        with progress_bar("Playing", total) as advance, contextlib.redirect_stdout(sys.stderr):
+            ohhell_baselines.tournament(agents, rules, on_progress=advance, on_result=results.append, **settings)
+    except BaseException as error:
+        if results:
+            error.add_note(f"The {len(results)} of {total // matches} pairs that were finished are reported.")
+        raise
+    finally:
+        if results:
+            with contextlib.ExitStack() as outputs:  # each is tried, whichever of them fails
+                if csv:
+                    outputs.callback(lambda: write_atomically(csv, csv_of(results)))
+                if heat_map:
+                    outputs.callback(lambda: write_atomically(heat_map, heat_map_of(agents, results)))
+                _print_results(agents, results, json=json, breakdown=breakdown)
+
+
+def _print_results(agents: tuple[str, ...], results: list[Evaluation], *, json: bool, breakdown: bool) -> None:
+    is_whole = len(results) == len(agents) * (len(agents) - 1)
+    ranks = ohhell_baselines.rank(results) if is_whole else []
     if json:
-        print(dumps({"agents": agents, "results": [result.to_dict() for result in results]}))
+        ranking = [each._asdict() for each in ranks] or None
+        print(dumps({"agents": agents, "results": [result.to_dict() for result in results], "ranking": ranking}))
         return
     cells = {(each.agent, each.against): with_interval(each.margin, each.margin_interval) for each in results}
     rows = [[agent, *(cells.get((agent, against), "") for against in agents)] for agent in agents]
     print_table("Margin a round of each row's agent, at a table of the column's", ["", *agents], rows)
+    if ranks:
+        rows = [
+            [f"{place}. {name}", with_interval(margin, interval)]
+            for place, (name, margin, interval) in enumerate(ranks, 1)
+        ]
+        print_table("Ranking, by the mean margin over a table of each", ["", "Margin a round"], rows)
     if breakdown:
         _print_breakdowns(agents, results)
+    print_illegal_moves(results)
     print(method_of(results[0]))
 
 

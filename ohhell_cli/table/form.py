@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from ohhell_cli.table.wording import PRESETS, HouseRule, house_rules, length_of
+from ohhell_cli.table.wording import PRESETS, house_rules, length_of
 from ohhell_env import Rules, TrickRules, make_rules
+from ohhell_env.core.family import HouseRule
 from ohhell_env.core.rules import presets_of
 from ohhell_env.plumbing.checks import one_of, shown, unknown
 

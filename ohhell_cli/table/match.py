@@ -42,7 +42,7 @@ class Match:
             raise ValueError("it is not your turn")
         if not isinstance(move, str):
             raise TypeError(f"a move is a name, not {shown(move)}")
-        self._position = position.after(move)
+        self._move(position, move)
         return self.scene()
 
     def advance(self, turn: object) -> dict[str, Any]:
@@ -52,7 +52,7 @@ class Match:
         if position.awaits_deal:
             self._position = position.after_deal()
         elif seat in self._bots:
-            self._position = position.after(self._bots[seat].choose(position.game.view(seat)))
+            self._move(position, self._bots[seat].choose(position.game.view(seat)))
         else:
             raise ValueError("the match is over" if seat is None else "it is your turn")
         return self.scene()
@@ -68,6 +68,12 @@ class Match:
     def record(self) -> str:
         game = self._position.game
         return record_line(game if game.is_over else _finished_part(game), self._players)
+
+    def _move(self, position: Position, move: str) -> None:
+        self._position = position.after(move)
+        if self._position.game.is_over:
+            for seat, bot in self._bots.items():
+                bot.forget(self._position.game.view(seat))
 
     def _at(self, turn: object) -> Position:
         position = self._position

@@ -1,7 +1,6 @@
 """The agents that the page may pick from, by label: it never names a path or a module."""
 
 import logging
-import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ohhell_env import Rules, View, load_agent, make_rules
-from ohhell_env.agents.agent import action_of
+from ohhell_env.agents.blame import checked_opinion, fault_in, forget_view, legal_choice
 from ohhell_env.agents.loading import agent_names
 from ohhell_env.plumbing.checks import unknown
 
@@ -27,22 +26,19 @@ class Bot:
         self.label = label
         try:
             self._agent = load_agent(source, rules, seed)
-        except (ValueError, TypeError, OSError, ImportError) as error:
+        except Exception as error:
+            if not fault_in(error) and not isinstance(error, ValueError | TypeError | OSError | ImportError):
+                raise
             raise ValueError(f"{label} cannot play this game: {error}") from None
 
     def choose(self, view: View) -> str:
         with self._blamed():
-            move = view.rules.moves[action_of(view, self._agent.choose(view))]
-            if move not in view.legal_moves:
-                raise ValueError(f"it chose {move}, but the legal moves are {', '.join(view.legal_moves)}")
-            return move
+            return view.rules.moves[legal_choice(self._agent, view)]
 
     def opinion(self, view: View) -> dict[str, Any]:
         """The agent's move, and its number for each legal one, best first."""
         with self._blamed():
-            action, measure, numbers = self._agent.opinion(view)
-            if not all(map(math.isfinite, numbers.values())):
-                raise ValueError(f"its opinion holds numbers that are not finite: {numbers}")
+            action, measure, numbers = checked_opinion(self._agent, view)
             ranked = sorted(view.legal_actions, key=lambda each: (-numbers[each], each != action))
             return {
                 "agent": self.label,
@@ -51,11 +47,15 @@ class Bot:
                 "moves": [{"move": view.rules.moves[each], "number": float(numbers[each])} for each in ranked],
             }
 
+    def forget(self, view: View) -> None:
+        with self._blamed():
+            forget_view(self._agent, view)
+
     @contextmanager
     def _blamed(self) -> Iterator[None]:
         try:
             yield
-        except (Exception, SystemExit):
+        except Exception:
             logging.getLogger(__name__).exception("the agent %s failed", self.label)
             raise AgentError(f"the agent {self.label} failed; the terminal of `ohhell serve` says how") from None
 

@@ -5,12 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from ohhell_cli.table.position import Position
-from ohhell_cli.table.wording import PRESETS, how_to_play
 from ohhell_env import RowView, TrickView, View
 from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import action_id, deck_of
 from ohhell_env.core.text import heading
 from ohhell_env.core.view import states_of
+from ohhell_env.core.words import preset_in_words, rules_in_words
 from ohhell_env.games.game import open_view
 from ohhell_env.rows.options import stock_size
 from ohhell_env.tricks.view import has_bid
@@ -37,8 +37,8 @@ def scene_of(position: Position, players: Sequence[str], you: int | None) -> dic
     ]
     scene = {
         "turn": position.turn,
-        "title": PRESETS[rules.preset].title,
-        "about": how_to_play(rules),
+        "title": preset_in_words(rules).title,
+        "about": rules_in_words(rules),
         "family": rules.family,
         "clockwise": not deck_of(rules).is_spanish,
         "heading": heading(view),

@@ -1,7 +1,8 @@
 """Flags that several commands share."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import tyro
 
@@ -10,9 +11,32 @@ RuleFlags = Annotated[
     tyro.conf.UseAppendAction[tuple[str, ...]],
     tyro.conf.arg(metavar="KEY=VALUE", help="Sets one option of the game, such as num_players=5. May be repeated."),
 ]
+AgainstFlag = Annotated[
+    tuple[str, ...],
+    tyro.conf.arg(metavar="AGENT [AGENT ...]", help="The agent in every other seat, or one for each, in turn."),
+]
+WeightsFlag = Annotated[
+    tuple[float, ...],
+    tyro.conf.arg(metavar="[WEIGHT ...]", help="Makes --against a pool, from which each seat is drawn."),
+]
+OnIllegalFlag = Annotated[
+    str,
+    tyro.conf.arg(metavar="raise|replace", help="replace counts an illegal answer, and makes the first legal move."),
+]
 
 
 def check_output_path(path: Path) -> None:
     """Fails now, not after the work whose result was to go there."""
     if path.is_dir() or not path.parent.is_dir():
         raise ValueError(f"cannot write {path}: name a file in a folder that exists")
+
+
+def opponents_from(named: Sequence[str], weights: Sequence[float]) -> Any:
+    """One agent for every seat, one for each seat, or with weights a pool."""
+    if not named:
+        raise ValueError("--against needs an agent")
+    if not weights:
+        return named[0] if len(named) == 1 else list(named)
+    if len(weights) != len(named) or len(set(named)) != len(named):
+        raise ValueError(f"--weights needs one number for each of {len(named)} different agents of --against")
+    return dict(zip(named, weights, strict=True))

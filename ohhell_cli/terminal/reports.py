@@ -1,7 +1,7 @@
 """Tables and progress bars for the commands that measure agents."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from rich.console import Console
 from rich.progress import Progress
@@ -15,6 +15,21 @@ from ohhell_env.plumbing.text import printable
 def with_interval(mean: float, interval: tuple[float, float] | None, form: str = "+.2f") -> str:
     reach = "" if interval is None else f" ± {(interval[1] - interval[0]) / 2:{form.lstrip('+')}}"
     return f"{mean:{form}}{reach}"
+
+
+def span_of(interval: tuple[float, float] | None, form: str = "+.2f") -> str:
+    return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else "-"
+
+
+def table_of(result: Evaluation, *, is_mixed: bool) -> str:
+    return result.against if is_mixed else f"{result.rules.num_players - 1} x {result.against}"
+
+
+def print_illegal_moves(results: Sequence[Evaluation]) -> None:
+    for each in results:
+        if each.illegal_moves or each.opponents_illegal_moves:
+            counts = f"{each.illegal_moves:,} by {each.agent}, and {each.opponents_illegal_moves:,} by {each.against}"
+            print(printable(f"Illegal moves replaced: {counts}"))
 
 
 def method_of(result: Evaluation) -> str:

@@ -1,20 +1,18 @@
-"""What an agent is, and how users' functions and classes become agents."""
+"""What an agent is, and the checks on what one is given and answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_env.core.codec import Codec
-from ohhell_env.core.family import checked_encoding
-from ohhell_env.core.rules import action_id
-from ohhell_env.core.state import FIRST, NONE
-from ohhell_env.core.view import View, Views, alone, states_of
-from ohhell_env.engine.referee import IllegalMoveError, describe_illegal
-from ohhell_env.kernels.compile import Index
-from ohhell_env.plumbing.checks import integer, integer_array, shown, whole_number
+from ohhell_env.core.errors import NoMoveError
+from ohhell_env.core.rules import Rules, action_id
+from ohhell_env.core.view import View, Views, states_of
+from ohhell_env.engine.referee import Referee
+from ohhell_env.kernels.compile import Array, Index
+from ohhell_env.plumbing.checks import integer_array, shown, whole_number
 
 
 class Opinion(NamedTuple):
@@ -25,10 +23,19 @@ class Opinion(NamedTuple):
     numbers: dict[int, float]  # for each legal action
 
 
+class Prediction(NamedTuple):
+    """What an agent makes of many positions."""
+
+    probabilities: NDArray[np.float32]  # (views, absolute actions); all 0 where there is no move to make
+    values: NDArray[np.float32] | None  # (views,) the margin that it expects in this round, if it has an idea
+
+
 class Agent(ABC):
     """Chooses moves from views. Subclass it and write `choose`; write `act` too if batches can be faster."""
 
     _is_thread_safe = False  # whether `_act_with_keys` depends on its arguments alone
+    _has_memory = True  # whether it may read ids and earlier rounds, which cost time and room to keep
+    _name: str | None = None  # as it was typed, for errors
 
     @abstractmethod
     def choose(self, view: View) -> int:
@@ -43,24 +50,47 @@ class Agent(ABC):
         action = action_of(view, self.choose(view))
         return Opinion(action, "probability", {each: float(each == action) for each in view.legal_actions})
 
+    def predict(self, views: Views) -> Prediction:
+        """By default the probabilities of its `opinion` if it has its own, and otherwise certainty of its move."""
+        if type(self).opinion is Agent.opinion:
+            return certain_of(views, self.act(views))
+        return prediction_from_opinions(self, views)
+
+    def forget(self, ids: NDArray[np.int64]) -> None:  # noqa: B027
+        """Called with the `id` of its views in matches that have ended, so that it can drop what it remembers."""
+
+    def _acts_in_batches(self) -> bool:
+        return type(self).act is not Agent.act
+
     def _act_with_keys(self, views: Views, keys: Index) -> Index:
         """`act`, checked, with a random key for each view, so that a game does not depend on its batch."""
         return integer_array("the actions that an agent returns", self.act(views), len(views))
 
-
-def act_with_keys(agent: Agent, views: Views, keys: Index) -> Index:
-    return agent._act_with_keys(views, keys)
+    def _play_out(self, rules: Rules, states: Array, seed: int, first: int) -> NDArray[np.int64] | None:
+        """Each seat's points if it plays them all, for an agent that can do that without leaving compiled code."""
+        return None
 
 
 def is_thread_safe(agent: Agent) -> bool:
     return agent._is_thread_safe
 
 
+def has_memory(agent: Agent) -> bool:
+    return agent._has_memory
+
+
+def name_of(agent: Agent) -> str:
+    return agent._name or type(agent).__name__
+
+
 def action_of(view: View, choice: object) -> int:
     """An agent's choice, a name or an id, as an id."""
-    if isinstance(choice, str):
-        return action_id(view.rules, choice)
-    return whole_number("the action that an agent returns", choice, 0, len(view.rules.moves) - 1)
+    try:
+        if isinstance(choice, str):
+            return action_id(view.rules, choice)
+        return whole_number("the action that an agent returns", choice, 0, len(view.rules.moves) - 1)
+    except (ValueError, TypeError) as error:
+        raise NoMoveError(str(error)) from None
 
 
 def checked_view(view: object) -> View:
@@ -74,59 +104,41 @@ def checked_view(view: object) -> View:
 
 def checked_views(views: object) -> Views:
     if not isinstance(views, Views):
-        raise TypeError(f"an agent acts on batch.views(), not on {shown(views)}")
+        raise TypeError(f"an agent acts on batch.views() or Views.of([view]), not on {shown(views)}")
     return views
 
 
-class UserAgent(Agent):
-    """A function of a view, or an object with `choose` or `act`."""
-
-    def __init__(self, player: Any) -> None:
-        self._player = player
-
-    def choose(self, view: View) -> int:
-        choose = getattr(self._player, "choose", self._player)
-        if callable(choose):
-            return action_of(view, choose(checked_view(view)))
-        return int(self.act(alone(checked_view(view)))[0])
-
-    def act(self, views: Views) -> NDArray[np.int64]:
-        if hasattr(self._player, "act"):
-            actions = self._player.act(checked_views(views))
-            return integer_array("the actions that an agent returns", actions, len(views))
-        return super().act(views)
+def legal_mask(views: Views) -> NDArray[np.bool_]:
+    """(views, absolute actions)."""
+    states = states_of(checked_views(views))
+    bits = np.arange(len(views.rules.moves)) - states["first_action"][:, None]
+    mask: NDArray[np.bool_] = (bits >= 0) & (states["legal"][:, None] >> np.clip(bits, 0, 63) & 1 == 1)
+    return mask
 
 
-class PolicyAgent(Agent):
-    """An agent from a function of (observation, mask) that returns an action id in the same encoding.
+def certain_of(views: Views, actions: object) -> Prediction:
+    chosen = integer_array("the actions that an agent returns", actions, len(checked_views(views)))
+    rows = np.flatnonzero(states_of(views)["legal"])
+    Referee("raise").check(Codec(views.rules, "absolute"), states_of(views), rows, chosen[rows])
+    probabilities = np.zeros((len(views), len(views.rules.moves)), np.float32)
+    probabilities[rows, chosen[rows]] = 1
+    return Prediction(probabilities, None)
 
-    With `batched`, the function takes and returns arrays with a row for each game.
-    """
 
-    def __init__(self, policy: Callable[[Any, Any], Any], encoding: str = "absolute", *, batched: bool = False) -> None:
-        if not callable(policy):
-            raise TypeError(f"the policy must be a function of (observation, mask), not {shown(policy)}")
-        self._policy, self._batched = policy, batched
-        self._encoding = checked_encoding(encoding)
+def prediction_from_opinions(agent: Agent, views: Views) -> Prediction:
+    probabilities = np.zeros((len(checked_views(views)), len(views.rules.moves)), np.float32)
+    for row in np.flatnonzero(states_of(views)["legal"]):
+        action, measure, numbers = agent.opinion(views[row])
+        chances = numbers if measure == "probability" else {action: 1.0}
+        probabilities[row, list(chances)] = list(chances.values())
+    return Prediction(probabilities, None)
 
-    def choose(self, view: View) -> int:
-        return int(self.act(alone(checked_view(view)))[0])
 
-    def act(self, views: Views) -> NDArray[np.int64]:
-        codec, states = Codec(checked_views(views).rules, self._encoding), states_of(views)
-        index = np.flatnonzero(states["legal"])
-        actions = np.zeros(len(views), np.int64)
-        if not len(index):
-            return actions
-        observations, masks = codec.observe(states, index)
-        if self._batched:
-            chosen = self._policy(observations, masks)
-        else:
-            chosen = [
-                integer("a policy's action", self._policy(*pair)) for pair in zip(observations, masks, strict=True)
-            ]
-        chosen = integer_array("a policy's actions", chosen, len(index))
-        actions[index] = codec.decode(states, index, chosen)[0]
-        for row in np.flatnonzero(actions[index] == NONE):
-            raise IllegalMoveError(describe_illegal(codec, states[index[row] + FIRST], int(chosen[row]), NONE))
-        return actions
+def probabilities_from_logits(codec: Codec, states: Array, logits: Array, masks: Array) -> NDArray[np.float32]:
+    """A softmax over the legal actions of an encoding, laid out by absolute id. A row may have none."""
+    rows, actions = (np.ascontiguousarray(each) for each in np.nonzero(masks))
+    best = np.where(masks, logits, -np.inf).max(axis=1)
+    odds = np.exp(logits[rows, actions].astype(np.float64) - best[rows])
+    probabilities = np.zeros((len(masks), len(codec.rules.moves)), np.float32)
+    probabilities[rows, codec.decode(states, rows, actions)[0]] = odds / np.bincount(rows, odds)[rows]
+    return probabilities

@@ -1,16 +1,18 @@
 """Finds an agent by name, by path or by `module:attribute`."""
 
+import contextlib
 import functools
-import importlib
 import inspect
 import os
 import re
-import sys
 from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, TypeAlias
 
-from ohhell_env.agents.agent import Agent, UserAgent
+from ohhell_env.agents.agent import Agent
+from ohhell_env.agents.blame import Blame
+from ohhell_env.agents.importing import import_attribute, is_reference
+from ohhell_env.agents.wrappers import UserAgent
 from ohhell_env.core.view import View
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.plumbing.checks import plain_name, seed_or_fresh, shown, unknown
@@ -31,27 +33,50 @@ def agent_names() -> list[str]:
 def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None = None, **options: Any) -> Agent:
     """An agent for these rules.
 
-    `agent` is a name, a path to weights or a run, "module:attribute", a class, an object with
-    `choose`, or a function of a view. Options go to its constructor, and may also follow a name, as
-    in "search:samples=64".
+    `agent` is a name, a path to weights or a run, "module:attribute", "file.py:attribute", a class, an object with
+    `choose`, or a function of a view. Options go to its constructor, or to the function. They may also follow the
+    text, as in "search:samples=64".
     """
     offered = {"rules": make_rules(rules), "seed": seed_or_fresh(seed)}
-    if isinstance(agent, str):
-        name, _, settings = agent.partition(":")
-        entry = _registered("ohhell.agents").get(plain_name(name))
-        if entry and (not settings or "=" in settings):
-            written = parse_assignments(settings.split(",")) if settings else {}
-            return _as_agent(_build(entry.load(), offered, written | options))
-    if isinstance(agent, str | os.PathLike):
-        if os.path.exists(agent):
-            loader = _registered("ohhell.loaders")["weights"].load()
-            return _as_agent(_build(loader, offered, {"weights": agent, **options}))
-        agent = _import_attribute(os.fspath(agent))
-    if inspect.isclass(agent):
-        return _as_agent(_build(agent, offered, options))
+    if not isinstance(agent, str | os.PathLike):
+        return _made(agent, offered, options)
+    source, written = _without_options(os.fspath(agent))
+    entry = _registered("ohhell.agents").get(plain_name(source.removesuffix(":"))) if isinstance(agent, str) else None
+    if entry:
+        made = _as_agent(_build(entry.load(), offered, written | options))
+    elif os.path.exists(source) and not source.lower().endswith(".py"):
+        made = _made(
+            _registered("ohhell.loaders")["weights"].load(), offered, {"weights": source, **written, **options}
+        )
+    elif is_reference(source):
+        made = _made(import_attribute(source, "the agent"), offered, written | options)
+    else:
+        error = unknown("agent", source, agent_names())
+        raise ValueError(f"{error} It is no path to weights either, nor module:attribute.")
+    vars(made)["_name"] = os.fspath(agent)
+    return made
+
+
+def _without_options(text: str) -> tuple[str, dict[str, Any]]:
+    """Parts "source:key=value,key=value". A path that exists is left whole."""
+    start = re.search(r":(?=[\w\s-]{1,80}=)", text)
+    if not start or os.path.exists(text):
+        return text, {}
+    return text[: start.start()], parse_assignments(re.split(r",(?=[\w\s-]{1,80}=)", text[start.end() :]))
+
+
+def _made(player: Any, offered: dict[str, Any], options: dict[str, Any]) -> Agent:
+    if inspect.isclass(player):
+        return _as_agent(_build(player, offered, options))
+    if options and not inspect.isfunction(player):
+        raise TypeError(f"{shown(player)} is already made, so it takes no options such as {next(iter(options))}")
     if options:
-        raise TypeError(f"{shown(agent)} is already made, so it takes no options such as {next(iter(options))}")
-    return _as_agent(agent)
+        try:
+            inspect.signature(player).bind("a view", **options)
+        except TypeError as error:
+            raise TypeError(f"{player.__name__} takes no options such as these: {error}") from None
+        player = functools.update_wrapper(functools.partial(player, **options), player)
+    return _as_agent(player)
 
 
 def _build(factory: Callable[..., Any], offered: dict[str, Any], options: dict[str, Any]) -> Any:
@@ -66,7 +91,9 @@ def _build(factory: Callable[..., Any], offered: dict[str, Any], options: dict[s
         signature.bind(**arguments)
     except TypeError as error:
         raise TypeError(f"cannot make {factory.__name__}: {error}; it may ask for `rules` and `seed`") from None
-    return factory(**arguments)
+    is_ours = factory.__module__.startswith("ohhell_")  # whose errors are a user's mistakes, and say so
+    with contextlib.nullcontext() if is_ours else Blame(f"the agent {shown(factory.__name__)}", "as it was made"):
+        return factory(**arguments)
 
 
 def _as_agent(player: object) -> Agent:
@@ -75,25 +102,3 @@ def _as_agent(player: object) -> Agent:
     if callable(player) or hasattr(player, "choose") or hasattr(player, "act"):
         return UserAgent(player)
     raise TypeError(f"an agent is a name, a function of a view, or an object with `choose`, not {shown(player)}")
-
-
-def _import_attribute(reference: str) -> Any:
-    match = re.fullmatch(r"(\w+(?:\.\w+)*):(\w+(?:\.\w+)*)", reference.strip())
-    if not match:
-        error = unknown("agent", reference, agent_names())
-        raise ValueError(f"{error} It is no path to weights either, nor module:attribute.")
-    # A console script does not look in the working folder, where users keep their agents.
-    folder = os.path.join(os.getcwd(), "")
-    sys.path.append(folder)
-    try:
-        importlib.invalidate_caches()
-        found = importlib.import_module(match[1])
-    except (ImportError, SyntaxError) as error:
-        raise ValueError(f"cannot import the agent {reference!r}: {error}") from error
-    finally:
-        sys.path.remove(folder)
-    for name in match[2].split("."):
-        if not hasattr(found, name):
-            raise unknown(f"attribute of {match[1]}", name, [each for each in dir(found) if each[0] != "_"])
-        found = getattr(found, name)
-    return found

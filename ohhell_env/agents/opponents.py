@@ -3,6 +3,7 @@
 Every draw is a hash of the game's own key, so a game is the same alone and in a vector of any size.
 """
 
+import itertools
 import numbers
 import sys
 from collections.abc import Mapping, Set
@@ -12,7 +13,7 @@ import numpy as np
 
 from ohhell_env.agents.loading import AgentLike, load_agent
 from ohhell_env.agents.seating import Seating
-from ohhell_env.core.rules import Rules, checked_seat, struct_of
+from ohhell_env.core.rules import Rules, struct_of
 from ohhell_env.core.state import NONE, match_key, seat_after
 from ohhell_env.kernels.compile import Array, Index, kernel
 from ohhell_env.kernels.random import derive, draw_below, draw_fraction
@@ -25,27 +26,45 @@ _SEATING, _MOVES = -2, -3  # counters under a match's key; the deals use those f
 
 
 class OpponentPools:
-    """A game's `seated` is a row with the number of the agent at each seat, and NONE at the learner's."""
+    """A game's `seated` is a row with the number of the agent at each seat, and NONE where the caller plays."""
 
-    def __init__(self, rules: Rules, opponents: Opponents, seat: int | None) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        opponents: Opponents,
+        *,
+        player: AgentLike | None = None,
+        on_illegal: str = "raise",
+        may_be_caller: bool = False,
+    ) -> None:
+        """`player` takes the learner's seat. With `may_be_caller`, an opponent of None is a seat left to the caller."""
         self._rules = rules
-        self._seat = NONE if seat is None else checked_seat(rules, seat)
         pools = [_weighted(place) for place in _by_place(rules, opponents)]
         entrants = {_identity(agent): agent for pool in pools for agent, _ in pool}
-        agents = [load_agent(agent, rules, seed) for seed, agent in enumerate(entrants.values())]
-        self.seating = Seating(agents, [f"the opponent {shown(agent)}" for agent in entrants.values()])
+        is_agent = np.array([agent is not None or not may_be_caller for agent in entrants.values()])
+        named = list(itertools.compress(entrants.values(), is_agent))
+        agents = [load_agent(agent, rules, seed) for seed, agent in enumerate(named)]
+        roles = ["the opponent"] * len(agents)
+        if player is not None:
+            agents, roles = [*agents, load_agent(player, rules, len(named))], [*roles, "the agent"]
+        self.seating = Seating(agents, roles, on_illegal)
+        # The number of each entrant's agent, and last that of the learner's seat.
+        self._numbers = np.append(
+            np.where(is_agent, is_agent.cumsum() - 1, NONE), NONE if player is None else len(named)
+        )
         weights = np.zeros((len(pools), len(entrants)))
         for place, pool in enumerate(pools):
             for agent, weight in pool:
-                weights[place, list(entrants).index(_identity(agent))] = weight
+                weights[place, list(entrants).index(_identity(agent))] += weight
         totals = np.cumsum(weights / weights.max(axis=1, keepdims=True), axis=1)
         self._thresholds = totals / totals[:, -1:]  # each row ends at exactly 1
 
-    def draw(self, states: Array, index: Index) -> tuple[Index, Index]:
-        """The learner's seat and who sits in the others, for games that have just been dealt."""
-        seats, seated = np.empty(len(index), np.int64), np.empty((len(index), self._rules.num_players), np.int64)
-        _draw_seats(struct_of(self._rules), states, index, self._seat, self._thresholds, seats, seated)
-        return seats, seated
+    def draw(self, states: Array, index: Index, seats: Index | int) -> tuple[Index, Index]:
+        """The learner's seat, which is drawn where it is given as NONE, and who sits in every seat."""
+        drawn, entrants = np.empty(len(index), np.int64), np.empty((len(index), self._rules.num_players), np.int64)
+        drawn[:] = seats
+        _draw_seats(struct_of(self._rules), states, index, self._thresholds, drawn, entrants)
+        return drawn, self._numbers[entrants]
 
 
 def position_keys(states: Array, index: Index) -> Index:
@@ -89,13 +108,12 @@ def _identity(agent: AgentLike) -> object:
 
 
 @kernel
-def _draw_seats(
-    settings: Array, states: Array, index: Array, fixed_seat: int, thresholds: Array, seats: Array, seated: Array
-) -> None:
+def _draw_seats(settings: Array, states: Array, index: Array, thresholds: Array, seats: Array, seated: Array) -> None:
     rules = settings[0]
     for row, game in enumerate(index):
         key = derive(match_key(states[game]), _SEATING)
-        seats[row] = draw_below(key, 0, rules.num_players) if fixed_seat == NONE else fixed_seat
+        if seats[row] == NONE:
+            seats[row] = draw_below(key, 0, rules.num_players)
         seated[row, seats[row]] = NONE
         for place in range(1, rules.num_players):
             agent, drawn = 0, draw_fraction(key, place)

@@ -1,25 +1,30 @@
-"""The one loop in which seated agents move. The Gymnasium environments, the arena and the trainer all use it."""
+"""The one loop in which seated agents move: in the environments, in play-outs, and for the arena and the trainer."""
 
-import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ohhell_env.agents.agent import Agent, act_with_keys, is_thread_safe
+from ohhell_env.agents.agent import Agent, action_of, has_memory, is_thread_safe, name_of
+from ohhell_env.agents.blame import Blame, broken_rules
+from ohhell_env.agents.wrappers import UnnamedMoveError
+from ohhell_env.core.errors import NoMoveError
 from ohhell_env.core.state import NONE
-from ohhell_env.core.view import Views, states_of
+from ohhell_env.core.view import View, Views, states_of
 from ohhell_env.engine.game_array import GameArray
-from ohhell_env.engine.referee import IllegalMoveError, Referee
+from ohhell_env.engine.referee import Referee, first_legal, illegal_rows
 from ohhell_env.engine.threads import run_sliced
 from ohhell_env.kernels.compile import Array, Index, kernel
+from ohhell_env.plumbing.checks import shown
 
 
 class Seating:
-    """The agents at some tables. `names` are for errors, such as "the opponent 'greedy'"."""
+    """The agents at some tables. `roles` are for errors: "the agent" or "the opponent"."""
 
-    def __init__(self, agents: Sequence[Agent], names: Sequence[str]) -> None:
-        self.agents, self._names = agents, names
-        self._referee = Referee("raise")
+    def __init__(self, agents: Sequence[Agent], roles: Sequence[str], on_illegal: str = "raise") -> None:
+        self.agents = agents
+        self.has_memory = any(map(has_memory, agents))
+        self._who = [f"{role} {shown(name_of(agent))}" for role, agent in zip(roles, agents, strict=True)]
+        self._replaces = Referee(on_illegal).on_illegal == "replace"
 
     def play(
         self,
@@ -30,58 +35,84 @@ class Seating:
         on_round_end: Callable[[Index], None] | None = None,
         *,
         plays_forced: bool = False,
+        replaced: Index | None = None,
     ) -> None:
         """Lets the agents move until, in each game, none of them is to move.
 
         `seated` is (games, seats): the number of the agent there, or NONE where the caller plays. `keys_for` gives a
         random key for the move to come in some games. `on_round_end` gets the games whose round has just ended, and
-        may deal again. With `plays_forced`, a lone legal move is made at once, in the caller's seats too.
+        may deal again. With `plays_forced`, a lone legal move is made without asking, in the caller's seats too.
+        `replaced`, shaped like `seated`, counts the illegal moves that are replaced.
         """
         while len(index):
-            if plays_forced:
-                self._end_rounds(index[games.play_forced(index)], on_round_end)
+            forced = index
+            while plays_forced and len(forced := forced[games.play_forced(forced)]) and on_round_end:
+                on_round_end(forced)
             movers = np.empty(len(index), np.int64)
             _find_movers(games.states, index, seated, movers)
             index, movers = index[movers != NONE], movers[movers != NONE]
+            if not len(index):
+                return
             actions = np.empty(len(index), np.int64)
             for number in np.flatnonzero(np.bincount(movers)).tolist():
                 rows = np.flatnonzero(movers == number)
-                actions[rows] = self._choose(number, games, index[rows], keys_for(index[rows]))
-            if len(index):
-                self._end_rounds(index[games.play_legal(index, actions)], on_round_end)
+                actions[rows] = self._legal_moves(number, games, index[rows], keys_for(index[rows]), replaced)
+            ended = index[games.play_legal(index, actions)]
+            if len(ended) and on_round_end:
+                on_round_end(ended)
 
-    def _end_rounds(self, ended: Index, on_round_end: Callable[[Index], None] | None) -> None:
-        if on_round_end and len(ended):
-            on_round_end(ended)
+    def forget(self, match_ids: Index, seated: Index) -> None:
+        """Tells the agents that some matches are over. `seated` has a row for each."""
+        for number, agent in enumerate(self.agents):
+            rows, seats = np.nonzero(seated == number)
+            if len(rows) and has_memory(agent):
+                with Blame(self._who[number], "in forget"):
+                    agent.forget(match_ids[rows] | seats)
 
-    def _choose(self, number: int, games: GameArray, index: Index, keys: Index) -> Index:
-        """One agent's moves. An illegal one is an error whatever `on_illegal` says, which is for the learner."""
-        agent, actions = self.agents[number], np.empty(len(index), np.int64)
+    def _legal_moves(self, number: int, games: GameArray, index: Index, keys: Index, replaced: Index | None) -> Index:
+        agent = self.agents[number]
+        views = games.views(index) if has_memory(agent) else games.bare_views(index)
+        if agent._acts_in_batches():
+            actions = self._ask_at_once(number, views, keys, games.num_threads if is_thread_safe(agent) else 1)
+        else:
+            actions = np.array([self._ask_one(number, view) for view in views], np.int64)
+        absolute, illegal = games.absolute.decode(games.states, index, actions)
+        if illegal:
+            rows = illegal_rows(games.states, index, absolute)
+            if not self._replaces:
+                raise broken_rules(self._who[number], views[rows[0]], int(actions[rows[0]]))
+            absolute[rows] = first_legal(games.states, index[rows])
+            if replaced is not None:
+                replaced[index[rows], games.players(index[rows])] += 1
+        return absolute
 
-        def choose_slice(rows: slice) -> None:
-            actions[rows] = act_with_keys(agent, Views(games.rules, states_of(views)[rows]), keys[rows])
+    def _ask_one(self, number: int, view: View) -> int:
+        with Blame(self._who[number], view):
+            try:
+                return action_of(view, self.agents[number].choose(view))
+            except NoMoveError:
+                if not self._replaces:
+                    raise
+                return NONE
 
-        views = games.views(index)
-        run_sliced(choose_slice, len(index), games.num_threads if is_thread_safe(agent) else 1)
-        try:
-            return self._referee.check(games.absolute, games.states, index, actions, names_game=False)
-        except IllegalMoveError as error:
-            raise IllegalMoveError(f"{self._names[number]} broke the rules: {error}") from None
+    def _ask_at_once(self, number: int, views: Views, keys: Index, num_threads: int) -> Index:
+        agent, actions = self.agents[number], np.empty(len(views), np.int64)
+
+        def ask(rows: slice) -> None:
+            part = views if rows.stop - rows.start == len(views) else Views(views.rules, states_of(views)[rows])
+            actions[rows] = agent._act_with_keys(part, keys[rows])
+
+        with Blame(self._who[number], views):
+            try:
+                run_sliced(ask, len(views), num_threads)
+            except UnnamedMoveError as error:
+                if not self._replaces or len(error.actions) != len(views):
+                    raise
+                return error.actions
+        return actions
 
 
 @kernel
 def _find_movers(states: Array, index: Array, seated: Array, movers: Array) -> None:
     for row, game in enumerate(index):
         movers[row] = NONE if states[game].player == NONE else seated[game, states[game].player]
-
-
-@contextlib.contextmanager
-def undone_on_error(*arrays: Array) -> Iterator[None]:
-    """An opponent that fails would otherwise leave a game on its own turn, where no learner can move it."""
-    saved = [array.view(np.uint8).copy() for array in arrays]  # as bytes: NumPy copies structs a field at a time
-    try:
-        yield
-    except BaseException:
-        for array, before in zip(arrays, saved, strict=True):
-            array.view(np.uint8)[:] = before
-        raise

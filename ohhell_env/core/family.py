@@ -38,6 +38,29 @@ def encoding_label(name: str, version: int) -> str:
     return name if version == 1 else f"{name}-v{version}"
 
 
+class Preset(NamedTuple):
+    title: str
+    summary: str
+
+
+class HouseRule(NamedTuple):
+    label: str  # of a switch, what holds when it is on
+    choices: tuple[tuple[object, str], ...] = ()  # (value, words); none for a switch
+
+    def sentence(self, value: object) -> str:
+        words = next((words for choice, words in self.choices if choice == value), None)
+        return f"{self.label}: {words[0].lower()}{words[1:]}." if words else f"{self.label}."
+
+
+class Words(NamedTuple):
+    """The game for somebody who has not read the docs: a person at either table, or a language model."""
+
+    presets: Mapping[str, Preset]
+    house_rules: Callable[[Any], dict[str, HouseRule]]  # the common options, by name, as a form offers them
+    how_to_play: Callable[[Any], list[str]]  # all the rules of a table, in sentences
+    round_so_far: Callable[[Any], list[str]]  # all that a view knows of the round, but for the hands
+
+
 @dataclass(frozen=True, kw_only=True)
 class Family:
     """A kernel starts with the structs of the rules and of a state, and a plain function with the rules object."""
@@ -48,6 +71,7 @@ class Family:
     # The rules of the game.
     start_match: Callable[[Struct, Struct], None]
     next_round: Callable[[Struct, Struct], None]
+    legal_moves: Callable[[Struct, Struct], int]  # of the seat to move, as `legal` holds them
     play: Callable[[Struct, Struct, int], None]  # makes a legal move, and then sets `legal` or scores the round
 
     # What a seat may know.
@@ -62,12 +86,14 @@ class Family:
     result_of: Callable[[Any, Struct], Any]  # a finished round's line of the score sheet
     why_illegal: Callable[[Any, Array, int], str]
     view_text: Callable[[Any], str]
+    words: Words
 
     encodings: dict[str, tuple[Encoding, EncodingLoops]] = field(default_factory=dict, init=False)  # by label
 
     @cached_property
     def loops(self) -> MatchLoops:
-        return MatchLoops(self.start_match, self.next_round, self.play, self.fill_view, self.plan_samples, self.sample)
+        rules = self.start_match, self.next_round, self.legal_moves, self.play
+        return MatchLoops(*rules, self.fill_view, self.plan_samples, self.sample)
 
     def add_encoding(self, encoding: Encoding) -> None:
         label = encoding_label(encoding.name, encoding.version)

@@ -25,6 +25,7 @@ class MatchLoops:
         self,
         start_match: Kernel,
         next_round: Kernel,
+        legal_moves: Kernel,
         play: Kernel,
         fill_view: Kernel,
         plan_samples: Kernel,
@@ -49,18 +50,23 @@ class MatchLoops:
             return int(states[0].player)
 
         @kernel
-        def play_each(settings: Array, states: Array, index: Array, actions: Array, ended: Array) -> None:
+        def play_each(
+            settings: Array, states: Array, index: Array, actions: Array, moves_made: Array, ended: Array
+        ) -> None:
             for row, game in enumerate(index):
                 play(settings[0], states[game], actions[row])
+                moves_made[game] += 1
                 ended[row] = states[game].round_is_over
 
         @kernel
-        def play_forced(settings: Array, states: Array, index: Array, ended: Array) -> None:
+        def play_forced(settings: Array, states: Array, index: Array, moves_made: Array, ended: Array) -> None:
             for row, game in enumerate(index):
                 state = states[game]
+                was_open = not state.round_is_over
                 while count(state.legal) == 1:
                     play(settings[0], state, state.first_action + lowest(state.legal))
-                ended[row] = state.round_is_over
+                    moves_made[game] += 1
+                ended[row] = was_open and state.round_is_over
 
         @kernel
         def play_out(settings: Array, states: Array, index: Array, decisions: Array) -> None:
@@ -84,10 +90,21 @@ class MatchLoops:
                 fill_view(settings[0], states[game], _seat_or_mover(states[game], seats[row]), out[row])
 
         @allocating_kernel
-        def resample(settings: Array, views: Array, key: int, out: Array) -> None:
-            sample(settings[0], views[0], plan_samples(settings[0], views[0]), key, out[0])
+        def resample(settings: Array, views: Array, keys: Array, out: Array) -> None:
+            """`keys` and `out` are (views, samples)."""
+            for row in range(len(views)):
+                plan = plan_samples(settings[0], views[row])
+                for column in range(keys.shape[1]):
+                    sample(settings[0], views[row], plan, keys[row, column], out[row, column])
 
-        self.start, self.deal, self.views, self.resample = start, deal, views, resample
+        @kernel
+        def hold(settings: Array, states: Array, hand: int, action: int) -> bool:
+            """Gives the seat to move another hand. Returns whether the action is legal with it."""
+            states[0].hands[states[0].player] = hand
+            states[0].legal = legal_moves(settings[0], states[0])
+            return is_legal(states[0], action)
+
+        self.start, self.deal, self.views, self.resample, self.hold = start, deal, views, resample, hold
         self.play_one, self.play_each, self.play_forced, self.play_out = play_one, play_each, play_forced, play_out
 
 

@@ -3,29 +3,42 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import family_of
+from ohhell_env.core.keys import information_keys
+from ohhell_env.core.replies import read_move
+from ohhell_env.core.rounds import EarlierRounds, joined
 from ohhell_env.core.rules import Rules, deck_of, struct_of
 from ohhell_env.core.state import NONE, legal_actions
+from ohhell_env.core.words import prompt_for
 from ohhell_env.kernels.bits import members_of
-from ohhell_env.kernels.compile import Array, Struct
+from ohhell_env.kernels.compile import Array, Index, Struct
 from ohhell_env.kernels.random import streams_of
-from ohhell_env.plumbing.checks import integer, seed_or_fresh
+from ohhell_env.plumbing.checks import seed_or_fresh, shown, whole_number
+from ohhell_env.plumbing.indexes import picked_row, picked_rows
+from ohhell_env.plumbing.limits import MAX_GAMES
+
+NOT_KEPT = "the earlier rounds were not kept: make the Batch, or the vector environment, with history=True"
 
 
 class View(ABC):
     """One seat's knowledge at one moment. It holds no hidden card and no seed, and never changes."""
 
-    def __init__(self, rules: Rules, states: Array, *, shows_all: bool = False) -> None:
+    def __init__(
+        self, rules: Rules, states: Array, id: int = 0, earlier: Array | None = None, *, shows_all: bool = False
+    ) -> None:
         self._rules = rules
         self._states = states  # an array of one struct
+        self._id = id
+        self._earlier = earlier  # the seat's view of each finished round; None if they were not kept
         self._shows_all = shows_all  # a spectator's view, for rendering
 
     @property
@@ -90,6 +103,27 @@ class View(ABC):
         return [self.rules.moves[action] for action in self.legal_actions]
 
     @property
+    def id(self) -> int:
+        """The same through this seat's match, and different for any other. It is drawn without the seed."""
+        return self._id
+
+    @property
+    def earlier_rounds(self) -> list[Self]:
+        """A view of each finished round, as this seat saw it end."""
+        earlier = self._kept_rounds()
+        return [type(self)(self._rules, earlier[n : n + 1], self._id, earlier[:n]) for n in range(len(earlier))]
+
+    @property
+    def sheet(self) -> list[Any]:
+        """A `TrickResult` or a `RowResult` for each of `earlier_rounds`."""
+        return [family_of(self._rules).result_of(self._rules, ending) for ending in self._kept_rounds()]
+
+    def _kept_rounds(self) -> Array:
+        if self._earlier is None:
+            raise ValueError(NOT_KEPT)
+        return self._earlier
+
+    @property
     @abstractmethod
     def cards_left(self) -> list[int]: ...
 
@@ -114,11 +148,23 @@ class View(ABC):
         hands = tuple(map(tuple, self.known_hands))
         return self.seat, self.dealer, self.current_player, self._deal_facts(), hands, tuple(self.history)
 
+    def information_key(self) -> int:
+        """`information_state` as a 64-bit hash, as `Batch.information_keys` gives it."""
+        return int(information_keys(self._states)[0])
+
+    def describe(self) -> str:
+        """A whole prompt for a language model: the rules of this table, the standing, the round and the legal moves."""
+        return prompt_for(self)
+
+    def read_move(self, reply: str) -> str:
+        """The legal move that a free-form reply names. If there is not just one, `IllegalMoveError` says why."""
+        return read_move(self._rules, self._states, reply)
+
     def resample(self, seed: int | None = None) -> Any:
         """A `Game` drawn evenly from all that would give this view. Its sheet and history start at this round."""
-        key, states = int(streams_of(seed_or_fresh(seed), -1)[0]), np.zeros(1, self._states.dtype)
-        family_of(self.rules).loops.resample(struct_of(self.rules), self._states, key, states)
-        return game_behind(self, states)
+        check_in_play(self._states)
+        keys = streams_of(seed_or_fresh(seed), -1)
+        return game_behind(self, sampled_states(self._rules, self._states, keys[None]))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and (self.rules, self._facts()) == (other.rules, other._facts())
@@ -137,15 +183,36 @@ class View(ABC):
 
 
 class Views:
-    """A view for each of several games under the same rules. Index it for a `View`."""
+    """A view for each of several games under the same rules.
 
-    def __init__(self, rules: Rules, states: Array) -> None:
+    Index it for a `View`. A slice, a mask or a list of indexes gives `Views`.
+    """
+
+    def __init__(
+        self, rules: Rules, states: Array, ids: Index | None = None, earlier: EarlierRounds | None = None
+    ) -> None:
         self._rules = rules
         self._states = states
+        self._ids = np.zeros(len(states), np.int64) if ids is None else ids
+        self._earlier = earlier
+
+    @classmethod
+    def of(cls, views: Iterable[View]) -> Views:
+        """Several views as one batch."""
+        if isinstance(views, Views):
+            return views
+        members = members_under_same_rules("views", views, View)
+        states, ids = joined([view._states for view in members]), np.array([view._id for view in members], np.int64)
+        return cls(members[0].rules, states, ids, EarlierRounds.of([view._earlier for view in members], states.dtype))
 
     @property
     def rules(self) -> Rules:
         return self._rules
+
+    @property
+    def ids(self) -> NDArray[np.int64]:
+        """Each view's `id`."""
+        return self._ids.copy()
 
     def observe(self, encoding: str = "absolute") -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """The observations and the action masks, a row for each view."""
@@ -155,12 +222,49 @@ class Views:
     def __len__(self) -> int:
         return len(self._states)
 
-    def __getitem__(self, index: int) -> View:
-        position = range(len(self))[integer("the index", index)]
-        return view_of(self.rules, self._states[position : position + 1].copy())
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> View: ...
+
+    @overload
+    def __getitem__(self, index: slice | ArrayLike) -> Views: ...
+
+    def __getitem__(self, index: Any) -> View | Views:
+        if isinstance(index, slice | list | range) or getattr(index, "ndim", None):
+            rows = np.arange(len(self))[index] if isinstance(index, slice) else picked_rows(index, len(self))
+            earlier = None if self._earlier is None else self._earlier.take(rows)
+            return Views(self._rules, self._states.take(rows), self._ids[rows], earlier)
+        row = picked_row(index, len(self))
+        rounds = None if self._earlier is None else self._earlier.of_row(row)
+        return view_of(self._rules, self._states.take([row]), int(self._ids[row]), rounds)
 
     def __iter__(self) -> Iterator[View]:
         return (self[index] for index in range(len(self)))
+
+
+def members_under_same_rules(name: str, members: object, kind: type[Any]) -> list[Any]:
+    """Some views or games, checked, to make a batch of."""
+    if not isinstance(members, Iterable):
+        raise TypeError(f"{name} must be a list, not {shown(members)}; for one, write [{name[:-1]}]")
+    listed = list(itertools.islice(members, MAX_GAMES + 1))
+    whole_number(f"the number of {name}", len(listed), 1, MAX_GAMES)
+    for place, member in enumerate(listed):
+        if not isinstance(member, kind):
+            raise TypeError(f"{name}[{place}] must be a {kind.__name__}, not {shown(member)}")
+        if member.rules != listed[0].rules:
+            raise ValueError(f"{name}[{place}] has different rules from {name}[0]: {shown(member.rules)}")
+    return listed
+
+
+def check_in_play(views: Array) -> None:
+    if (views["round_is_over"] & ~views["is_over"]).any():
+        raise ValueError("a view of an earlier round cannot be sampled, since its match has gone on")
+
+
+def sampled_states(rules: Rules, views: Array, keys: Index) -> Array:
+    """A state that fits its view for each of the keys, which are (views, samples). They come flat."""
+    states = np.empty(keys.shape, views.dtype)
+    family_of(rules).loops.resample(struct_of(rules), views, keys, states)
+    return states.ravel()
 
 
 @functools.singledispatch
@@ -169,13 +273,21 @@ def game_behind(view: View, states: Array) -> Any:
     raise NotImplementedError
 
 
-def view_of(rules: Rules, states: Array, *, shows_all: bool = False) -> View:
-    view: View = family_of(rules).view(rules, states, shows_all=shows_all)
+def view_of(rules: Rules, states: Array, id: int = 0, earlier: Array | None = None, *, shows_all: bool = False) -> View:
+    view: View = family_of(rules).view(rules, states, id, earlier, shows_all=shows_all)
     return view
 
 
 def alone(view: View) -> Views:
-    return Views(view.rules, view._states)
+    """`Views.of([view])`, without its checks and copies."""
+    earlier = None if view._earlier is None else EarlierRounds(view._earlier[None], np.array([len(view._earlier)]))
+    return Views(view.rules, view._states, np.array([view._id]), earlier)
+
+
+def earlier_of(views: Views) -> EarlierRounds:
+    if views._earlier is None or (views._earlier.counts == NONE).any():
+        raise ValueError(NOT_KEPT)
+    return views._earlier
 
 
 def states_of(views: View | Views) -> Array:

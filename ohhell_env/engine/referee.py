@@ -5,14 +5,11 @@ import warnings
 import numpy as np
 
 from ohhell_env.core.codec import Codec
+from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.family import family_of
 from ohhell_env.core.state import NONE, legal_actions
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.plumbing.checks import one_of, shown
-
-
-class IllegalMoveError(ValueError):
-    """A move that the rules do not allow. The game is as it was."""
 
 
 def describe_illegal(codec: Codec, states: Array, action: int, absolute: int) -> str:
@@ -29,6 +26,18 @@ def describe_illegal(codec: Codec, states: Array, action: int, absolute: int) ->
     return f"seat {seat} {problem}. Legal moves: {', '.join(rules.moves[each] for each in legal_actions(states))}"
 
 
+def illegal_rows(states: Array, index: Index, absolute: Index) -> Index:
+    bits = absolute - states["first_action"][index]
+    return np.flatnonzero((bits < 0) | (states["legal"][index] >> np.clip(bits, 0, 63) & 1 == 0))
+
+
+def first_legal(states: Array, index: Index) -> Index:
+    """What an illegal move is replaced with."""
+    legal = states["legal"][index]
+    first: Index = states["first_action"][index] + np.bitwise_count((legal & -legal) - 1).astype(np.int64)
+    return first
+
+
 class Referee:
     """Refuses illegal moves, or replaces and counts them."""
 
@@ -41,9 +50,7 @@ class Referee:
         absolute, illegal = codec.decode(states, index, actions)
         if not illegal:
             return absolute
-        legal, first = states["legal"][index], states["first_action"][index]
-        bits = absolute - first
-        rows = np.flatnonzero((bits < 0) | (legal >> np.clip(bits, 0, 63) & 1 == 0))
+        legal, rows = states["legal"][index], illegal_rows(states, index, absolute)
         # An id outside the action space is a fault in the caller, which no mode should hide.
         hopeless = rows[(actions[rows] < 0) | (actions[rows] >= codec.num_actions) | (legal[rows] == 0)]
         row = hopeless[0] if len(hopeless) and self.on_illegal == "replace" else rows[0]
@@ -57,5 +64,5 @@ class Referee:
             advice = "The first was played instead. Use the action mask; `illegal_moves` counts the later ones."
             warnings.warn(f"{message}. {advice}", stacklevel=3)
         self.replaced += len(rows)
-        absolute[rows] = first[rows] + np.bitwise_count((legal[rows] & -legal[rows]) - 1)
+        absolute[rows] = first_legal(states, index[rows])
         return absolute

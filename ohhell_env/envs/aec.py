@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from ohhell_env.core.codec import Codec
+from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.loops import ILLEGAL, ROUND_OVER
 from ohhell_env.core.state import FIRST
 from ohhell_env.engine.game_array import NOT_DEALT
 from ohhell_env.engine.presets import RulesLike, make_rules
-from ohhell_env.engine.referee import IllegalMoveError
 from ohhell_env.envs.base import OneGame
 from ohhell_env.envs.spaces import action_space, observation_space
 from ohhell_env.games.game import Game, checked_action, finished_rounds, play_absolute, present_state
@@ -62,7 +62,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         return self.action_spaces[self._checked_agent(agent)]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
-        """Deals the next episode, or with a seed its first. `options["deals"]` fixes this episode's deals."""
+        """Deals the next episode, or with a seed its first. The options `deals` and `standing` are `Game`'s."""
         self._game, self._seed, self._episode = self._next_episode(seed, options)
         self.agents = list(self._names)
         self.agent_selection = self._names[self._game.current_player or 0]
@@ -72,7 +72,6 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self._names, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self._names}
         self._skip_agent_selection = None
-        self._has_paid = False
         if self.render_mode == "human":
             self.render()
 
@@ -86,7 +85,8 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
             raise self._nobody_to_move()
         agent = self.agent_selection
         observation = self.observe(agent) if observe else None
-        return observation, self._cumulative_rewards[agent], self.terminations[agent], False, self.infos[agent]
+        reward, info = self._cumulative_rewards[agent], self.infos[agent]
+        return observation, reward, self.terminations[agent], self.truncations[agent], info
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         if self._game is None:
@@ -100,9 +100,11 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         if not self.agents:
             raise self._nobody_to_move()
         agent, game = self.agent_selection, self.game
-        if self.terminations[agent]:
+        if self.terminations[agent] or self.truncations[agent]:
             if action is not None:
                 raise IllegalMoveError(f"the match is over, so the only action for {agent} is None")
+            for other in self.agents:  # a wrapper may have stopped only some, and no match goes on without a seat
+                self.truncations[other] |= not self.terminations[other]
             self._was_dead_step(action)
             return
         if type(action) is not int:
@@ -117,8 +119,8 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
             self._pay_round(game)
         else:
             self.agent_selection = self._names[outcome]
-            if self._has_paid:
-                self.rewards, self._has_paid = dict.fromkeys(self._names, 0.0), False
+            if any(self.rewards.values()):  # a wrapper may have written one
+                self.rewards = dict.fromkeys(self._names, 0.0)
         if self.render_mode == "human":
             self.render()
 
@@ -134,7 +136,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
 
     def _pay_round(self, game: Game) -> None:
         paid = self._paid(finished_rounds(game)[-1], FIRST)
-        self.rewards, self._has_paid = dict(zip(self._names, paid[0].tolist(), strict=True)), True
+        self.rewards = dict(zip(self._names, paid[0].tolist(), strict=True))
         self._accumulate_rewards()
         seat = game.current_player
         self.agent_selection = self._names[seat or 0]

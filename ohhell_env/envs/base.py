@@ -1,5 +1,6 @@
 """What the PettingZoo and the Gymnasium environments share: their keywords, and a lone game's episodes."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,13 +16,17 @@ from ohhell_env.engine.game_array import NOT_DEALT
 from ohhell_env.engine.referee import Referee
 from ohhell_env.games.game import Game, converted_action, share_referee
 from ohhell_env.kernels.compile import Array, Index
-from ohhell_env.plumbing.checks import one_of, seed_or_fresh, shown
+from ohhell_env.plumbing.checks import one_of, seed_or_fresh, shown, unknown
 from ohhell_env.render.modes import checked_render_mode, checked_render_seat
 
 
-def reset_options(options: object) -> Mapping[str, Any]:
+def reset_options(options: object, *known: str) -> Mapping[str, Any]:
+    """An unknown option only warns, since wrappers and test suites pass their own. PettingZoo's passes "options"."""
     if options is not None and not isinstance(options, Mapping):
         raise TypeError(f"options must be a mapping, not {shown(options)}")
+    for name in options or ():
+        if name not in ("deals", "standing", "options", *known):
+            warnings.warn(f"reset ignores the {unknown('option', name, ('deals', 'standing', *known))}", stacklevel=4)
     return options or {}
 
 
@@ -84,6 +89,9 @@ class OneGame(Environment):
         """A new game with its seed and episode, for `reset` to keep once nothing more can fail."""
         episode = self._episode + 1 if seed is None else 0
         seed = seed_or_fresh(self._seed if seed is None else seed)
-        game = Game(self.rules, seed=seed, episode_number=episode, deals=reset_options(options).get("deals"))
+        given = reset_options(options)
+        game = Game(
+            self.rules, seed=seed, episode_number=episode, deals=given.get("deals"), standing=given.get("standing")
+        )
         share_referee(game, self._referee)
         return game, seed, episode

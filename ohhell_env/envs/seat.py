@@ -9,21 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_env.agents.opponents import OpponentPools, Opponents, position_keys
-from ohhell_env.agents.seating import undone_on_error
-from ohhell_env.core.state import FIRST
-from ohhell_env.engine.game_array import NOT_DEALT, GameArray
+from ohhell_env.core.errors import IllegalMoveError
+from ohhell_env.core.rules import checked_seat
+from ohhell_env.core.state import FIRST, NONE
+from ohhell_env.engine.game_array import NOT_DEALT, undone_on_error
 from ohhell_env.engine.presets import RulesLike, make_rules
-from ohhell_env.engine.referee import IllegalMoveError
 from ohhell_env.envs.base import Environment, OneGame
 from ohhell_env.envs.spaces import action_space, observation_space
 from ohhell_env.games.game import (
     Game,
     checked_action,
     finished_rounds,
-    keep_round_and_deal,
     play_absolute,
     present_state,
 )
+from ohhell_env.games.positions import LoneGame
 from ohhell_env.kernels.compile import Index
 from ohhell_env.plumbing.checks import integer
 from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
@@ -49,7 +49,8 @@ class Seated(Environment):
     ) -> None:
         rules = make_rules(game, **options)
         super().__init__(rules, reward, encoding, on_illegal, render_mode, render_seat)
-        self._opponents = OpponentPools(rules, opponents, seat)
+        self._opponents = OpponentPools(rules, opponents)
+        self._fixed_seat = NONE if seat is None else checked_seat(rules, seat)
 
     def _frame(self, game: Game, learner: int) -> Any:
         """The learner stands in for "mover", so that the last frame too is from its seat."""
@@ -65,6 +66,7 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
     """
 
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
+    _is_remembered = False  # whether the opponents have yet to forget this match
 
     def __init__(self, game: RulesLike = "oh_hell", **options: Any) -> None:
         super().__init__(game, **options)
@@ -81,14 +83,18 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Deals the next episode, or with a seed its first. `options["deals"]` fixes this episode's deals."""
+        """Deals the next episode, or with a seed its first. The options `deals` and `standing` are `Game`'s."""
         game, stream, episode = self._next_episode(seed, options)
-        seats, seated = self._opponents.draw(present_state(game), FIRST)
-        self._play_opponents(game, seated)  # every seat moves in every round, so nothing is paid yet
+        seats, seated = self._opponents.draw(present_state(game), FIRST, self._fixed_seat)
+        table = LoneGame(game)
+        self._play_opponents(table, seated)  # every seat moves in every round, so nothing is paid yet
+        self._forget()
         super().reset(seed=None if seed is None else stream)
         self._game, self._seed, self._episode = game, stream, episode
         self._seat: int = int(seats[0])
-        self._seated = seated
+        self._table: LoneGame = table
+        self._seated: Index = seated
+        self._is_remembered = self._opponents.seating.has_memory
         return self._present()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -103,13 +109,15 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
         try:
             with undone_on_error(present_state(game)):
                 play_absolute(game, absolute)
-                self._play_opponents(game, self._seated)
+                self._play_opponents(self._table, self._seated)
         except BaseException:
             del finished_rounds(game)[rounds_paid:]
             raise
         reward = sum((self._paid(ended, FIRST)[0, self._seat] for ended in finished_rounds(game)[rounds_paid:]), 0.0)
+        if is_over := game.is_over:
+            self._forget()
         observation, info = self._present()
-        return observation, float(reward), game.is_over, False, info
+        return observation, float(reward), is_over, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The observation's `action_mask` as booleans, under the name that sb3-contrib looks for."""
@@ -118,10 +126,16 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
     def render(self) -> Any:
         return self._frame(self.game, self._seat)
 
-    def _play_opponents(self, game: Game, seated: Index) -> None:
-        games = GameArray(self.rules, present_state(game))
-        keys_for = functools.partial(position_keys, games.states)
-        self._opponents.seating.play(games, FIRST, seated, keys_for, lambda _: keep_round_and_deal(game))
+    def close(self) -> None:
+        self._forget()
+
+    def _forget(self) -> None:
+        if self._is_remembered:
+            self._is_remembered = False
+            self._opponents.seating.forget(self._table.match_ids(FIRST), self._seated)
+
+    def _play_opponents(self, table: LoneGame, seated: Index) -> None:
+        self._opponents.seating.play(table, FIRST, seated, functools.partial(position_keys, table.states), table.deal)
 
     def _present(self) -> tuple[Observation, dict[str, Any]]:
         states = present_state(self.game)

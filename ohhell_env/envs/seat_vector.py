@@ -1,7 +1,8 @@
 """The Gymnasium vector environment: one seat in each of many games, against agents."""
 
+import contextlib
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,19 +11,19 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env.agents.opponents import position_keys
-from ohhell_env.agents.seating import undone_on_error
+from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.state import FIRST
 from ohhell_env.core.view import Views
 from ohhell_env.engine.game_array import NOT_DEALT, GameArray
 from ohhell_env.engine.presets import RulesLike
-from ohhell_env.engine.referee import IllegalMoveError
+from ohhell_env.engine.standing import Standing, checked_standing
 from ohhell_env.envs.base import reset_options
 from ohhell_env.envs.seat import Observation, Seated, SeatEnv
 from ohhell_env.envs.spaces import action_space, observation_space
 from ohhell_env.games.game import game_from_states
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.kernels.random import streams_of
-from ohhell_env.plumbing.checks import flag_array, integer_array, seed_or_fresh, unknown, whole_number
+from ohhell_env.plumbing.checks import flag_array, integer, integer_array, seed_or_fresh, switch, unknown, whole_number
 from ohhell_env.plumbing.limits import MAX_GAMES, MAX_SEED
 
 Flags = NDArray[np.bool_]
@@ -32,7 +33,8 @@ Seeds = int | Sequence[int | None] | None
 class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
     """Make one with `gymnasium.make_vec("ohhell_env:OhHell-v0", num_envs)`. It takes the keywords of `SeatEnv`.
 
-    It plays the same games as a `SyncVectorEnv` of `SeatEnv`s, whatever `num_threads` is.
+    It plays the same games as a `SyncVectorEnv` of `SeatEnv`s, whatever `num_threads` is. `history` keeps the
+    finished rounds for `views`; opponents that may read them get them anyway.
     """
 
     def __init__(
@@ -42,13 +44,20 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         num_threads: int = 1,
+        max_episode_steps: int | None = None,
+        history: bool = False,
         **options: Any,
     ) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_GAMES)
         self.autoreset_mode = _checked_mode(autoreset_mode)
         super().__init__(game, **options)
+        keeps_rounds = switch("history", history) or self._opponents.seating.has_memory
         streams = streams_of(seed_or_fresh(None), np.arange(self.num_envs))
-        self._games = GameArray.undealt(self.rules, streams, num_threads=num_threads)
+        self._games = GameArray.undealt(self.rules, streams, num_threads=num_threads, history=keeps_rounds)
+        no_limit = max_episode_steps is None or integer("max_episode_steps", max_episode_steps) == -1  # as in `make`
+        self._max_steps = 2**62 if no_limit else whole_number("max_episode_steps", max_episode_steps, 1, 2**62)
+        self._steps = np.zeros(self.num_envs, np.int64)
+        self._is_remembered = np.zeros(self.num_envs, np.bool_)  # whether the opponents have yet to forget a match
         self._seats = np.zeros(self.num_envs, np.int64)
         self._seated = np.zeros((self.num_envs, self.rules.num_players), np.int64)
         self._is_dealt = False
@@ -67,13 +76,16 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
     def reset(
         self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """One seed gives game i the seed `seed + i`. `options["reset_mask"]` picks the games."""
-        games, index = self._games, self._selected(reset_options(options))
+        """One seed gives game i the seed `seed + i`. The options are `reset_mask`, to pick games, and `standing`."""
+        games, given = self._games, reset_options(options, "reset_mask")
+        index, standing = self._selected(given), given.get("standing")
+        start = None if standing is None else checked_standing(self.rules, standing, self.num_envs).take(index)
         seeds = _seed_for_each(seed, self.num_envs)
         seeded = np.array([game for game in index.tolist() if seeds[game] is not None], np.int64)
-        with undone_on_error(games.states, self._seats, self._seated):
+        with self._all_or_nothing() as dropped:
+            self._drop(index, dropped)
             games.reseed(seeded, streams_of(seeds[seeded], 0))
-            self._start(index)
+            self._start(index, start)
             self._play_opponents(index, np.zeros(self.num_envs))  # no round ends before the learner has moved
         super().reset(seed=seeds[0])
         self._is_dealt = True
@@ -82,23 +94,25 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
     def step(self, actions: ArrayLike) -> tuple[Observation, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         """Plays each game on to the learner's next turn. After an error, no game has moved."""
         games, chosen = self._dealt_games(), integer_array("actions", actions, self.num_envs)
-        was_over = games.states["is_over"]
+        was_over = games.states["is_over"] | (self._steps >= self._max_steps)
         finished, playing = np.flatnonzero(was_over), np.flatnonzero(~was_over)
         if len(finished) and self.autoreset_mode is AutoresetMode.DISABLED:
             raise IllegalMoveError(f'game {finished[0]} is over: reset it with options={{"reset_mask": ...}}')
         absolute = self._referee.check(self._codec, games.states, playing, chosen[playing])
         rewards, final_info = np.zeros(self.num_envs), {}
-        with undone_on_error(games.states, self._seats, self._seated):
+        with self._all_or_nothing() as dropped:
             self._start(finished)
+            self._steps[playing] += 1
             self._pay_and_deal(playing[games.play_legal(playing, absolute)], rewards)
             self._play_opponents(games.everyone, rewards)
             terminations = games.states["is_over"].copy()
-            if self.autoreset_mode is AutoresetMode.SAME_STEP and terminations.any():
-                finished = np.flatnonzero(terminations)
+            truncations = self._steps >= self._max_steps
+            finished = np.flatnonzero(terminations | truncations)
+            self._drop(finished, dropped)
+            if self.autoreset_mode is AutoresetMode.SAME_STEP and len(finished):
                 final_info = self._final_info(finished)
                 self._start(finished)
                 self._play_opponents(finished, rewards)
-        truncations = np.zeros(self.num_envs, np.bool_)
         return self._present(), rewards, terminations, truncations, self._info(games.everyone) | final_info
 
     def action_masks(self) -> Flags:
@@ -125,6 +139,25 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
             for game, seat in enumerate(self._seats.tolist())
         )
 
+    def close_extras(self, **keywords: Any) -> None:
+        with self._all_or_nothing() as dropped:
+            self._drop(self._games.everyone, dropped)
+
+    @contextlib.contextmanager
+    def _all_or_nothing(self) -> Iterator[list[tuple[Index, Index]]]:
+        """The opponents forget the matches that `_drop` lists only once nothing more can fail."""
+        dropped: list[tuple[Index, Index]] = []
+        with self._games.undone_on_error(self._seats, self._seated, self._steps, self._is_remembered):
+            yield dropped
+        for match_ids, seated in dropped:
+            self._opponents.seating.forget(match_ids, seated)
+
+    def _drop(self, index: Index, dropped: list[tuple[Index, Index]]) -> None:
+        index = index[self._is_remembered[index]]
+        if len(index):
+            dropped.append((self._games.match_ids(index), self._seated[index]))
+            self._is_remembered[index] = False
+
     def _dealt_games(self) -> GameArray:
         if not self._is_dealt:
             raise ValueError(NOT_DEALT)
@@ -140,9 +173,12 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
             raise ValueError("the first reset must deal every game, so leave `reset_mask` out")
         return index
 
-    def _start(self, index: Index) -> None:
-        self._games.start(index)
-        self._seats[index], self._seated[index] = self._opponents.draw(self._games.states, index)
+    def _start(self, index: Index, standing: Standing | None = None) -> None:
+        if not len(index):
+            return
+        self._games.start(index, standing)
+        self._steps[index], self._is_remembered[index] = 0, self._opponents.seating.has_memory
+        self._seats[index], self._seated[index] = self._opponents.draw(self._games.states, index, self._fixed_seat)
 
     def _pay_and_deal(self, ended: Index, rewards: NDArray[np.float64]) -> None:
         """Whoever made a round's last move, the learner is paid."""

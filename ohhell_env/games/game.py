@@ -9,14 +9,23 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ohhell_env.agents.agent import has_memory
+from ohhell_env.agents.loading import AgentLike
+from ohhell_env.agents.play_outs import compiled_play_out, play_out, player_for
 from ohhell_env.core.codec import Codec
+from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.family import family_of
+from ohhell_env.core.keys import information_keys
 from ohhell_env.core.loops import ILLEGAL, ROUND_OVER, leaders_of
+from ohhell_env.core.rounds import EarlierRounds, joined
 from ohhell_env.core.rules import Rules, action_id, checked_seat, deck_of, struct_of
 from ohhell_env.core.state import FIRST, NONE, legal_actions
-from ohhell_env.core.view import View, game_behind, view_of
+from ohhell_env.core.view import NOT_KEPT, View, game_behind, view_of
+from ohhell_env.engine.game_array import GameArray
+from ohhell_env.engine.memory import as_seen, fresh_ids
 from ohhell_env.engine.presets import RulesLike, make_rules
-from ohhell_env.engine.referee import IllegalMoveError, Referee, describe_illegal
+from ohhell_env.engine.referee import Referee, describe_illegal
+from ohhell_env.engine.standing import checked_standing, start_from
 from ohhell_env.games import pickles
 from ohhell_env.kernels.bits import members_of
 from ohhell_env.kernels.compile import Array
@@ -30,11 +39,15 @@ _LARGEST_ID = 2**62
 class Game:
     """A match under a preset's rules, with keywords for its options.
 
-    `deals` fixes the first rounds, and the seed deals the rest. `slot` and `episode_number` give the
-    deals that a `Batch` with the same seed makes for that game. Action ids are always absolute.
+    `standing`, such as {"round": 18, "scores": [...]}, starts it from a later round. `deals` fixes the first rounds
+    played, and the seed deals the rest. `slot` and `episode_number` give the deals that a `Batch` with the same
+    seed makes for that game. Action ids are always absolute.
     """
 
-    _fixed_deals: Deals
+    _fixed_deals: Deals  # by round, with None for those before the first
+    _match_id = 0  # drawn with the first view. A copy is another match, and draws its own
+    _seen: dict[int, Array] | None = None  # by seat, its views of the finished rounds
+    _lost_rounds = False  # whether it came from a batch that did not keep them
 
     def __init__(
         self,
@@ -45,6 +58,7 @@ class Game:
         on_illegal: str = "raise",
         slot: int = 0,
         episode_number: int = 0,
+        standing: Mapping[str, Any] | None = None,
         **options: Any,
     ) -> None:
         rules = make_rules(game, **options)
@@ -52,9 +66,13 @@ class Game:
         states["stream"] = streams_of(seed_or_fresh(seed), whole_number("slot", slot, 0, _LARGEST_ID))
         states["episode"] = whole_number("episode_number", episode_number, 0, _LARGEST_ID)
         family_of(rules).loops.start(struct_of(rules), states, FIRST)
+        if standing is not None:
+            start_from(rules, states, FIRST, checked_standing(rules, standing, 1))
         self._adopt(rules, [], states, Referee(on_illegal))
         if deals is not None:
             self._fixed_deals = _checked_deals(rules, states, deals)
+            if self.round < len(self._fixed_deals):
+                states["dealer"] = self._fixed_deals[self.round]["dealer"]
             self._fix_deal()
 
     def _adopt(self, rules: Rules, finished: list[Array], states: Array, referee: Referee) -> None:
@@ -102,16 +120,19 @@ class Game:
     @property
     def sheet(self) -> list[Any]:
         """A `TrickResult` or a `RowResult` for each finished round."""
+        self._check_rounds_are_kept()
         return [family_of(self._rules).result_of(self._rules, states[0]) for states in self._finished]
 
     @property
     def history(self) -> list[tuple[int, str]]:
         """Every move of the match as (seat, move), hidden bids included."""
+        self._check_rounds_are_kept()
         return [move for states in rounds_of(self) for move in open_view(self, states).history]
 
     @property
     def deals(self) -> list[dict[str, Any]]:
         """The rounds dealt so far, as the `deals` argument takes them."""
+        self._check_rounds_are_kept()
         return [family_of(self._rules).deal_of(self._rules, states[0]) for states in rounds_of(self)]
 
     @property
@@ -141,11 +162,10 @@ class Game:
             play_absolute(self, checked_action(self, Codec(self._rules, "absolute"), action))
 
     def view(self, seat: int) -> View:
-        rules, views = self._rules, np.empty_like(self._states)
-        family_of(rules).loops.views(
-            struct_of(rules), self._states, FIRST, np.array([checked_seat(rules, seat)]), views
-        )
-        return view_of(rules, views)
+        seat = checked_seat(self._rules, seat)
+        seen = as_seen(self._rules, self._states, FIRST, np.array([seat]))
+        earlier = None if self._lost_rounds else self._rounds_seen_by(seat)
+        return view_of(self._rules, seen, match_id(self) | seat, earlier)
 
     def observe(self, seat: int, encoding: str = "absolute") -> NDArray[np.float32]:
         return Codec(self._rules, encoding).observe_one(self._states, checked_seat(self._rules, seat))[0]
@@ -154,10 +174,25 @@ class Game:
         """Equal exactly when the seat cannot tell two histories of the current round apart."""
         return self.view(seat).information_state()
 
+    def information_key(self, seat: int) -> int:
+        """`information_state` as a 64-bit hash, as `Batch.information_keys` gives it."""
+        seats = np.array([checked_seat(self._rules, seat)])
+        return int(information_keys(as_seen(self._rules, self._states, FIRST, seats))[0])
+
+    def play_out(self, agent: AgentLike = "random", seed: int | None = None) -> list[int]:
+        """Each seat's points if the agent plays them all to the end of this round. It plays on a copy."""
+        seed = seed_or_fresh(seed)
+        player = player_for(agent, self._rules, seed)
+        points = compiled_play_out(player, self._rules, self._states, seed)
+        if points is None:
+            points = play_out(array_of([self], history=has_memory(player) and not self._lost_rounds), player, seed)
+        by_seat: list[int] = points[0].tolist()
+        return by_seat
+
     def clone(self) -> Self:
         twin = type(self).__new__(type(self))
-        twin._adopt(self._rules, list(self._finished), self._states.copy(), copy.copy(self._referee))
-        twin._fixed_deals = self._fixed_deals
+        twin._adopt(self._rules, list(self._finished), self._states.take(FIRST), copy.copy(self._referee))
+        twin._fixed_deals, twin._lost_rounds = self._fixed_deals, self._lost_rounds
         return twin
 
     __copy__ = clone
@@ -177,6 +212,7 @@ class Game:
         """A game drawn evenly from all that the seat cannot tell from this one. Later deals are new."""
         twin: Game = self.view(seat).resample(seed)
         twin._finished, twin._referee = list(self._finished), copy.copy(self._referee)
+        twin._lost_rounds = self._lost_rounds
         if self.is_over:
             twin._finished[-1:] = [twin._states.copy()]
         return twin
@@ -186,6 +222,20 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game of {self._rules.preset}, round {self.round}, {self.phase}>"
+
+    def _check_rounds_are_kept(self) -> None:
+        if self._lost_rounds:
+            raise ValueError(NOT_KEPT)
+
+    def _rounds_seen_by(self, seat: int) -> Array:
+        if not self._finished:
+            return self._states.take(FIRST[:0])
+        if self._seen is None:
+            self._seen = {}
+        count = len(self._finished)
+        if len(self._seen.get(seat, ())) != count:
+            self._seen[seat] = as_seen(self._rules, joined(self._finished), np.arange(count), np.full(count, seat))
+        return self._seen[seat]
 
     def _fix_deal(self) -> None:
         if self.round < len(self._fixed_deals):
@@ -206,6 +256,48 @@ def _game_behind(view: View, states: Array) -> Game:
     return game_from_states(view.rules, [], states)
 
 
+def match_id(game: Game) -> int:
+    if not game._match_id:
+        game._match_id = int(fresh_ids(1)[0])
+    return game._match_id
+
+
+def keep_match_id(game: Game, kept: int) -> None:
+    game._match_id = kept
+
+
+def starts_from_nothing(game: Game) -> bool:
+    """Whether it holds the whole of an ordinary match, from its first round and from no points."""
+    first = rounds_of(game)[0][0]
+    return bool(first["round"] == 0 and (first.scores == first.points).all())
+
+
+def array_of(games: Sequence[Game], *, history: bool = False, **settings: Any) -> GameArray:
+    """Copies of games under the same rules."""
+    copies = GameArray(games[0].rules, joined([game._states for game in games]), history=history, **settings)
+    copies.fixed_deals = {
+        row: game._fixed_deals for row, game in enumerate(games) if len(game._fixed_deals) > game.round + 1
+    }
+    copies.memory.first_rounds[:] = [0 if game._lost_rounds else rounds_of(game)[0]["round"][0] for game in games]
+    if history:
+        for game in games:
+            game._check_rounds_are_kept()
+        rounds = [joined(rounds_of(game)) if game._finished or game.is_over else None for game in games]
+        copies.memory.finished = EarlierRounds.of(rounds, copies.states.dtype).table
+    return copies
+
+
+def game_in(games: GameArray, row: int) -> Game:
+    """The reverse of `array_of`, for one game."""
+    states, memory = games.states.take([row]), games.memory
+    count, last = int(memory.counts(games.states, row + FIRST)[0]), [states.take(FIRST)] * bool(states["is_over"][0])
+    finished = last if memory.finished is None else [memory.finished[row].take([place]) for place in range(count)]
+    game = game_from_states(games.rules, finished, states)
+    game._referee, game._fixed_deals = Referee(games.referee.on_illegal), games.fixed_deals.get(row, ())
+    game._lost_rounds = len(finished) < count
+    return game
+
+
 def present_state(game: Game) -> Array:
     """An array of one struct: the game's own, and no copy."""
     return game._states
@@ -223,7 +315,7 @@ def rounds_of(game: Game) -> list[Array]:
 
 def open_view(game: Game, states: Array | None = None) -> View:
     """A spectator's view, with all hands shown, of the present or of a finished round."""
-    shown = (game._states if states is None else states).copy()
+    shown = (game._states if states is None else states).take(FIRST)
     shown["viewer"] = max(shown["player"][0], 0)
     return view_of(game._rules, shown, shows_all=True)
 
@@ -248,7 +340,8 @@ def play_absolute(game: Game, action: int) -> int:
 
 
 def keep_round_and_deal(game: Game) -> None:
-    game._finished.append(game._states.copy())
+    game._finished.append(game._states.take(FIRST))
+    game._seen = None
     if not game.is_over:
         family_of(game._rules).loops.deal(struct_of(game._rules), game._states, FIRST)
         game._fix_deal()
@@ -268,12 +361,15 @@ def converted_action(game: Game, codec: Codec, action: int, *, to_absolute: bool
 
 def _checked_deals(rules: Rules, first_round: Array, deals: Deals) -> Deals:
     """Tries every deal now, so that none can fail in mid-match."""
-    states, checked = first_round.copy(), []
+    states, first = first_round.copy(), int(first_round["round"][0])
+    checked: list[Any] = [None] * first
     for number, deal in enumerate(as_list("deals", deals)):
         try:
             if number and rules.episode == "round":
                 raise ValueError("episode='round' plays one deal only")
-            states["round"] = number
+            if not number and isinstance(deal, Mapping) and "dealer" in deal:  # any seat may deal first
+                states["dealer"] = whole_number("dealer", deal["dealer"], 0, rules.num_players - 1)
+            states["round"] = first + number
             family_of(rules).fix_deal(rules, states, deal)
         except (ValueError, TypeError) as error:
             raise type(error)(f"deals[{number}]: {error}") from None

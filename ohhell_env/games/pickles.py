@@ -17,11 +17,12 @@ from ohhell_env.plumbing.checks import check_version
 
 VERSION = 2
 _OWN_ATTRIBUTES = ("_rules", "_finished", "_states", "_referee", "_fixed_deals")
+_PASSING = ("_match_id", "_seen", "_lost_rounds")
 
 
 def added_attributes(attributes: Mapping[str, Any]) -> dict[str, Any]:
     """Those that a user, or a user's subclass, has given a game."""
-    return {name: value for name, value in attributes.items() if name not in _OWN_ATTRIBUTES}
+    return {name: value for name, value in attributes.items() if name not in _OWN_ATTRIBUTES + _PASSING}
 
 
 def stored(attributes: Mapping[str, Any]) -> dict[str, Any]:
@@ -34,6 +35,7 @@ def stored(attributes: Mapping[str, Any]) -> dict[str, Any]:
         "on_illegal": referee.on_illegal,
         "illegal_moves": referee.replaced,
         "fixed_deals": list(fixed_deals),
+        "lost_rounds": attributes.get("_lost_rounds", False),
         "added": added_attributes(attributes),
     }
 
@@ -47,7 +49,7 @@ def restored(data: Mapping[str, Any]) -> dict[str, Any]:
     referee.replaced = data["illegal_moves"]
     finished = [_state_from(rules, fields) for fields in data["finished"]]
     own = rules, finished, _state_from(rules, data["present"]), referee, data["fixed_deals"]
-    return dict(zip(_OWN_ATTRIBUTES, own, strict=True), **data["added"])
+    return dict(zip(_OWN_ATTRIBUTES, own, strict=True), _lost_rounds=data.get("lost_rounds", False), **data["added"])
 
 
 def _fields_of(states: Array) -> dict[str, Any]:

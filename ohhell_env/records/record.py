@@ -9,7 +9,15 @@ from typing import Any
 
 from ohhell_env.core.family import family_of
 from ohhell_env.engine.presets import rules_from_text
-from ohhell_env.games.game import Game, finished_rounds, last_points, open_view, present_state, rounds_of
+from ohhell_env.games.game import (
+    Game,
+    finished_rounds,
+    last_points,
+    open_view,
+    present_state,
+    rounds_of,
+    starts_from_nothing,
+)
 from ohhell_env.plumbing.checks import as_list, integer, shown, switch, unknown
 from ohhell_env.plumbing.settings import check_nesting, plain_table, typed
 
@@ -31,8 +39,8 @@ class Record:
     def __post_init__(self) -> None:
         if not isinstance(self.game, Game):
             raise TypeError(f"a record is made from a Game, not from {shown(self.game)}")
-        if len(rounds_of(self.game)) != self.game.round + 1:
-            raise ValueError("this game was resampled from a view in mid-match, so its earlier rounds are unknown")
+        if not starts_from_nothing(self.game):
+            raise ValueError("this game was begun, sampled or copied in mid-match, so its earlier rounds are unknown")
         if self.players is not None:
             object.__setattr__(self, "players", _checked_players(self.players, self.game.rules.num_players))
 

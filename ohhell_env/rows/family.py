@@ -1,13 +1,16 @@
 """The row games as the rest of the project meets them, with their encodings."""
 
 from ohhell_env.core.family import Encoding, Family, register
-from ohhell_env.rows import absolute, deals, options, play, relative, sampling, scoring, state, text, view
+from ohhell_env.core.match_encoding import with_standing
+from ohhell_env.kernels.compile import Struct, kernel
+from ohhell_env.rows import absolute, deals, options, play, relative, sampling, scoring, state, text, view, words
 
 FAMILY = Family(
     rules=options.RowRules,
     state=state.STATE,
     start_match=play.start_match,
     next_round=play.next_round,
+    legal_moves=play.legal_moves,
     play=play.play,
     fill_view=view.fill_view,
     view=view.RowView,
@@ -18,9 +21,19 @@ FAMILY = Family(
     result_of=scoring.result_of,
     why_illegal=text.why_illegal,
     view_text=text.view_text,
+    words=words.WORDS,
 )
+
+
+@kernel
+def _still_to_come(rules: Struct, current: Struct, rounds: int) -> tuple[int, int]:
+    return rounds * ((rules.num_cards - rules.stock_size) // rules.num_players), rules.target_score
+
+
+_RELATIVE = Encoding("relative", 1, relative.layout, relative.observe, relative.to_absolute, relative.from_absolute)
 register(
     FAMILY,
     Encoding("absolute", 1, absolute.layout, absolute.observe),
-    Encoding("relative", 1, relative.layout, relative.observe, relative.to_absolute, relative.from_absolute),
+    _RELATIVE,
+    with_standing(_RELATIVE, _still_to_come),
 )

@@ -54,7 +54,11 @@ def test_a_class_is_given_the_rules_the_seed_and_its_options():
 
 @pytest.fixture
 def module_in_working_folder(tmp_path, monkeypatch):
-    (tmp_path / "my_bots.py").write_text("def timid(view):\n    return view.legal_moves[0]\n")
+    (tmp_path / "my_bots.py").write_text("def timid(view, nth=0):\n    return view.legal_moves[nth]\n")
+    (tmp_path / "sub folder").mkdir()
+    (tmp_path / "sub folder" / "random.py").write_text(
+        "class Bold:\n    def __init__(self, bids): self.choose = lambda view: f'bid {sum(bids)}'\n"
+    )
     (tmp_path / "unfinished.py").write_text("def timid(view:\n")
     monkeypatch.chdir(tmp_path)
     yield
@@ -76,6 +80,9 @@ def test_an_agent_loads_from_a_module_in_the_working_folder():
         ("runs/missing", {}, "no path to weights"),
         ("no_bots:timid", {}, "cannot import the agent 'no_bots:timid'"),
         ("unfinished:timid", {}, "cannot import the agent 'unfinished:timid'"),
+        ("my_bots.py", {}, "as in my_bots.py:NAME"),
+        ("sub folder/gone.py:timid", {}, "there is no file"),
+        ("my_bots:timid:nht=1", {}, "unexpected keyword argument 'nht'"),
         ("my_bots:timd", {}, "Did you mean 'timid'"),
         (Configured, {"dept": 2}, "unknown Configured option 'dept'. Did you mean 'depth'"),
         (last_move_by_name, {"depth": 2}, "takes no options"),
@@ -132,3 +139,12 @@ def test_an_agents_own_error_reaches_the_caller():
     game = oh.Game(RULES, seed=0)
     with pytest.raises(ZeroDivisionError):
         oh.load_agent(lambda view: 1 // 0, RULES).choose(game.view(game.current_player))
+
+
+@pytest.mark.usefixtures("module_in_working_folder")
+@pytest.mark.parametrize(
+    "named", ["my_bots:timid:nth=2", "my_bots.py:timid:nth=2", "sub folder/random.py:Bold:bids=[1,1]"]
+)
+def test_a_module_or_a_file_takes_options_as_a_name_does(named):
+    game = oh.Game(RULES, seed=0)
+    assert game.move_name(oh.load_agent(named, RULES).choose(game.view(game.current_player))) == "bid 2"

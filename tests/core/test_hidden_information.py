@@ -13,10 +13,16 @@ from walks import replayed, sampled_seats
 AGENTS = ("random", "greedy", "heuristic", "search:samples=4", "neural")
 
 
+def contents_of(view):
+    """Every byte that the view holds, but for its id, which is drawn by lot."""
+    return pickle.dumps(vars(view) | {"_id": None})
+
+
 def everything_shown(game, seat):
     view = game.view(seat)
-    observations = [game.observe(seat, encoding).tobytes() for encoding in ENCODINGS]
-    return view, pickle.dumps(view), str(view), view.legal_actions, game.information_state(seat), observations
+    observations = [game.observe(seat, encoding).tobytes() for encoding in (*ENCODINGS, "match")]
+    keys = game.information_state(seat), game.information_key(seat)
+    return view, contents_of(view), str(view), view.describe(), view.sheet, view.legal_actions, keys, observations
 
 
 def redealt(game, seat, seed):
@@ -87,3 +93,39 @@ def test_hidden_bids_change_nothing_for_the_others_until_all_have_bid():
         high.step("bid 1")
     for encoding in ENCODINGS:
         assert not np.array_equal(low.observe(others[0], encoding), high.observe(others[0], encoding))
+
+
+def with_other_secrets(game, seat):
+    """The same match to the seat, with all that it has not seen dealt again, in the finished rounds too."""
+    return replayed(oh.Batch.from_views([game.view(seat)], seed=1, history=True).game(0), seed=99)
+
+
+@every_table
+def test_the_earlier_rounds_hold_nothing_that_the_seat_did_not_see(setup):
+    *_, (game, _, seat) = sampled_seats(setup, seed=6, count=1)
+    twin = with_other_secrets(game, seat)
+    assert len(game.view(seat).earlier_rounds) >= 2
+    assert setup.rules.family != "rows" or twin.deals[0] != game.deals[0]
+    assert everything_shown(twin, seat) == everything_shown(game, seat)
+    in_bulk = [oh.Batch.from_games([each], history=True).views(seat) for each in (game, twin)]
+    assert len({pickle.dumps(vars(views) | {"_ids": None}) for views in in_bulk}) == 1
+
+
+def test_an_id_tells_nothing_of_the_seed_or_the_cards():
+    def batch_ids():
+        batch = oh.Batch(num_games=200, seed=0)
+        batch.reset()
+        return batch.views(0).ids
+
+    for ids in (np.array([oh.Game(seed=0).view(0).id for _ in range(400)]), np.append(batch_ids(), batch_ids())):
+        share_of_ones = (ids[:, None] >> np.arange(3, 63) & 1).mean(axis=0)
+        assert len(set(ids.tolist())) == 400
+        assert (abs(share_of_ones - 0.5) < 0.2).all()  # no bit follows from what these games share
+
+
+@every_table
+def test_samples_and_their_play_outs_do_not_depend_on_the_true_cards(setup):
+    for game, _, seat in sampled_seats(setup, seed=7, count=2):
+        ours, theirs = (oh.Batch.from_views([each.view(seat)], 3, seed=0) for each in (game, redealt(game, seat, 2)))
+        assert np.array_equal(ours.hands(), theirs.hands())
+        assert np.array_equal(ours.play_out("heuristic", seed=0), theirs.play_out("heuristic", seed=0))

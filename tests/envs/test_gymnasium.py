@@ -202,7 +202,7 @@ def test_an_illegal_move_is_replaced_with_one_warning():
 def test_fixed_deals_last_one_episode():
     env = make("oh_hell", hand_sizes=[2, 2], num_players=3, seat=1)
     second = DEAL | {"dealer": 0}
-    observation, _ = env.reset(seed=0, options={"deals": [DEAL, second], "unknown": 1})
+    observation, _ = env.reset(seed=0, options={"deals": [DEAL, second]})
     assert (env.seat, set(env.game.hand(1))) == (1, {"KH", "3C"})
     play_episode(env, start=observation)
     assert [deal["turned"] for deal in env.game.deals] == ["7H", "7H"]

@@ -266,3 +266,12 @@ def test_subprocesses_play_the_same_games_after_the_parent_has_used_threads(meth
         assert same(np.stack(workers.call("action_masks")), expected[-1][0]["action_mask"].astype(bool))
     finally:
         workers.close(terminate=True)
+
+
+@both_modes
+@pytest.mark.parametrize("limit", [1, 5, 9])
+def test_a_time_limit_truncates_as_gymnasiums_own_does(mode, limit):
+    envs = make_vec("oh_hell", 3, autoreset_mode=mode, max_episode_steps=limit)
+    steps = run(envs, 25)
+    assert same(steps, run(singles("oh_hell", 3, mode, max_episode_steps=limit), 25))
+    assert steps[limit][3].all()

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 from pettingzoo.utils.conversions import turn_based_aec_to_parallel
+from pettingzoo.utils.wrappers import TerminateIllegalWrapper
 
 import ohhell_env as oh
 from setups import both_encodings, every_table
@@ -82,9 +83,10 @@ def test_a_plain_reset_keeps_the_options_and_deals_the_next_episode(setup):
     assert len({*first_deals(7), *first_deals(8), *first_deals(None), *first_deals(None)}) == 12
 
 
-def test_fixed_deals_last_one_episode_and_unknown_options_are_ignored():
+def test_fixed_deals_last_one_episode_and_an_unknown_option_warns():
     deals, env = oh.Game("pocha", seed=5).deals, oh.env("pocha")
-    env.reset(seed=0, options={"deals": deals, "unheard_of": 1})
+    with pytest.warns(UserWarning, match="unknown option 'standings'. Did you mean 'standing'"):
+        env.reset(seed=0, options={"deals": deals, "standings": 1})
     assert env.game.deals == deals
     env.reset()
     assert env.game.deals == oh.Game("pocha", seed=0, episode_number=1).deals
@@ -204,3 +206,34 @@ def test_text_tells_how_a_round_ended_and_who_won():
     assert texts[8].startswith("Round 1 ended with")
     assert f"Points by seat: {str(env.game.sheet[0].points)[1:-1]}" in texts[8]
     assert f"Won by seat {env.game.winners[0]}" in texts[-1]
+
+
+@pytest.mark.parametrize("stopped", [slice(None), slice(1, 2)])
+@pytest.mark.parametrize("flags", ["truncations", "terminations"])
+def test_a_wrapper_may_end_the_match_early_for_any_of_the_seats(flags, stopped):
+    env, endings = started("oh_hell"), {}
+    for turn, agent in enumerate(env.agent_iter(100)):
+        if turn == 6:
+            getattr(env, flags).update(dict.fromkeys(env.agents[stopped], True))
+        observation, _, terminated, truncated, _ = env.last()
+        if terminated or truncated:
+            endings[agent] = "terminations" if terminated else "truncations"
+        env.step(None if terminated or truncated else observation["action_mask"].argmax())
+    assert (env.agents, len(endings), endings["player_1"]) == ([], 4, flags)
+
+
+def test_a_reward_that_a_wrapper_writes_lasts_one_step():
+    env = started("oh_hell")
+    env.rewards["player_0"] = 5
+    env.step(env.game.legal_actions()[0])
+    assert not any(env.rewards.values())
+
+
+def test_pettingzoos_wrapper_for_illegal_moves_ends_the_match():
+    env = TerminateIllegalWrapper(oh.env(), illegal_reward=-1)
+    env.reset(seed=0)
+    mover, paid = env.agent_selection, {}
+    for agent in env.agent_iter():
+        _, paid[agent], terminated, truncated, _ = env.last()
+        env.step(None if terminated or truncated else 0)
+    assert paid == dict.fromkeys(env.possible_agents, 0) | {mover: -1}

@@ -87,3 +87,15 @@ def test_masks_reach_subprocesses_after_the_parent_has_stepped_a_batch(method):
         assert len(model.ep_info_buffer) > 5
     finally:
         envs.close()
+
+
+def test_a_time_limit_is_reported_as_in_single_environments():
+    envs = SeatVecEnv("pocha", 2, opponents="random", max_episode_steps=4, **short("pocha"))
+    others = DummyVecEnv([lambda: make("pocha", max_episode_steps=4)] * 2)
+    assert envs.seed(1) == others.seed(1)
+    observation, _ = envs.reset(), others.reset()
+    for _ in range(8):
+        step, other = envs.step(legal_action(observation)), others.step(legal_action(observation))
+        assert data_equivalence(step, (dict(other[0]), *other[1:]), exact=True)
+        observation = step[0]
+    assert step[3][0]["TimeLimit.truncated"]

@@ -1,81 +1,80 @@
 """Plays a run of match seeds, each from every seat, and tallies how one agent did."""
 
+import math
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_env import Game, Rules
-from ohhell_env.agents.seating import Seating
-from ohhell_env.engine.game_array import GameArray
-from ohhell_env.games.game import game_from_states
-from ohhell_env.kernels.compile import Array, Index
-from ohhell_env.kernels.random import derive_each, streams_of
+from ohhell_baselines.hints import Opponents
+from ohhell_env import Agent, Batch, Game, Rules
 
 Figure = str | tuple[str, int]  # a name; for part of the margin, a breakdown's name and the part
 Tally = dict[Figure, NDArray[np.float64]]  # shape (2, seeds): each seed's total, and its count
+Numbers = NDArray[np.int64]
 
 
 class Matches:
-    """Game `i` has seed `i // seats`, with the agent in seat `i % seats`."""
+    """Game `i` has seed `i // seats`, with the agent in seat `i % seats`.
 
-    def __init__(self, rules: Rules, seed: int, slots: range, *, keeps_games: bool) -> None:
+    Sums are of whole numbers, and are divided last, so that an agent among its equals has a margin of exactly 0.
+    """
+
+    def __init__(self, rules: Rules, seed: int, slots: range, *, history: bool, on_illegal: str) -> None:
         self._rules, self._seats = rules, rules.num_players
-        streams = np.repeat(streams_of(seed, np.array(slots)), self._seats)
-        self._games = GameArray.undealt(rules, streams)
-        self._seat = self._games.everyone % self._seats
-        self._luck = derive_each(~streams, self._seat)
-        self._finished: list[list[Array]] = [[] for _ in streams] if keeps_games else []
+        settings: dict[str, Any] = {"autoreset": False, "history": history, "on_illegal": on_illegal}
+        deals = Batch(rules, len(slots), seed=seed, first_slot=slots.start, **settings)
+        deals.reset()
+        self._batch = deals.take(np.arange(len(slots)).repeat(self._seats))
+        self._seat = np.arange(self._batch.num_games) % self._seats
+        self._scores = np.zeros((self._batch.num_games, self._seats), np.int64)
         self.tally: Tally = defaultdict(lambda: np.zeros((2, len(slots))))
 
-    def play(self, seating: Seating, stop: threading.Event) -> None:
-        """The seating has the agent, and then its opponent."""
-        games = self._games
-        moves_made = np.zeros(len(games.states), np.int64)
-
-        def keys_for(index: Index) -> Index:
+    def play(self, agent: Agent, opponents: Opponents, stop: threading.Event) -> None:
+        def on_round_end(games: Numbers, results: dict[str, Numbers]) -> None:
             if stop.is_set():
                 raise InterruptedError
-            moves_made[index] += 1
-            return derive_each(self._luck[index], moves_made[index] - 1)
+            self._tally_round(games, results)
 
-        def on_round_end(ended: Index) -> None:
-            self._tally_round(ended)
-            games.deal(ended)
+        self._batch.seat(opponents, self._seat, agent)
+        self._batch.advance(on_round_end)
+        games, whole = np.arange(len(self._seat)), math.lcm(*range(1, self._seats + 1))
+        leaders = self._scores == self._scores.max(axis=1, keepdims=True)
+        self._add("wins", games, leaders[games, self._seat] * whole // leaders.sum(axis=1))
+        for figure, (totals, _) in self.tally.items():
+            totals /= whole if figure == "wins" else 1 if figure in ("points", "bids_made") else self._seats - 1
 
-        games.start(games.everyone)
-        seated = (np.arange(self._seats) != self._seat[:, None]).astype(np.int64)
-        seating.play(games, games.everyone, seated, keys_for, on_round_end)
-        leaders = games.leaders(games.everyone)
-        self._add("wins", games.everyone, (leaders >> self._seat & 1) / np.bitwise_count(leaders))
+    def illegal_moves(self) -> tuple[int, int]:
+        """Those that were replaced: the agent's, and its opponents'."""
+        counts = self._batch.seating().illegal_moves
+        own = int(counts[np.arange(len(counts)), self._seat].sum())
+        return own, int(counts.sum()) - own
 
-    def finished_games(self) -> list[tuple[int, Game]]:
-        """The agent's seat, and the match."""
-        return [
-            (game % self._seats, game_from_states(self._rules, rounds, rounds[-1].copy()))
-            for game, rounds in enumerate(self._finished)
-        ]
+    def finished_games(self) -> Iterator[tuple[Game, int, list[Agent]]]:
+        """Each match, with the agent's seat and everybody at the table."""
+        for index, agents in enumerate(self._batch.seating().agents.tolist()):
+            yield self._batch.game(index), index % self._seats, agents
 
-    def _add(self, figure: Figure, index: Index, values: Array) -> None:
-        tally, seeds = self.tally[figure], index // self._seats
+    def _add(self, figure: Figure, games: Numbers, values: NDArray[Any]) -> None:
+        tally, seeds = self.tally[figure], games // self._seats
         tally[0] += np.bincount(seeds, values, tally.shape[1])
         tally[1] += np.bincount(seeds, None, tally.shape[1])
 
-    def _tally_round(self, index: Index) -> None:
-        games, states = self._games, self._games.states
-        if self._finished:
-            for game in index:
-                self._finished[game].append(states[game : game + 1].copy())
-        index = index[states["round"][index] < self._rules.num_rounds]  # tie-breaks count toward the win only
-        seat = self._seat[index]
-        margin = games.rewards(index, "margin")[np.arange(len(index)), seat]
-        self._add("margin", index, margin)
-        self._add("points", index, states["points"][index, seat])
-        breakdowns = {"position": (seat - states["dealer"][index] - 1) % self._seats + 1}
-        if "bids" in states.dtype.names:
-            self._add("bids_made", index, states["bids"][index, seat] == states["tricks"][index, seat])
-            breakdowns["hand_size"] = states["hand_size"][index]
+    def _tally_round(self, games: Numbers, results: dict[str, Numbers]) -> None:
+        self._scores[games] = results["scores"]
+        counted = np.flatnonzero(results["round"] < self._rules.num_rounds)  # tie-breaks count toward the win only
+        games, seat = games[counted], self._seat[games[counted]]
+        points = results["points"][counted, seat]
+        margin = points * self._seats - results["points"].sum(axis=1)[counted]
+        self._add("margin", games, margin)
+        self._add("points", games, points)
+        breakdowns = {"position": (seat - results["dealer"][counted] - 1) % self._seats + 1}
+        if "bids" in results:
+            self._add("bids_made", games, results["bids"][counted, seat] == results["tricks"][counted, seat])
+            breakdowns["hand_size"] = results["hand_size"][counted]
         for name, parts in breakdowns.items():
             for part in np.flatnonzero(np.bincount(parts)).tolist():
-                self._add((name, part), index[parts == part], margin[parts == part])
+                self._add((name, part), games[parts == part], margin[parts == part])

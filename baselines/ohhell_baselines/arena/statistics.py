@@ -1,7 +1,7 @@
 """Means with 95% intervals over seeds. Rounds of one seed are not independent, so a seed is one sample."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,3 +49,17 @@ class Ratio:
         error = math.sqrt(squared_residuals * self._seeds / (self._seeds - 1)) / float(self._sums[1])
         reach = _t_quantile(self._seeds - 1) * error
         return Estimate(mean, (max(mean - reach, least), min(mean + reach, most)))
+
+
+def residuals(values: NDArray[np.float64], counts: NDArray[Any]) -> NDArray[np.float64]:
+    """How far each seed pulls a mean in which it has that count. Those of figures on the same seeds can be added."""
+    pulls: NDArray[np.float64] = (values - np.average(values, weights=counts)) * counts / counts.mean()
+    return pulls
+
+
+def interval_around(mean: float, pulls: NDArray[np.float64]) -> tuple[float, float] | None:
+    seeds = len(pulls)
+    if seeds < 2:
+        return None
+    reach = _t_quantile(seeds - 1) * math.sqrt(float(pulls @ pulls) / (seeds * (seeds - 1)))
+    return mean - reach, mean + reach

@@ -1,21 +1,27 @@
 """The base of the built-in agents, whose choice depends on a view and a random key alone."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_env import Agent, View, Views, make_rules
-from ohhell_env.agents.agent import checked_view, checked_views
+from ohhell_env import Agent, Prediction, Rules, View, Views, make_rules
+from ohhell_env.agents.agent import certain_of, checked_view, checked_views, is_thread_safe
+from ohhell_env.core.family import Family
+from ohhell_env.core.loops import Kernel
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.view import alone, states_of
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Array, Index, Struct, kernel
+from ohhell_env.kernels.intrinsics import copy_struct, count, lowest
+from ohhell_env.kernels.random import derive
 from ohhell_env.plumbing.checks import seed_or_fresh
 
 Policy = Callable[[Struct, Struct, int], int]  # a kernel: (rules, the mover's view, a random key) -> action
 BatchPolicy = Callable[[Array, Array, Array, Array], None]
+PlayOuts = Callable[[Array, Array, int, int, Array, Array], None]
 
 
 def over_views(policy: Policy) -> BatchPolicy:
@@ -29,20 +35,61 @@ def over_views(policy: Policy) -> BatchPolicy:
     return choose_each
 
 
+def until_round_ends(policy: Policy, fill_view: Kernel, play: Kernel) -> Callable[[Struct, Struct, Struct, int], None]:
+    @kernel
+    def finish(rules: Struct, state: Struct, seen: Struct, key: int) -> None:
+        """The policy plays every seat. `seen` is working memory."""
+        while not state.round_is_over:
+            action = state.first_action + lowest(state.legal)
+            if count(state.legal) > 1:
+                fill_view(rules, state, state.player, seen)  # so that no seat plays as if it saw the deal
+                action = policy(rules, seen, key)
+            play(rules, state, action)
+            key += 1
+
+    return finish
+
+
+def over_games(finish: Callable[[Struct, Struct, Struct, int], None]) -> PlayOuts:
+    @kernel
+    def play_out_each(settings: Array, states: Array, seed: int, first: int, spare: Array, points: Array) -> None:
+        for row in range(len(states)):
+            copy_struct(states[row], spare[0])
+            finish(settings[0], spare[0], spare[1], derive(derive(seed, 1), first + row))
+            for seat in range(settings[0].num_players):
+                points[row, seat] = spare[0].points[seat]
+
+    return play_out_each
+
+
 class SeededAgent(Agent):
     """Plays by the rules that each view carries, so one agent can sit at any table of its family."""
 
-    _is_thread_safe = True
+    _is_thread_safe, _has_memory = True, False
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        """A user's subclass that chooses in its own way must be asked in that way, and not by our short cuts."""
+        super().__init_subclass__(**keywords)
+        if any(getattr(cls, name) is not getattr(SeededAgent, name) for name in ("choose", "act", "forget")):
+            cls._is_thread_safe, cls._has_memory = False, True
+        if cls.choose is not SeededAgent.choose or cls.act is not SeededAgent.act:
+            plain = ("_act_with_keys", "_play_out", *["act"] * (cls.act is SeededAgent.act))
+            for name in plain:
+                setattr(cls, name, getattr(Agent, name))
 
     def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None) -> None:
         self._rules = make_rules(rules)
         self._generator = np.random.default_rng(seed_or_fresh(seed))
 
     def choose(self, view: View) -> int:
-        return int(self.act(alone(checked_view(view)))[0])
+        views = alone(checked_view(view))
+        return int((self.act(views) if self._acts_in_batches() else SeededAgent.act(self, views))[0])
 
     def act(self, views: Views) -> NDArray[np.int64]:
-        return self._act_with_keys(views, self._fresh_keys(len(checked_views(views))))
+        return SeededAgent._act_with_keys(self, views, self._fresh_keys(len(checked_views(views))))
+
+    def predict(self, views: Views) -> Prediction:
+        return certain_of(views, self.act(views))
 
     def _fresh_keys(self, count: int) -> Index:
         return self._generator.bit_generator.random_raw(count).view(np.int64)
@@ -61,7 +108,38 @@ class SeededAgent(Agent):
     def _choose_each(self, views: Views, keys: Index) -> Index: ...
 
 
+def is_built_in(agent: Agent) -> bool:
+    """Whether its moves depend on a view and a key alone. Threads may then share it, and it needs no history."""
+    return isinstance(agent, SeededAgent) and is_thread_safe(agent)
+
+
 def run_policy(policy: BatchPolicy, views: Views, keys: Index) -> Index:
     actions = np.empty(len(views), np.int64)
     policy(struct_of(views.rules), states_of(views), keys, actions)
     return actions
+
+
+class Kernels(NamedTuple):
+    """One policy's loops, for one family."""
+
+    choose_each: BatchPolicy
+    play_out_each: PlayOuts
+
+    @classmethod
+    def of(cls, policy: Policy, family: Family, fill_view: Kernel | None = None) -> "Kernels":
+        return cls(over_views(policy), over_games(until_round_ends(policy, fill_view or family.fill_view, family.play)))
+
+
+class ScriptedAgent(SeededAgent):
+    """An agent that is one kernel for each family."""
+
+    _KERNELS: ClassVar[Mapping[str, Kernels]]
+
+    def _choose_each(self, views: Views, keys: Index) -> Index:
+        return run_policy(self._KERNELS[views.rules.family].choose_each, views, keys)
+
+    def _play_out(self, rules: Rules, states: Array, seed: int, first: int) -> NDArray[np.int64]:
+        self._check_family(rules.family)
+        points, spare = np.empty((len(states), rules.num_players), np.int64), np.empty(2, states.dtype)
+        self._KERNELS[rules.family].play_out_each(struct_of(rules), states, seed, first, spare, points)
+        return points

@@ -1,0 +1,149 @@
+"""How users' functions, objects and policies become agents."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ohhell_env.agents.agent import (
+    Agent,
+    Opinion,
+    Prediction,
+    action_of,
+    certain_of,
+    checked_view,
+    checked_views,
+    prediction_from_opinions,
+    probabilities_from_logits,
+)
+from ohhell_env.core.codec import Codec
+from ohhell_env.core.errors import NoMoveError
+from ohhell_env.core.family import checked_encoding
+from ohhell_env.core.state import FIRST, NONE
+from ohhell_env.core.view import View, Views, alone, states_of
+from ohhell_env.engine.referee import describe_illegal
+from ohhell_env.kernels.compile import Array, Index
+from ohhell_env.plumbing.checks import integer, integer_array, shown
+
+
+def _name_of(player: object) -> str:
+    return str(getattr(player, "__name__", type(player).__name__))
+
+
+class UserAgent(Agent):
+    """A function of a view, or an object with `choose` or `act`. The object may have `Agent`'s other methods too."""
+
+    def __init__(self, player: Any) -> None:
+        self._player, self._name = player, _name_of(player)
+
+    def choose(self, view: View) -> int:
+        choose = getattr(self._player, "choose", self._player)
+        if callable(choose):
+            return action_of(view, choose(checked_view(view)))
+        return int(self.act(alone(checked_view(view)))[0])
+
+    def act(self, views: Views) -> NDArray[np.int64]:
+        if self._acts_in_batches():
+            actions = self._player.act(checked_views(views))
+            return integer_array("the actions that an agent returns", actions, len(views))
+        return super().act(views)
+
+    def opinion(self, view: View) -> Opinion:
+        return Opinion(*self._player.opinion(view)) if hasattr(self._player, "opinion") else super().opinion(view)
+
+    def predict(self, views: Views) -> Prediction:
+        if hasattr(self._player, "predict"):
+            return Prediction(*self._player.predict(checked_views(views)))
+        if hasattr(self._player, "opinion"):
+            return prediction_from_opinions(self, views)
+        return certain_of(views, self.act(views))
+
+    def forget(self, ids: NDArray[np.int64]) -> None:
+        if hasattr(self._player, "forget"):
+            self._player.forget(ids)
+
+    def _acts_in_batches(self) -> bool:
+        return hasattr(self._player, "act")
+
+
+class UnnamedMoveError(NoMoveError):
+    """Some of a policy's ids name no move. `actions` has the others, for a table that replaces illegal moves."""
+
+    actions: Index
+
+
+class PolicyAgent(Agent):
+    """An agent from a function of (observation, mask) that returns an action id in the same encoding.
+
+    It may return a logit for each action instead. The best legal one is played, and hints show their softmax.
+    With `batched`, the function takes and returns arrays with a row for each game.
+    """
+
+    def __init__(self, policy: Callable[[Any, Any], Any], encoding: str = "absolute", *, batched: bool = False) -> None:
+        if not callable(policy):
+            raise TypeError(f"the policy must be a function of (observation, mask), not {shown(policy)}")
+        self._policy, self._batched = policy, batched
+        self._encoding = checked_encoding(encoding)
+        self._name, self._has_memory = _name_of(policy), type(self) is not PolicyAgent
+
+    def choose(self, view: View) -> int:
+        return int(self.act(alone(checked_view(view)))[0])
+
+    def act(self, views: Views) -> NDArray[np.int64]:
+        return self._ask(views)[0]
+
+    def predict(self, views: Views) -> Prediction:
+        actions, probabilities = self._ask(views, wants_probabilities=True)
+        return certain_of(views, actions) if probabilities is None else Prediction(probabilities, None)
+
+    def opinion(self, view: View) -> Opinion:
+        actions, probabilities = self._ask(alone(checked_view(view)), wants_probabilities=True)
+        chances = np.arange(len(view.rules.moves)) == actions[0] if probabilities is None else probabilities[0]
+        return Opinion(int(actions[0]), "probability", {each: float(chances[each]) for each in view.legal_actions})
+
+    def _ask(self, views: Views, *, wants_probabilities: bool = False) -> tuple[Index, NDArray[np.float32] | None]:
+        """The absolute ids, and on request the probabilities if the policy gives logits."""
+        codec, states = Codec(checked_views(views).rules, self._encoding), states_of(views)
+        index = np.flatnonzero(states["legal"])
+        actions, probabilities = np.zeros(len(views), np.int64), None
+        if not len(index):
+            return actions, None
+        observations, masks = codec.observe(states, index)
+        if self._batched:
+            answers = self._policy(observations, masks.copy())
+        else:
+            answers = [self._policy(*pair) for pair in zip(observations, masks.copy(), strict=True)]
+        if (logits := _as_logits(answers, masks)) is not None:
+            answers = np.where(masks, logits, -np.inf).argmax(axis=1)
+            if wants_probabilities:
+                probabilities = np.zeros((len(views), len(views.rules.moves)), np.float32)
+                probabilities[index] = probabilities_from_logits(codec, states.take(index), logits, masks)
+        elif not self._batched:
+            answers = [integer("a policy's action", answer) for answer in answers]
+        chosen = integer_array("a policy's actions", answers, len(index))
+        actions[index] = codec.decode(states, index, chosen)[0]
+        for row in np.flatnonzero(actions[index] == NONE):
+            error = UnnamedMoveError(describe_illegal(codec, states[index[row] + FIRST], int(chosen[row]), NONE))
+            error.actions = actions
+            raise error
+        return actions, probabilities
+
+
+def _as_logits(answers: Any, masks: Array) -> Array | None:
+    """None for answers that are not rows of floats."""
+
+    def plain(answer: Any) -> Any:
+        return answer.detach().cpu() if hasattr(answer, "detach") else answer  # a torch tensor
+
+    first = answers[0] if isinstance(answers, list) and answers else answers
+    if not isinstance(first, list) and getattr(first, "ndim", 0) == 0:
+        return None
+    logits = np.asarray([plain(each) for each in answers] if isinstance(answers, list) else plain(answers))
+    if logits.dtype.kind != "f" or logits.ndim != 2:
+        return None
+    if logits.shape != masks.shape:
+        raise ValueError(f"a policy's logits must have the shape of its masks, {masks.shape}, not {logits.shape}")
+    if not np.isfinite(np.where(masks, logits, -np.inf).max(axis=1)).all():
+        raise ValueError("a policy's logits for the legal actions must be finite")
+    return logits

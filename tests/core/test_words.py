@@ -1,0 +1,121 @@
+"""Prompts for language models, and reading a move out of a reply."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ohhell_env as oh
+from ohhell_env.core.rules import options_of
+from ohhell_env.core.words import rules_in_words
+from positions import trick_view
+from setups import any_setups, every_table, seeds
+from walks import sampled_seats
+
+HANDS = "9H AS TH | 4H 4C 5C | KH 2H 2D"
+LEADING, BIDDING = trick_view(HANDS, "7S", "1 0 1"), trick_view(HANDS, "7S", "")
+
+
+def test_a_prompt_has_the_rules_the_standing_the_round_and_the_moves():
+    prompt = trick_view(HANDS, "7S", "1 0 1 9H 4H KH 2H").describe()
+    for line in (
+        "# The rules of Oh Hell",
+        "The dealer may not make the bids add up to the tricks.",
+        "A round scores 10 + 1 a trick if the bid is made, or else nothing.",
+        "Points so far: seat 0 has 0, seat 1 has 0, seat 2 has 0.",
+        "Trump: spades. It was set by 7S.",
+        "Seat 2 bid 1, and has taken 1.",
+        "Trick 1, won by seat 2: 9H (seat 0), 4H (seat 1), KH (seat 2).",
+        "Trick 2, on the table: 2H (seat 2).",
+        "Your cards: TH AS.",
+        "The cards of seat 1: 2 that you cannot see.",
+        "Your legal moves: TH.",
+    ):
+        assert line in prompt.splitlines()
+
+
+@settings(max_examples=40)
+@given(any_setups, seeds)
+def test_a_prompt_has_every_move_of_the_round(setup, seed):
+    for game, _, seat in sampled_seats(setup.shortened(), seed, count=3):
+        view = game.view(seat)
+        prompt = view.describe().lower()
+        for mover, move in view.history:
+            assert f"{move} (seat {mover})".lower() in prompt or f"seat {mover} {move}".lower() in prompt
+
+
+CHANGES = {
+    "oh_hell": {
+        "num_players": 5, "schedule": "up", "max_hand": 5, "hand_sizes": [3], "episode": "round", "num_suits": 3,
+        "ranks_per_suit": 12, "trump": ["S"], "full_deal_trump": "dealer_card", "hook": False, "bidding": "hidden",
+        "forehead": True, "must_head": False, "must_trump": True, "head_after_ruff": False, "double_suit": "H",
+        "scoring": oh.Scoring(missed=-3), "sweep_bonus": True, "tie_break": "extra_rounds",
+    },
+    "sevens": {
+        "num_players": 2, "num_rounds": 9, "target_score": 50, "episode": "round", "opening": "any", "free_pass": True,
+        "ace_high": True, "scoring": "chips",
+    },
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("preset", CHANGES)
+def test_every_option_changes_the_words(preset):
+    base = oh.make_rules(preset, **({"must_head": True} if preset == "oh_hell" else {}))
+    assert CHANGES[preset].keys() == options_of(base).keys()
+    for name, value in CHANGES[preset].items():
+        before = base.replace(max_hand=13) if name == "full_deal_trump" else base
+        assert rules_in_words(before.replace(**{name: value})) != rules_in_words(before), name
+
+
+@pytest.mark.parametrize(
+    ("view", "reply", "move"),
+    [
+        (LEADING, "as", "AS"),
+        (LEADING, ' "10h". ', "TH"),
+        (LEADING, "As the leader, I could try 9H or TH.\n\n**Move:** `AS`", "AS"),
+        (LEADING, "Move: 9H. No, wait.\nFinal answer: the Ten of Hearts", "TH"),
+        (LEADING, '{"reason": "9H is weak", "move": "A♠️"}', "AS"),
+        (LEADING, "TH and 9H are risky. So I play the ace of spades!", "AS"),
+        (LEADING, "I lead 9H rather than AS", "9H"),
+        (LEADING, "I won't play AS; 9♥ is safer.", "9H"),
+        (BIDDING, "2", "bid 2"),
+        (BIDDING, "With AS and TH in hand, that is 1.5 tricks. I bid two.", "bid 2"),
+        (BIDDING, "Move:\n1", "bid 1"),
+    ],
+)
+def test_a_move_is_read_out_of_a_reply(view, reply, move):
+    assert view.read_move(reply) == move
+
+
+@pytest.mark.parametrize(
+    ("view", "reply", "message"),
+    [
+        (LEADING, "As you wish, ah well.", "names no move.*Legal moves: 9H, TH, AS"),
+        (LEADING, "Either AS or 9H.", r"several moves \(AS, 9H\)"),
+        (LEADING, "AS is best. Move: I resign", "names no move"),
+        (LEADING, "Move: KH", "names KH, but that card is not in the hand"),
+        (BIDDING, "I bid 10", "names no move"),
+        (BIDDING, "I bid 1.5", "names no move"),
+        (BIDDING, None, "must be text"),
+    ],
+)
+def test_a_reply_without_one_legal_move_says_why(view, reply, message):
+    with pytest.raises(oh.IllegalMoveError, match=message):
+        view.read_move(reply)
+
+
+@every_table
+def test_every_legal_move_is_read_back(setup):
+    for game, _, seat in sampled_seats(setup, seed=0, count=6):
+        view = game.view(seat)
+        for move in view.legal_moves:
+            assert view.read_move(f"Let me see.\nMove: {move}") == view.read_move(f"So {move} it is") == move
+
+
+@settings(max_examples=300)
+@given(st.lists(st.text(max_size=3) | st.sampled_from(["Move:", " ", "AS", "bid ", "1", " of ", "not ", "\n", "♠"])))
+def test_any_reply_gives_a_legal_move_or_an_error_fit_to_print(parts):
+    for view in (LEADING, BIDDING):
+        try:
+            assert view.read_move("".join(parts)) in view.legal_moves
+        except oh.IllegalMoveError as error:
+            assert str(error).isprintable() and len(str(error)) < 1000
