@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import ohhell_env as oh
+from ohhell_env.core.match_encoding import FIELDS
+from pages import ROOT
 from setups import every_table
 from walks import sampled_seats
 
@@ -43,3 +45,8 @@ def test_the_standing_is_counted_from_the_observer(options, round, rounds, cards
     }
     for name, values in expected.items():
         assert fields[name].tolist() == pytest.approx(values), name
+
+
+def test_the_docs_list_its_fields():
+    page = (ROOT / "docs" / "environment.md").read_text(encoding="utf-8")
+    assert "".join(f"| `{name}` | {shape[0]} | {meaning} |\n" for name, shape, meaning in FIELDS) in page
