@@ -1,6 +1,7 @@
 """Self-play PPO in PyTorch. The names in `__all__` are the public ones."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from ohhell_env.plumbing.checks import import_extra
@@ -10,14 +11,25 @@ from ohhell_training.config_files import read_config
 __all__ = ["TrainConfig", "read_config", "train"]
 
 
-def train(config: TrainConfig) -> Path:
-    """Trains until the budget is spent, and returns the run's folder, which loads as an agent."""
+def train(
+    config: TrainConfig,
+    *,
+    callback: Callable[[dict[str, float]], object] | None = None,
+    iterate: Callable[..., tuple[int, dict[str, float]]] | None = None,
+) -> Path:
+    """Trains until the budget is spent, and returns the run's folder, which loads as an agent.
+
+    `callback` gets each row of metrics as it is logged. `iterate` takes the place of the function in `ppo.py`.
+    """
     if not isinstance(config, TrainConfig):
         raise TypeError(f"train takes a TrainConfig, not {type(config).__name__}")
+    for name, function in (("callback", callback), ("iterate", iterate)):
+        if function is not None and not callable(function):
+            raise TypeError(f"{name} must be a function, not {type(function).__name__}")
     # Read as torch is imported. Threads that spin while they wait starve each other on a busy machine.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     for module in ("torch", "tensorboard", "matplotlib"):
         import_extra(module, "train")
     from ohhell_training.run.loop import run_training
 
-    return run_training(config)
+    return run_training(config, callback, iterate)

@@ -7,8 +7,8 @@ import torch
 from numpy.typing import NDArray
 
 from ohhell_baselines.neural.belief.table import belief_features, tally
+from ohhell_env import Batch
 from ohhell_env.kernels.compile import Index
-from ohhell_training.tables import Tables
 
 TALLY_EVERY = 8  # games. A share of them is plenty for so small a table
 PACE = 0.1  # a card has a dozen events, which all move at once
@@ -22,13 +22,11 @@ class BeliefReader:
         self._table = table.numpy(force=True)
         self.tallies = np.zeros((2, *table.shape), np.float32)
 
-    def read(self, all_tables: Sequence[Tables], indexes: Sequence[Index]) -> NDArray[np.float32]:
-        beliefs = []
-        for tables, index in zip(all_tables, indexes, strict=True):
-            games, checked = tables.games, index[index % TALLY_EVERY == 0]
-            self.tallies += tally(games.views(checked), games.states["hands"][checked], self._table)
-            beliefs.append(belief_features(games.views(index), self._table))
-        return np.concatenate(beliefs)
+    def read(self, batch: Batch, games: Index) -> NDArray[np.float32]:
+        views, checked = batch.views(), games[games % TALLY_EVERY == 0]
+        held = batch.hands()[checked]
+        self.tallies += tally(views[checked], held @ (1 << np.arange(held.shape[2])), self._table)
+        return belief_features(views[games], self._table)
 
 
 def learn_beliefs(table: torch.Tensor, tallies: Sequence[NDArray[np.float32]]) -> None:

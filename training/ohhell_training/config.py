@@ -3,31 +3,45 @@
 import math
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin, get_type_hints
 
 import tyro
 
 from ohhell_baselines.neural.belief.table import BELIEF_FAMILY
-from ohhell_baselines.neural.weights import MAX_DEPTH, MAX_WIDTH
-from ohhell_env import Rules, make_rules
+from ohhell_baselines.neural.network import CARDS_ENCODING, MAX_DEPTH, MAX_WIDTH, extends
+from ohhell_env import PRESETS, Rules, make_rules
+from ohhell_env.agents.importing import is_reference
+from ohhell_env.core.codec import Codec
+from ohhell_env.core.state import REWARDS
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import one_of, plain_name, shown, switch, unknown, whole_number
 from ohhell_env.plumbing.limits import MAX_SEED, MAX_THREADS
-from ohhell_env.plumbing.settings import setting
+from ohhell_env.plumbing.settings import parse_assignments, read_settings, setting
 
 DEFAULT_MINUTES = 5
 MAX_ROUNDS_AT_ONCE = 2**18
 MAX_LIST = 256
 _Repeated = tyro.conf.UseAppendAction[tuple[str, ...]]
+if TYPE_CHECKING:  # from Python, these take more than flags can say
+    _Network = str | type[Any]
+    _Opponents = tuple[str, ...] | Mapping[str, float]
+else:
+    _Network, _Opponents = str, tuple[str, ...]
 
 
 class _DefaultNumber(int):
     """A default, which gives way to `init` where the same number, typed, would not."""
 
 
+class _DefaultText(str):
+    """The same for text."""
+
+
 def is_given(value: object) -> bool:
-    return not isinstance(value, _DefaultNumber)
+    return not isinstance(value, _DefaultNumber | _DefaultText)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,13 +65,21 @@ class TrainConfig:
     """Sets one option of the game, such as num_players=5. May be repeated."""
     mix: tuple[str, ...] = ()
     """Tables of one family to train on in place of --game, each like "pocha num_players=5 hook=off"."""
-    opponents: tuple[str, ...] = ("self",)
-    """Drawn evenly for each round: self, past (earlier checkpoints), or any agent."""
+    reward: str = "margin"
+    """score, margin, or win: the change in the chance of winning the match, with a little margin."""
+    opponents: _Opponents = ("self",)
+    """Drawn for each other seat: self, past (earlier checkpoints), or any agent."""
+    opponent_weights: tuple[float, ...] = ()
+    """How often each of the opponents is drawn. By default, evenly."""
     init: str | None = None
     """Weights to start from: neural, a run's folder, or a file. A larger --width or --depth grows them."""
     grow: bool = False
     """Grows --init to --width and --depth even where those are the defaults. It starts out playing the same."""
 
+    network: Annotated[_Network | None, tyro.conf.arg(metavar="MODULE:CLASS")] = None
+    """A torch module of your own, built as Class(layout), from (observations, masks) to (logits, values)."""
+    encoding: str = _DefaultText(CARDS_ENCODING)
+    """What the network sees: relative, match (relative and the standing) or absolute. With --init, its own."""
     width: int = _DefaultNumber(64)
     """Units in each layer."""
     depth: int = _DefaultNumber(2)
@@ -92,15 +114,19 @@ class TrainConfig:
     device: str = "cpu"
     """cpu, cuda, or cuda:N."""
     precision: str = "auto"
-    """float32, bfloat16, or auto: bfloat16 where the hardware has it."""
+    """float32, bfloat16, or auto: bfloat16 for the built-in network, where the hardware has it."""
     num_threads: int | None = None
     """Threads for torch and for the games. By default, torch's own choice, 8 at most."""
     save_every: float = 60
     """Seconds between checkpoints."""
     eval_matches: int = 1024
-    """One-round seeds in each of the ten evaluations against heuristic; 0 for none."""
+    """Rounds dealt in each of the ten evaluations against heuristic; 0 for none."""
 
     def __post_init__(self) -> None:
+        if isinstance(self.opponents, Mapping):
+            _require(not self.opponent_weights, "opponents", "opponents has its weights, so leave opponent_weights out")
+            object.__setattr__(self, "opponent_weights", tuple(self.opponents.values()))
+            object.__setattr__(self, "opponents", tuple(self.opponents))
         for name, kind in KINDS.items():
             value = getattr(self, name)
             if is_given(value) and (value is not None or name not in _OPTIONAL):
@@ -108,18 +134,34 @@ class TrainConfig:
                     object.__setattr__(self, name, _checked(name, kind, value))
         with setting("precision"):
             object.__setattr__(self, "precision", one_of("precision", self.precision, ("auto", "float32", "bfloat16")))
+        with setting("reward"):
+            object.__setattr__(self, "reward", one_of("reward", self.reward, REWARDS))
         object.__setattr__(self, "device", self.device.strip().lower())
         if not re.fullmatch(r"cpu|cuda(:[0-9]{1,2})?", self.device):
             with setting("device"):
                 raise unknown("device", self.device, ("cpu", "cuda", "cuda:0"))
         _require(bool(self.opponents), "opponents", "opponents is empty: name self, past, or an agent")
+        weights, count = self.opponent_weights, len(self.opponents)
+        is_pool = not weights or (len(weights) == count and any(weights))
+        _require(is_pool, "opponent_weights", f"opponent_weights needs a number for each of {count}, and one above 0")
         _require(not self.resume or self.out is not None, "resume", "resume needs out, the folder of the run")
         _require(not self.grow or self.init is not None, "grow", "grow needs init, the weights to grow from")
-        families = {rules.family: rules.preset for rules in tables_of(self)}
+        self._check_tables(tables_of(self))
+
+    def _check_tables(self, tables: tuple[Rules, ...]) -> None:
+        families = {rules.family: rules.preset for rules in tables}
         presets = " and ".join(families.values())
         _require(len(families) == 1, "mix", f"mix has {presets}, but one network plays one family of games")
         has_beliefs = not self.tells or BELIEF_FAMILY in families
         _require(has_beliefs, "tells", f"tells are for the trick games, and {presets} is not one")
+        with setting("encoding"):
+            codecs = [Codec(rules, self.encoding) for rules in tables]
+        if is_given(self.encoding):
+            object.__setattr__(self, "encoding", codecs[0].name)
+        sizes = {(codec.size, codec.num_actions) for codec in codecs}
+        _require(len(sizes) == 1, "mix", f"the {self.encoding} encoding differs in size between the tables of mix")
+        reads_cards = not self.tells or extends(codecs[0], CARDS_ENCODING)
+        _require(reads_cards, "tells", f"tells need an encoding that begins with {CARDS_ENCODING}")
 
 
 def _require(holds: bool, key: str, message: str) -> None:
@@ -151,6 +193,19 @@ def tables_of(config: TrainConfig) -> tuple[Rules, ...]:
     return tuple(tables)
 
 
+def is_rules_file(game: str, folder: Path = Path()) -> bool:
+    return plain_name(game) not in PRESETS and os.path.isfile(folder / game)
+
+
+def episodes_asked(config: TrainConfig) -> list[str | None]:
+    """For each table, `episode` where it is written out. A preset's own is "match", which asks for nothing."""
+    asked = []
+    for rules, (game, *own) in zip(tables_of(config), [*map(split_entry, config.mix)] or [[config.game]], strict=True):
+        written = parse_assignments([*config.rule, *own]) | (read_settings(game).values if is_rules_file(game) else {})
+        asked.append(rules.episode if "episode" in written else None)
+    return asked
+
+
 def fixed_opponents(config: TrainConfig) -> set[str]:
     """Those that are not the run's own networks."""
     return {name for name in config.opponents if plain_name(name) not in ("self", "past")}
@@ -171,6 +226,7 @@ _RANGES: dict[str, tuple[Any, Any]] = {
     "seed": (0, MAX_SEED),
     "width": (1, MAX_WIDTH),
     "depth": (0, MAX_DEPTH),
+    "opponent_weights": (0, 1e9),
     "num_rounds": (1, MAX_ROUNDS_AT_ONCE),
     "num_epochs": (1, 64),
     "sample_share": (0.01, 1),
@@ -204,7 +260,13 @@ def _checked(name: str, kind: type, value: Any) -> Any:
     if kind is tuple:
         items = value if isinstance(value, list | tuple) else [value]
         whole_number(f"the length of {name}", len(items), 0, MAX_LIST)
+        if name == "opponent_weights":
+            return tuple(_checked(name, float, item) for item in items)
         return tuple(_checked(f"each item of {name}", str, item) for item in items)
+    if name == "network":
+        if not isinstance(value, type) and not (isinstance(value, str) and is_reference(value)):
+            raise TypeError(f"network must be a class, module:Class or file.py:Class, not {shown(value)}")
+        return value
     if not isinstance(value, str | os.PathLike):
         raise TypeError(f"{name} must be text, not {shown(value)}")
     return os.fspath(value)

@@ -3,24 +3,46 @@
 import contextlib
 import json
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from ohhell_env import PRESETS
+from ohhell_baselines.neural.user_network import NetworkLike, reference_to
+from ohhell_baselines.neural.weights import words_for
 from ohhell_env.agents.loading import agent_names
 from ohhell_env.plumbing.checks import plain_name, unknown
 from ohhell_env.plumbing.files import write_atomically
 from ohhell_env.plumbing.settings import assignment, keys_of, read_settings, setting, typed
-from ohhell_training.config import KINDS, TrainConfig, is_given, split_entry
+from ohhell_training.config import KINDS, TrainConfig, is_given, is_rules_file, split_entry
 
 CONFIG_NAME, ABOUT_NAME = "config.toml", "run.json"  # in a run's folder
 
 
 def read_config(path: str | os.PathLike[str], **settings: Any) -> TrainConfig:
-    """A config from a TOML file, with settings on top. A rules file that it names is looked for beside it first."""
+    """A config from a TOML file, with settings on top. A rules file that it names is looked for beside it first.
+
+    A file never causes the import of a network, so one that names a class needs `network` among the settings.
+    """
+    config = _read(path, settings)
+    if config.network is not None and "network" not in settings:
+        raise unnamed_network(path, config.network)
+    return config
+
+
+def saved_config(folder: Path) -> TrainConfig:
+    """A run's own, to compare with. Its network is only a name."""
+    return _read(folder / CONFIG_NAME, {})
+
+
+def unnamed_network(path: str | os.PathLike[str], network: NetworkLike) -> ValueError:
+    words = words_for(reference_to(network))
+    return ValueError(f"{os.fspath(path)} names a network, and a file never causes an import: add --network {words}")
+
+
+def _read(path: str | os.PathLike[str], settings: dict[str, Any]) -> TrainConfig:
     file, folder = read_settings(path), Path(path).parent
     try:
         if not file.values:
@@ -29,9 +51,13 @@ def read_config(path: str | os.PathLike[str], **settings: Any) -> TrainConfig:
         for name, value in file.values.items():
             with setting(name):
                 values[name] = _from_text(name, value)
-        values = _with_games(values, lambda game: str(folder / game) if _is_rules_file(game, folder) else game)
-        if Path(path).name == CONFIG_NAME and (folder / ABOUT_NAME).is_file():
+        values = _with_games(values, lambda game: str(folder / game) if is_rules_file(game, folder) else game)
+        if Path(path).name == CONFIG_NAME and (folder / ABOUT_NAME).is_file() and "game" not in settings:
             values |= _in_place_of_a_lost_file(values, folder)
+        if isinstance(values.get("opponents"), dict):
+            values["opponents"] = _as_spelt(values["opponents"], file.text)
+        if "opponents" in settings:
+            values.pop("opponent_weights", None)
         return TrainConfig(**(values | settings))
     except (ValueError, TypeError) as error:
         raise (error if settings.keys() & keys_of(error)[:1] else file.blame(error)) from None
@@ -47,7 +73,7 @@ def save_config(config: TrainConfig, folder: Path) -> None:
     copies: dict[str, tuple[str, bytes]] = {}
 
     def copied(game: str) -> str:
-        if not _is_rules_file(game):
+        if not is_rules_file(game):
             return game
         return copies.setdefault(game, (f"rules-{len(copies) + 1}.toml", Path(game).read_bytes()))[0]
 
@@ -78,6 +104,8 @@ def stored_rules(folder: Path) -> list[dict[str, Any]]:
 
 def _values_of(config: TrainConfig) -> dict[str, Any]:
     values = {name: value for name, value in vars(config).items() if value is not None and is_given(value)}
+    if config.network is not None:
+        values["network"] = words_for(reference_to(config.network))
     return {name: value for name, value in values.items() if name not in ("out", "resume")}
 
 
@@ -87,17 +115,28 @@ def _from_text(name: str, value: Any) -> Any:
         raise unknown("setting", name, KINDS)
     if name == "rule" and isinstance(value, dict):
         return [assignment(option, each) for option, each in value.items()]
+    if name == "opponents" and isinstance(value, dict):
+        return {agent: _number(weight) for agent, weight in value.items()}
+    if name == "opponent_weights" and isinstance(value, list):
+        return [_number(weight) for weight in value]
     if KINDS[name] in (str, tuple):
         return value.strip() if isinstance(value, str) else value
-    value = typed(value)
-    if isinstance(value, str):
-        with contextlib.suppress(ValueError):
-            value = float(value)
+    value = _number(value)
     return int(value) if KINDS[name] is int and isinstance(value, float) and value.is_integer() else value
 
 
-def _is_rules_file(game: str, folder: Path = Path()) -> bool:
-    return plain_name(game) not in PRESETS and os.path.isfile(folder / game)
+def _number(value: Any) -> Any:
+    value = typed(value)
+    with contextlib.suppress(ValueError):
+        return float(value) if isinstance(value, str) else value
+    return value
+
+
+def _as_spelt(table: dict[str, Any], text: str) -> dict[str, Any]:
+    """Keys are read in lower case and with `_` for `-`, which would spoil those that are paths."""
+    keys = (match[1] or match[2] for match in re.finditer(r"""["']([^"'\n]{1,999})["'] *=|([\w-]{1,99}) *=""", text))
+    spellings = {plain_name(key): key for key in keys}
+    return {spellings.get(key, key): value for key, value in table.items()}
 
 
 def _with_games(values: dict[str, Any], change: Callable[[str], str]) -> dict[str, Any]:

@@ -1,79 +1,165 @@
-"""One PPO update."""
+"""One iteration of PPO, top to bottom: collect, advantages, loss, step.
 
-from collections.abc import Iterator, Sequence
+For another loss, copy this file, change it, and call `train(config, iterate=my_copy.iterate)`.
 
+Every iteration deals afresh and plays to the end, so no value is bootstrapped across an update, and a checkpoint never
+falls in the middle of a game.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
 import torch
-from torch import Tensor, nn
+from numpy.typing import NDArray
+from torch import Tensor
 
+from ohhell_env import Batch
 from ohhell_training.config import TrainConfig
-from ohhell_training.minibatches import chances_of, draw_pass
-from ohhell_training.network import Network
-from ohhell_training.rollout import Rollout
-from ohhell_training.soap import Soap
-from ohhell_training.workers import Worker
+from ohhell_training.inputs import Inputs
+from ohhell_training.optimizer import Optimizer
+from ohhell_training.policy import Policy
+from ohhell_training.rewards import ScoreSheet
 
-METRICS = ("policy_loss", "value_loss", "entropy", "approx_kl", "clipfrac", "grad_norm")
-PACES = {"soap": 1.0, "adam": 0.5}  # in learning rates. The heads' noise goes straight into the logits
-
-
-def optimizers_for(network: Network) -> dict[str, torch.optim.Optimizer]:
-    """SOAP for the hidden matrices, and Adam for the heads, norms and biases."""
-    matrices = network.hidden_matrices()
-    others = [each for each in network.parameters() if not any(each is matrix for matrix in matrices)]
-    return {"soap": Soap(matrices), "adam": torch.optim.Adam(others, betas=(0.9, 0.99), fused=True)}
+VALUE_PULL = 0.3  # a move that was certain teaches the policy nothing, but still teaches the value
+LEAST_PULL = 0.03  # keeps the weights of a minibatch's rows bounded
 
 
-def update(
-    model: nn.Module,
-    optimizers: dict[str, torch.optim.Optimizer],
-    rollouts: Sequence[Rollout],
+class Turn(NamedTuple):
+    """One step of a batch: a row for each game in which the learner had a choice."""
+
+    games: NDArray[np.int64]
+    rounds: NDArray[np.int64]
+    seats: NDArray[np.int64]
+    values: NDArray[np.float32]
+
+
+class Rollout(NamedTuple):
+    """A row for each decision with more than one legal move."""
+
+    inputs: Inputs
+    actions: Tensor
+    logprobs: Tensor
+    values: Tensor
+    advantages: Tensor
+
+
+def iterate(
+    policy: Policy,
+    optimizer: Optimizer,
+    tables: list[tuple[Batch, ScoreSheet]],
     config: TrainConfig,
     progress: float,
-    worker: Worker,
-) -> dict[str, float]:
-    """Each step adds up the gradients of one minibatch from each rollout."""
-    for kind, optimizer in optimizers.items():
-        for group in optimizer.param_groups:
-            group["lr"] = config.learning_rate * PACES[kind] * (1 - progress)
-    ent_coef = config.ent_coef + (config.final_ent_coef - config.ent_coef) * progress
-
-    parts = [_add_gradients(model, rollout, config, ent_coef, 1 / len(rollouts)) for rollout in rollouts]
-    num_steps, totals = config.num_epochs * config.num_minibatches, torch.zeros(len(METRICS), device=worker.device)
-    for _ in range(num_steps):  # an empty minibatch still takes its step, to keep in time with other processes
-        model.zero_grad()
-        totals[:-1] += torch.stack(worker.side_by_side(next, parts)).sum(dim=0)
-        totals[-1] += nn.utils.clip_grad_norm_(model.parameters(), config.max_grad_norm)
-        for optimizer in optimizers.values():
-            optimizer.step()
-
-    if not all(bool(tensor.isfinite().all()) for tensor in (totals, *model.parameters())):
-        raise FloatingPointError("the loss is not finite")
-    return dict(zip(METRICS, (totals / num_steps).tolist(), strict=True))
-
-
-def _add_gradients(
-    model: nn.Module, rollout: Rollout, config: TrainConfig, ent_coef: float, share: float
-) -> Iterator[Tensor]:
-    """For one minibatch after another, adds `share` of its gradient to the model's and yields that of its metrics."""
+    noise: torch.Generator,
+) -> tuple[int, dict[str, float]]:
+    """Returns the number of decisions trained on, and any metrics. `progress` is the share of the budget spent."""
+    rollout = collect(policy, tables, config.gae_lambda, noise)
     returns = rollout.values + rollout.advantages
     centred = rollout.advantages - rollout.advantages.mean()
     advantages = centred / (centred.square().mean().sqrt() + 1e-8)
     chances = chances_of(advantages, rollout.logprobs, config.sample_share)
+    learning_rate = config.learning_rate * (1 - progress)
+    ent_coef = config.ent_coef + (config.final_ent_coef - config.ent_coef) * progress
+
+    metrics = defaultdict(list)
     for _ in range(config.num_epochs):
-        for rows, weights in draw_pass(chances, config.num_minibatches, rollout.noise):
+        for rows, weights in draw_pass(chances, config.num_minibatches, noise):
             inputs = rollout.inputs.select(rows)
-            logprobs, values = model(inputs)
+            logprobs, values = policy(inputs)
             logratio = logprobs.gather(1, rollout.actions[rows, None])[:, 0] - rollout.logprobs[rows]
             ratio, advantage = logratio.exp(), advantages[rows]
             clipped = ratio.clamp(1 - config.clip_coef, 1 + config.clip_coef)
 
+            # `weights @` is the mean over decisions.
             policy_loss = -weights @ torch.minimum(advantage * ratio, advantage * clipped)
             value_loss = weights @ (values - returns[rows]).square()
             entropy = -weights @ (logprobs.softmax(dim=1) * logprobs).sum(dim=1)  # exp crawls on masked actions
             # Entropy pulls on a move in proportion to its chance, so alone it never brings back one that has died out.
             barrier = -weights @ (logprobs * inputs.masks).sum(dim=1)
             loss = policy_loss + config.vf_coef * value_loss - ent_coef * entropy + config.barrier_coef * barrier
-            (share * loss).backward()
 
-            approx_kl, clipfrac = weights @ (ratio - 1 - logratio), weights @ (ratio != clipped).float()
-            yield share * torch.stack([policy_loss, value_loss, entropy, approx_kl, clipfrac]).detach()
+            grad_norm = optimizer.step(loss, learning_rate)
+
+            for name, value in {
+                "policy_loss": policy_loss,
+                "value_loss": value_loss,
+                "entropy": entropy,
+                "approx_kl": weights @ (ratio - 1 - logratio),
+                "clipfrac": weights @ (ratio != clipped).float(),
+                "grad_norm": grad_norm,
+            }.items():
+                metrics[name].append(value.detach())
+    return len(rollout.actions), {name: float(torch.stack(each).mean()) for name, each in metrics.items()}
+
+
+@torch.no_grad()
+def collect(
+    policy: Policy, tables: list[tuple[Batch, ScoreSheet]], gae_lambda: float, noise: torch.Generator
+) -> Rollout:
+    """Plays each batch to its end. The batch itself moves the opponents, and makes every forced move."""
+    moves, advantages = [], []
+    for batch, sheet in tables:
+        turns, chosen = [], np.zeros(batch.num_games, np.int64)
+        while True:
+            step = batch.advance(sheet.note_rounds)
+            games = np.flatnonzero(~step.done)
+            logprobs, values = policy(policy.read(batch, step, games))
+            if not (values + logprobs.sum(dim=1)).isfinite().all():  # no action can be drawn from such a row
+                raise FloatingPointError("the network's outputs are not finite")
+            actions = sample_actions(logprobs, noise)
+            moves.append((actions, logprobs.gather(1, actions[:, None])[:, 0], values))
+            turns.append(Turn(games, sheet.rounds[games], step.player[games], values.numpy(force=True)))
+            if not len(games):  # kept as a last, empty turn, so that a rollout without decisions has its shapes
+                break
+            chosen[games] = actions.numpy(force=True)
+            sheet.note_step(batch.step(chosen))
+        advantages += advantages_by_seat(turns, *sheet.episodes(), gae_lambda)
+    actions, logprobs, values = map(torch.cat, zip(*moves, strict=True))
+    joined = torch.from_numpy(np.concatenate(advantages)).to(values.device)
+    return Rollout(policy.take_inputs(), actions, logprobs, values, joined)
+
+
+def sample_actions(logprobs: Tensor, noise: torch.Generator) -> Tensor:
+    """The first action whose running total passes a draw. A masked one adds nothing, so it is never the first."""
+    totals = logprobs.softmax(dim=1).cumsum(dim=1, dtype=torch.float64)
+    draws = torch.rand(len(totals), 1, generator=noise, device=totals.device) * totals[:, -1:]
+    return torch.searchsorted(totals, draws, right=True)[:, 0]
+
+
+def advantages_by_seat(
+    turns: list[Turn], episodes: NDArray[np.int64], to_come: NDArray[np.float32], gae_lambda: float
+) -> list[NDArray[np.float32]]:
+    """Generalised advantage estimation, where a seat's next value is at its own next decision. Nothing is discounted.
+
+    By game, round and seat: `episodes` numbers the seat's episode, and `to_come` is what is still to be paid in it.
+    """
+    next_to_come, next_value, next_advantage = np.zeros((3, episodes.size), np.float32)
+    advantages = []
+    for games, rounds, seats, value in reversed(turns):
+        episode, unpaid = episodes[games, rounds, seats], to_come[games, rounds, seats]
+        reward = unpaid - next_to_come[episode]
+        advantage = reward + next_value[episode] - value + np.float32(gae_lambda) * next_advantage[episode]
+        next_to_come[episode], next_value[episode], next_advantage[episode] = unpaid, value, advantage
+        advantages.append(advantage)
+    return advantages[::-1]
+
+
+def chances_of(advantages: Tensor, logprobs: Tensor, share: float) -> Tensor:
+    """Each decision's chance to be in a pass. Their mean comes close to `share`.
+
+    A decision's gradient grows with its advantage, and with how unlikely its move was. Most are tiny, so a draw in
+    proportion to their size, weighted back, gives nearly the whole gradient for a part of the work.
+    """
+    if share == 1:
+        return torch.ones_like(advantages)
+    chances = advantages.abs() * (1 - logprobs.exp() + VALUE_PULL) + LEAST_PULL
+    for _ in range(4):  # what the cap cuts off goes to the others in the next turn
+        chances = (chances * (share / chances.mean())).clamp_(max=1)
+    return chances
+
+
+def draw_pass(chances: Tensor, num_minibatches: int, noise: torch.Generator) -> list[tuple[Tensor, Tensor]]:
+    """Rows and their weights, under which a minibatch's sum estimates the mean over all decisions."""
+    order = torch.randperm(len(chances), generator=noise, device=noise.device)
+    drawn = order[torch.rand(len(order), generator=noise, device=noise.device) < chances[order]]
+    return [(rows, num_minibatches / (len(chances) * chances[rows])) for rows in drawn.tensor_split(num_minibatches)]

@@ -1,36 +1,27 @@
-"""A trained network: its file, what it may play, and its forward pass in NumPy."""
+"""A trained network: its file, and what it may play."""
 
 import os
 import warnings
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ohhell_baselines.neural.belief.table import (
-    BELIEF_FAMILY,
-    BELIEF_SHAPE,
-    BELIEF_TABLE,
-    NUM_BELIEF_FEATURES,
-    belief_features,
-)
-from ohhell_baselines.neural.cards import DESCRIBERS, cards_in
+from ohhell_baselines.neural.belief.table import BELIEF_FAMILY, BELIEF_TABLE
 from ohhell_baselines.neural.familiarity import unfamiliar_options
-from ohhell_baselines.neural.layers import add_fits, add_scaled, add_to_owners, normalise, rectify
+from ohhell_baselines.neural.network import CARDS_ENCODING, MAX_DEPTH, MAX_WIDTH, Floats, extends, forward, shapes_of
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
+from ohhell_baselines.neural.user_network import NetworkLike, UserNetwork
 from ohhell_env import Rules, Views, make_rules
+from ohhell_env.agents.importing import is_reference
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import encoding_label, family_of
-from ohhell_env.plumbing.checks import whole_number
+from ohhell_env.plumbing.checks import switch, whole_number
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FILE_NAME = "weights.safetensors"  # in a run's folder
-ENCODING = "relative"
-MAX_WIDTH, MAX_DEPTH = 2048, 16
-# Both are long sums. At full size they drown what the blocks add, and the network learns more slowly.
-OBSERVATION_SCALE, HAND_SCALE = 0.3, 0.5
 
 
 def describe_encoding(rules: Rules, label: str) -> dict[str, Any]:
@@ -54,63 +45,36 @@ def stored_encoding(source: object, stored: dict[str, Any], rules: Rules) -> str
     return label
 
 
-def extends_relative(codec: Codec) -> bool:
-    """Whether an encoding has the actions of `relative` and begins with its fields, as the card features need."""
-    relative = Codec(codec.rules, ENCODING)
-    begins_alike = codec.layout.fields[: len(relative.layout.fields)] == relative.layout.fields
-    return begins_alike and codec.encoding.to_absolute is relative.encoding.to_absolute
-
-
-def card_width(width: int) -> int:
-    """The units for each card. A hand has several, so wide networks save time here."""
-    return min(width, max(64, width // 2))
-
-
-def num_card_features(family: str, has_beliefs: bool) -> int:
-    return DESCRIBERS[family].num_features + NUM_BELIEF_FEATURES * has_beliefs
-
-
-def _shapes(codec: Codec, width: int, depth: int, has_beliefs: bool) -> dict[str, tuple[int, ...]]:
-    rules, narrow = codec.rules, card_width(width)
-    layers: dict[str, tuple[int, ...]] = {
-        "card.first": (narrow, num_card_features(rules.family, has_beliefs)),
-        "card.second": (narrow, narrow),
-        "hand": (width, narrow),
-        "embed": (width, codec.size),
-        "norm": (width,),
-        "query": (narrow, width),
-        "policy": (codec.num_actions, width),
-        "value": (1, width),
-    }
-    for block in range(depth):
-        layers |= {f"blocks.{block}.{name}": (width, width) for name in ("first", "second")}
-        layers[f"blocks.{block}.norm"] = (width,)
-    weights = {f"{name}.weight": shape for name, shape in layers.items()}
-    biases = {f"{name}.bias": shape[:1] for name, shape in layers.items()}
-    return weights | biases | ({BELIEF_TABLE: BELIEF_SHAPE} if has_beliefs else {})
+def words_for(network: str) -> str:
+    """A class's name from a file, which is shown for the user to type, and so must be no more than a name."""
+    is_plain = is_reference(network) and all(each.isalnum() or each in "_.:/\\ -" for each in network)
+    return network if is_plain else "MODULE:CLASS"
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
     trained_on: tuple[Rules, ...]
-    width: int
+    width: int  # this and the depth are 0 in a user's own network
     depth: int
-    tensors: Tensors  # float32, under the names of the trainer's network
+    tensors: Tensors  # under the names of the trainer's network; float32 in ours
     source: str = "the network"
-    encoding: str = ENCODING
+    encoding: str = CARDS_ENCODING
+    network: str | None = None  # the name of a user's own class, which is only ever shown
+    values_are_margins: bool = True  # of the round, and not scores, chances to win or sums over a match
     _warned: set[str] = field(default_factory=set)
 
     @property
     def tells(self) -> bool:
-        return BELIEF_TABLE in self.tensors
+        return self.network is None and BELIEF_TABLE in self.tensors
 
     def save(self, path: Path, dtype: type[np.floating[Any]] = np.float32) -> None:
         description = {
             "encoding": describe_encoding(self.trained_on[0], self.encoding),
             "rules": [rules.to_dict() for rules in self.trained_on],
-            "network": {"width": self.width, "depth": self.depth},
+            "network": {"class": self.network} if self.network else {"width": self.width, "depth": self.depth},
+            "values_are_margins": self.values_are_margins,
         }
-        tensors = {name: tensor.astype(dtype) for name, tensor in self.tensors.items()}
+        tensors = self.tensors if self.network else {name: each.astype(dtype) for name, each in self.tensors.items()}
         write_tensors(path, "weights", FORMAT_VERSION, description, tensors)
 
     @classmethod
@@ -121,25 +85,46 @@ class Weights:
         try:
             encoding = stored_encoding(path, description["encoding"], rules)
             trained_on = tuple(make_rules(dict(table)) for table in description["rules"])
-            width = whole_number("the network's width", description["network"]["width"], 1, MAX_WIDTH)
-            depth = whole_number("the network's depth", description["network"]["depth"], 0, MAX_DEPTH)
-        except (KeyError, TypeError) as error:
+            are_margins = switch("values_are_margins", description.get("values_are_margins", True))
+            network, width, depth = description["network"].get("class"), 0, 0
+            if network is None:
+                width = whole_number("the network's width", description["network"]["width"], 1, MAX_WIDTH)
+                depth = whole_number("the network's depth", description["network"]["depth"], 0, MAX_DEPTH)
+        except (KeyError, TypeError, AttributeError) as error:
             raise ValueError(f"{path} is damaged: its description lacks or mistakes {error}") from None
-        if not extends_relative(Codec(rules, encoding)):
-            raise ValueError(
-                f"{path} is damaged: its network reads cards, which the {encoding} encoding does not allow"
-            )
-        shapes = {name: tensor.shape for name, tensor in tensors.items()}
-        if shapes != _shapes(
-            Codec(rules, encoding), width, depth, BELIEF_TABLE in tensors and rules.family == BELIEF_FAMILY
-        ):
-            raise ValueError(f"{path} is damaged: its tensors do not fit width {width} and depth {depth}")
         if {each.family for each in trained_on} != {rules.family}:
             raise ValueError(f"{path} is damaged: its rules are not of the {rules.family} family")
-        if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
-            raise ValueError(f"{path} is damaged: it holds numbers that are not finite")
-        floats = {name: tensor.astype(np.float32) for name, tensor in tensors.items()}
-        return cls(trained_on, width, depth, floats, os.fspath(location), encoding)
+        if network is None:
+            _check_ours(path, Codec(trained_on[0], encoding), width, depth, tensors)
+            tensors = {name: tensor.astype(np.float32) for name, tensor in tensors.items()}
+        named = None if network is None else words_for(str(network))
+        weights = cls(trained_on, width, depth, tensors, os.fspath(location), encoding, named, are_margins)
+        weights.codec_for(rules)
+        return weights
+
+    def codec_for(self, rules: Rules) -> Codec:
+        """Some encodings have another size at another table."""
+        codec, known = Codec(rules, self.encoding), self._known_codec
+        if (codec.size, codec.num_actions) != (known.size, known.num_actions):
+            raise ValueError(
+                f"{self.source} takes the {self.encoding} encoding of {known.rules.preset} for "
+                f"{known.rules.num_players} players, with {known.size} features and {known.num_actions} actions, "
+                f"and these rules give {codec.size} and {codec.num_actions}"
+            )
+        return codec
+
+    @cached_property
+    def _known_codec(self) -> Codec:
+        return Codec(self.trained_on[0], self.encoding)
+
+    def check_network(self, network: NetworkLike | None, advice: str) -> None:
+        """That a class is named if, and only if, these weights need one. Its name completes the advice."""
+        if network is None and self.network is not None:
+            raise ValueError(
+                f"{self.source} has a network of its own, and a file never causes an import: {advice}{self.network}"
+            )
+        if network is not None and self.network is None:
+            raise ValueError(f"{self.source} has the built-in network, so it takes no other: leave network out")
 
     def warn_if_unfamiliar(self, rules: Rules) -> None:
         """Warns once about the options whose values no table in training had."""
@@ -149,36 +134,28 @@ class Weights:
             self._warned.add(message)
             warnings.warn(message, stacklevel=2)
 
-    def logits(self, views: Views) -> NDArray[np.float32]:
-        """For the actions of its encoding. Minus infinity for those that are masked."""
+    def logits(self, views: Views) -> Floats:
+        return self.outputs(views)[0]
+
+    def outputs(self, views: Views, network: UserNetwork | None = None) -> tuple[Floats, Floats]:
+        """Logits for the actions of its encoding, with minus infinity for those that are masked, and values."""
         observations, masks = views.observe(self.encoding)
-        _, owners, actions, features = cards_in(views.rules.family, observations, masks)
-        if self.tells:
-            features = np.hstack([features, belief_features(views, self.tensors[BELIEF_TABLE])])
-        cards = self._rectified("card.second", self._rectified("card.first", features))
-        hands = np.zeros((len(masks), cards.shape[1]), np.float32)  # a hand may be empty, as in a forehead round
-        add_to_owners(cards, owners, hands)
-        hidden = np.zeros((len(masks), self.width), np.float32)
-        add_scaled(*self._linear("embed", observations), OBSERVATION_SCALE, hidden)
-        add_scaled(*self._linear("hand", hands), HAND_SCALE, hidden)
-        for block in range(self.depth):
-            inner = self._rectified(f"blocks.{block}.first", self._norm(f"blocks.{block}.norm", hidden))
-            add_scaled(*self._linear(f"blocks.{block}.second", inner), 1.0, hidden)
-        hidden = self._norm("norm", hidden)
-        logits = np.add(*self._linear("policy", hidden))
-        add_fits(*self._linear("query", hidden), cards, owners, actions, logits)
-        return np.where(masks, logits, np.float32(-np.inf))
+        if observations.shape[1:] + masks.shape[1:] != (self._known_codec.size, self._known_codec.num_actions):
+            self.codec_for(views.rules)  # says why
+        if network is None:
+            logits, values = forward(self.tensors, self.depth, views, observations, masks)
+        else:
+            logits, values = network(observations, masks)
+            if logits.shape != masks.shape or not np.isfinite(logits[masks]).all():
+                raise ValueError(f"the network of {self.source} must give finite logits of shape {masks.shape}")
+        return np.where(masks, logits, np.float32(-np.inf)), values
 
-    def _linear(self, name: str, inputs: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """The products and the bias, which the next step adds as it goes."""
-        return np.dot(inputs, self.tensors[f"{name}.weight"].T), self.tensors[f"{name}.bias"]
 
-    def _rectified(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
-        outputs, bias = self._linear(name, inputs)
-        rectify(outputs, bias)
-        return outputs
-
-    def _norm(self, name: str, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
-        outputs = np.empty_like(inputs)
-        normalise(inputs, self.tensors[f"{name}.weight"], self.tensors[f"{name}.bias"], outputs)
-        return outputs
+def _check_ours(path: Path, codec: Codec, width: int, depth: int, tensors: Tensors) -> None:
+    if "hand.weight" in tensors and not extends(codec, CARDS_ENCODING):
+        raise ValueError(f"{path} is damaged: its network reads cards, which the {codec.name} encoding does not allow")
+    has_beliefs = BELIEF_TABLE in tensors and codec.rules.family == BELIEF_FAMILY
+    if {name: tensor.shape for name, tensor in tensors.items()} != shapes_of(codec, width, depth, has_beliefs):
+        raise ValueError(f"{path} is damaged: its tensors do not fit width {width} and depth {depth}")
+    if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
+        raise ValueError(f"{path} is damaged: it holds numbers that are not finite")

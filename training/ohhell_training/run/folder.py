@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import platform
+import re
 import shutil
 import warnings
 from collections.abc import Iterator
@@ -15,13 +16,15 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
-from ohhell_baselines.neural.weights import ENCODING, FILE_NAME, describe_encoding, stored_encoding
+from ohhell_baselines.neural.user_network import reference_to
+from ohhell_baselines.neural.weights import FILE_NAME, describe_encoding, stored_encoding
 from ohhell_env import Rules, __version__, make_rules
 from ohhell_env.plumbing.checks import plain_name
 from ohhell_env.plumbing.files import write_atomically
 from ohhell_training.config import TrainConfig, tables_of
-from ohhell_training.config_files import ABOUT_NAME, CONFIG_NAME, read_config, save_config, stored_rules
+from ohhell_training.config_files import ABOUT_NAME, CONFIG_NAME, save_config, saved_config, stored_rules
 from ohhell_training.run.learner import Learner
+from ohhell_training.tables import tables_for
 
 CHECKPOINT_VERSION = 3
 CHECKPOINT_NAME = "checkpoint.safetensors"
@@ -105,18 +108,31 @@ def discard_run(folder: Path) -> None:
 
 
 def _check_same_run(folder: Path, config: TrainConfig) -> None:
-    saved = read_config(folder / CONFIG_NAME)
+    saved = saved_config(folder)
     changes = [
         f"{name} was {before!r}, not {vars(config)[name]!r}"
         for name, before in vars(saved).items()
-        if name not in (*_MAY_CHANGE, "game", "rule", "mix") and not _means_the_same(before, vars(config)[name])
+        if name not in (*_MAY_CHANGE, "game", "rule", "mix", "network") and not _means_the_same(before, vars(config)[name])
     ]
     # The file that the saved config names may have been edited since.
     tables = tuple(map(make_rules, stored_rules(folder))) if (folder / ABOUT_NAME).exists() else tables_of(saved)
     if tables != tables_of(config):
         changes.append(f"the rules are no longer those in its {ABOUT_NAME}: {_difference(tables, tables_of(config))}")
+    if _class_name(saved) != _class_name(config):
+        changes.append(f"network was {_class_name(saved)}, not {_class_name(config)}")
+    if not changes and _as_played(saved) != _as_played(config):
+        changes.append("episode is no longer as it was asked for")
     if changes:
         raise ValueError(f"cannot resume {folder}: {'; '.join(changes)}. To change these, start a new run with --init")
+
+
+def _class_name(config: TrainConfig) -> str:
+    """Its module may have moved."""
+    return "the built-in one" if config.network is None else re.split("[:.]", reference_to(config.network))[-1]
+
+
+def _as_played(config: TrainConfig) -> list[tuple[str, bool]]:
+    return [(table.played.episode, table.whole_matches) for table in tables_for(config)]
 
 
 def _means_the_same(before: Any, now: Any) -> bool:
@@ -150,7 +166,7 @@ def _read_checkpoint(folder: Path, config: TrainConfig) -> Checkpoint | None:
 def save_run(folder: Path, learner: Learner) -> None:
     """The checkpoint goes first, so that the weights are never ahead of it."""
     counters, tensors = learner.checkpoint()
-    description = {"encoding": describe_encoding(learner.tables[0], ENCODING), "counters": counters}
+    description = {"encoding": describe_encoding(learner.tables[0].given, learner.config.encoding), "counters": counters}
     write_tensors(folder / CHECKPOINT_NAME, "checkpoint", CHECKPOINT_VERSION, description, tensors)
     learner.weights().save(folder / FILE_NAME)
 

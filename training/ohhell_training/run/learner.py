@@ -1,26 +1,34 @@
 """All that a run has learnt so far, and one iteration of learning more."""
 
+import contextlib
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import torch
-from torch.nn.parallel import DistributedDataParallel
 
 from ohhell_baselines import NeuralAgent
 from ohhell_baselines.neural.tensors import Tensors
+from ohhell_baselines.neural.user_network import load_into, reference_to
 from ohhell_baselines.neural.weights import Weights
-from ohhell_env import Agent, Rules, load_agent
+from ohhell_env import Agent, Batch, Rules, load_agent
+from ohhell_env.core.codec import Codec
 from ohhell_env.plumbing.checks import plain_name
+from ohhell_training import ppo
 from ohhell_training.belief import learn_beliefs
-from ohhell_training.config import TrainConfig, fixed_opponents, share_spent, tables_of
-from ohhell_training.growth import grown
+from ohhell_training.config import TrainConfig, fixed_opponents, share_spent
 from ohhell_training.inputs import InputStore
-from ohhell_training.network import Network
-from ohhell_training.ppo import optimizers_for, update
-from ohhell_training.rollout import Rollout, collect
-from ohhell_training.tables import Tables
-from ohhell_training.workers import Worker
+from ohhell_training.optimizer import Optimizer
+from ohhell_training.policy import Policy
+from ohhell_training.rewards import ScoreSheet
+from ohhell_training.run.networks import first_network, tensors_of
+from ohhell_training.run.workers import Worker
+from ohhell_training.tables import Table, dealt
+
+Iterate: TypeAlias = Callable[..., tuple[int, dict[str, float]]]  # as `ppo.iterate`
 
 TABLES_AT_ONCE = 8  # each set of rules costs a few calls a step, so an iteration draws some from a long mix
 POOL_SIZE = 10  # one past checkpoint for each tenth of the budget
@@ -39,28 +47,32 @@ def _even_shares(total: int, count: int) -> list[int]:
 
 
 class Learner:
-    def __init__(self, config: TrainConfig, worker: Worker, start: Weights | None) -> None:
-        self.config, self.worker = config, worker
-        self.tables = tables_of(config)
+    def __init__(
+        self,
+        config: TrainConfig,
+        tables: tuple[Table, ...],
+        worker: Worker,
+        start: Weights | None = None,
+        iterate: Iterate = ppo.iterate,
+    ) -> None:
+        self.config, self.tables, self.worker, self._iterate = config, tables, worker, iterate
         self.counters = Counters()
-        with torch.random.fork_rng(devices=[]):  # leaves the caller's generator alone
-            torch.default_generator.manual_seed(config.seed)
-            self.network = Network(
-                self.tables[0], config.width, config.depth, tells=config.tells, in_bfloat16=worker.in_bfloat16
-            )
-        if start is not None:
-            grows = (config.width, config.depth, config.tells) != (start.width, start.depth, start.tells)
-            self.network.load_tensors(grown(start, self.network.to_tensors()) if grows else start.tensors)
-        self.network.to(worker.device)
-        self.optimizers = optimizers_for(self.network)
-        self._model = DistributedDataParallel(self.network) if worker.world_size > 1 else self.network
-        self._pool: list[Tensors] = []
+        rules = tables[0].played
+        codec = Codec(rules, config.encoding)
         self._stores = [InputStore() for _ in range(worker.num_parts)]
+        with self._seeded(config.seed):
+            self.network = first_network(config, codec, start).to(worker.device)
+            if config.network is not None:
+                self.policy().check(Batch(rules, 3, seed=0, encoding=config.encoding))
+        worker.copy_from_first(self.network.state_dict().values())  # a user's class may draw in its own way
+        self.optimizer = Optimizer(self.network, codec.num_actions, config.max_grad_norm, self._together)
+        self._pool: list[Tensors] = []
         agent_names = fixed_opponents(config)
         self._names = [name if name in agent_names else plain_name(name) for name in config.opponents]
-        self._rounds = [rules.replace(episode="round") for rules in self.tables]
         self._agents = {
-            (name, rules): load_agent(name, rules, config.seed) for name in agent_names for rules in self._rounds
+            (name, rules): load_agent(name, rules, config.seed)
+            for name in agent_names
+            for rules in dict.fromkeys(table.played for table in tables)
         }
 
     @property
@@ -69,41 +81,86 @@ class Learner:
 
     def weights(self, tensors: Tensors | None = None) -> Weights:
         """The present weights, or earlier ones."""
-        distinct = tuple(dict.fromkeys(self.tables))
-        return Weights(distinct, self.config.width, self.config.depth, tensors or self.network.to_tensors())
+        config, is_ours = self.config, self.config.network is None
+        return Weights(
+            tuple(dict.fromkeys(table.given for table in self.tables)),
+            config.width * is_ours,
+            config.depth * is_ours,
+            tensors or tensors_of(self.network),
+            encoding=config.encoding,
+            network=None if config.network is None else reference_to(config.network),
+            values_are_margins=config.reward == "margin" and not any(table.whole_matches for table in self.tables),
+        )
 
-    def play(self, num_rounds: int, part: int = 0) -> Rollout:
+    def agent(self, rules: Rules, tensors: Tensors | None = None) -> Agent:
+        return NeuralAgent(rules, 0, self.weights(tensors), self.config.network and type(self.network))
+
+    def policy(self, part: int = 0) -> Policy:
+        return Policy(self.network, self._stores[part], self.worker.device, in_bfloat16=self.worker.in_bfloat16)
+
+    def deal(self, num_rounds: int, part: int = 0) -> tuple[list[tuple[Batch, ScoreSheet]], torch.Generator]:
         """Every draw comes from (seed, process, iteration, part), so a checkpoint restores the generators too."""
-        generator = np.random.default_rng([self.config.seed, self.worker.rank, self.counters.iteration, part])
+        generator = self._generator(part)
         noise = torch.Generator(self.worker.device).manual_seed(int(generator.integers(2**63)))
-        chosen = generator.permutation(len(self._rounds))[: min(TABLES_AT_ONCE, num_rounds)]
-        all_tables = []
+        chosen = generator.permutation(len(self.tables))[: min(TABLES_AT_ONCE, num_rounds)]
+        tables = []
         for number, share in zip(chosen, _even_shares(num_rounds, len(chosen)), strict=True):
-            rules = self._rounds[number]
-            opponents = [self._opponent(name, rules, generator) for name in self._names]
-            all_tables.append(Tables(rules, share, opponents, generator, self.worker.num_threads))
-        return collect(self.network, all_tables, self.config.gae_lambda, noise, self._stores[part])
+            table = self.tables[number]
+            opponents = self._opponents(table.played, generator)
+            tables.append(dealt(table, self.config, share, opponents, generator, self.worker.num_threads))
+        return tables, noise
 
     def iterate(self) -> tuple[int, dict[str, float]]:
-        """Plays and updates once. Returns the decisions trained on, and PPO's metrics."""
+        """Plays and updates once. Returns the decisions trained on, and the metrics."""
+        config, parts = self.config, range(self.worker.num_parts)
         if "past" in self._names and len(self._pool) <= self.progress * POOL_SIZE:
-            self._pool.append(self.network.to_tensors())
-        shares = _even_shares(self.config.num_rounds, self.worker.num_parts)
-        rollouts = self.worker.side_by_side(lambda part: self.play(shares[part], part), range(len(shares)))
-        if self.network.tells is not None:  # before the update, which hands the first process's table to the others
-            learn_beliefs(self.network.tells, [each.tallies for each in rollouts if each.tallies is not None])
-        metrics = update(self._model, self.optimizers, rollouts, self.config, self.progress, self.worker)
-        return sum(len(rollout.actions) for rollout in rollouts), metrics
+            self._pool.append(tensors_of(self.network))
+        policies, shares = [self.policy(part) for part in parts], _even_shares(config.num_rounds, len(parts))
 
-    def _opponent(self, name: str, rules: Rules, generator: np.random.Generator) -> Agent | None:
-        if name == "past" and self._pool:
-            return NeuralAgent(rules, 0, self.weights(self._pool[generator.integers(len(self._pool))]))
-        return self._agents.get((name, rules))
+        def iterate_part(part: int) -> tuple[int, dict[str, float]]:
+            tables, noise = self.deal(shares[part], part)
+            return self._iterate(policies[part], self.optimizer, tables, config, self.progress, noise)
+
+        with self._seeded(int(self._generator(len(parts)).integers(2**63))):
+            decisions, reports = zip(*self.worker.side_by_side(iterate_part), strict=True)
+        metrics = {name: sum(float(report[name]) for report in reports) / len(parts) for name in reports[0]}
+        is_finite = all(bool(each.isfinite().all()) for each in self.optimizer.parameters)
+        if not is_finite or not all(map(math.isfinite, metrics.values())):
+            raise FloatingPointError("the loss is not finite")
+        if tallies := [policy.beliefs.tallies for policy in policies if policy.beliefs]:
+            learn_beliefs(self.network.get_buffer("tells"), tallies)
+        self.worker.copy_from_first(self.network.buffers())
+        return sum(map(int, decisions)), metrics
+
+    def _generator(self, part: int) -> np.random.Generator:
+        return np.random.default_rng([self.config.seed, self.worker.rank, self.counters.iteration, part])
+
+    @contextlib.contextmanager
+    def _seeded(self, seed: int) -> Iterator[None]:
+        """Seeds torch's own generators, for first weights and for dropout, and leaves the caller's as they were."""
+        gpus = [self.worker.device] if self.worker.device.type == "cuda" else []
+        with torch.random.fork_rng(devices=gpus):
+            torch.default_generator.manual_seed(seed)
+            if gpus:
+                torch.cuda.manual_seed(seed)
+            yield
+
+    def _together(self, act: Callable[[], None]) -> None:
+        self.worker.with_mean_gradients(self.optimizer.parameters, act)
+
+    def _opponents(self, rules: Rules, generator: np.random.Generator) -> dict[Agent | None, float]:
+        pool: dict[Agent | None, float] = defaultdict(float)
+        for name, weight in zip(self._names, self.config.opponent_weights or [1] * len(self._names), strict=True):
+            if name == "past" and self._pool:
+                pool[self.agent(rules, self._pool[generator.integers(len(self._pool))])] += weight
+            else:
+                pool[self._agents.get((name, rules))] += weight
+        return pool
 
     def checkpoint(self) -> tuple[dict[str, Any], Tensors]:
         """Plain numbers and NumPy arrays, which name no device."""
-        groups = {"network": self.network.to_tensors()} | {f"past{age}": past for age, past in enumerate(self._pool)}
-        for kind, optimizer in self.optimizers.items():
+        groups = {"network": tensors_of(self.network)} | {f"past{age}": past for age, past in enumerate(self._pool)}
+        for kind, optimizer in self.optimizer.parts.items():
             for number, moments in optimizer.state_dict()["state"].items():
                 groups[f"{kind}{number}"] = {name: tensor.numpy(force=True) for name, tensor in moments.items()}
         tensors = {f"{group}/{name}": tensor for group, members in groups.items() for name, tensor in members.items()}
@@ -115,9 +172,9 @@ class Learner:
             group, _, name = path.partition("/")
             groups.setdefault(group, {})[name] = tensor
         self.counters = Counters(**counters)
-        self.network.load_tensors(groups["network"])
+        load_into(self.network, groups["network"], "the checkpoint")
         self._pool = [groups[f"past{age}"] for age in range(POOL_SIZE) if f"past{age}" in groups]
-        for kind, optimizer in self.optimizers.items():
+        for kind, optimizer in self.optimizer.parts.items():
             moments = {
                 int(group.removeprefix(kind)): {name: torch.tensor(tensor) for name, tensor in members.items()}
                 for group, members in groups.items()

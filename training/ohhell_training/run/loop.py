@@ -10,25 +10,27 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ohhell_baselines import evaluate
+from ohhell_training import ppo
 from ohhell_training.config import TrainConfig
 from ohhell_training.run.folder import CHECKPOINT_NAME, claimed_folder, discard_run, open_run, save_run, skipped_if_held
-from ohhell_training.run.learner import Learner
+from ohhell_training.run.learner import Iterate, Learner
 from ohhell_training.run.migrations import in_newest_format
-from ohhell_training.run.monitor import Monitor
+from ohhell_training.run.monitor import Callback, Monitor
 from ohhell_training.run.start import starting_point
-from ohhell_training.workers import join_workers
+from ohhell_training.run.workers import equipped, join_workers
 
 # torch has no class for these on a CPU. The last is what its matrix library makes of it.
 _OUT_OF_MEMORY = ("allocate memory", "not enough memory", "out of memory", "bad_alloc", "could not create a primitive")
 _IDLE_ITERATIONS = 1000  # this many in a row without a decision show that the rules leave none to make
 
 
-def run_training(config: TrainConfig) -> Path:
+def run_training(config: TrainConfig, callback: Callback | None, iterate: Iterate | None) -> Path:
     with contextlib.ExitStack() as stack:
         stack.enter_context(_memory_advice(config))
-        worker = stack.enter_context(join_workers(config))
-        config, start = worker.from_first(lambda: starting_point(config))
-        learner = Learner(config, worker, start)
+        joined = stack.enter_context(join_workers(config.device))
+        config, tables, start = joined.from_first(lambda: starting_point(config))
+        worker = stack.enter_context(equipped(joined, config, runs_users_code=iterate is not None))
+        learner = Learner(config, tables, worker, start, iterate or ppo.iterate)
         _warm_up(learner)
         folder = worker.from_first(lambda: stack.enter_context(claimed_folder(config)))
         checkpoint = worker.from_first(lambda: open_run(folder, config))
@@ -38,7 +40,7 @@ def run_training(config: TrainConfig) -> Path:
             if learner.progress == 1 and worker.rank == 0:
                 warnings.warn(f"{folder} has spent this budget already. To go on, give it a larger one", stacklevel=1)
         try:
-            _iterate(learner, folder)
+            _iterate(learner, folder, callback)
         except Exception as error:
             has_learnt = bool(checkpoint or learner.counters.iteration)
             if not has_learnt and worker.rank == 0:
@@ -67,16 +69,17 @@ def _memory_advice(config: TrainConfig) -> Iterator[None]:
 
 def _warm_up(learner: Learner) -> None:
     """Compiles all that the run needs, and tries the opponents, before the clock starts or a file is made."""
-    learner.play(16)
+    tables, noise = learner.deal(16)
+    ppo.collect(learner.policy(), tables, learner.config.gae_lambda, noise)
     if learner.config.eval_matches and learner.worker.rank == 0:
-        evaluate("heuristic", "heuristic", learner.tables[0], matches=1, episode="round")
+        evaluate("heuristic", "heuristic", learner.tables[0].played, matches=1)
 
 
-def _iterate(learner: Learner, folder: Path) -> None:
+def _iterate(learner: Learner, folder: Path, callback: Callback | None) -> None:
     counters, worker = learner.counters, learner.worker
     with contextlib.ExitStack() as stack:
         asked_to_stop = stack.enter_context(_stop_requests())
-        monitor = stack.enter_context(contextlib.closing(Monitor(folder, learner))) if worker.rank == 0 else None
+        monitor = stack.enter_context(contextlib.closing(Monitor(folder, learner, callback))) if worker.rank == 0 else None
         if monitor:
             save_run(folder, learner)
             monitor.write_metrics()

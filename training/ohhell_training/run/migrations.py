@@ -7,6 +7,7 @@ import numpy as np
 
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_training.config import TrainConfig
+from ohhell_training.network import Network
 from ohhell_training.run.learner import Learner
 
 _FORMER_DEFAULTS: dict[str, tuple[float, ...]] = {
@@ -31,9 +32,9 @@ def with_former_defaults(config: TrainConfig, saved: TrainConfig) -> TrainConfig
 
 def in_newest_format(tensors: Tensors, fresh: Learner) -> Tensors:
     """Format 1 has Muon in place of SOAP, and the query's matrix under Adam. SOAP takes over their momenta."""
-    if "soap0/step" in tensors:
-        return tensors
     network = fresh.network
+    if "soap0/step" in tensors or type(network) is not Network:
+        return tensors
     under_muon = [matrix for matrix in network.hidden_matrices() if matrix is not network.query.weight]
     under_adam = [each for each in network.parameters() if not any(each is matrix for matrix in under_muon)]
     old_groups = {each: f"muon{number}" for number, each in enumerate(under_muon)}
@@ -43,11 +44,11 @@ def in_newest_format(tensors: Tensors, fresh: Learner) -> Tensors:
     upgraded |= {path: tensor for path, tensor in tensors.items() if not path.startswith(("muon", "adam"))}
     if "muon0/momentum" not in tensors:  # saved before the first step
         return upgraded
-    for number, each in enumerate(fresh.optimizers["adam"].param_groups[0]["params"]):
+    for number, each in enumerate(fresh.optimizer.parts["adam"].param_groups[0]["params"]):
         for name in ("step", "exp_avg", "exp_avg_sq"):
             upgraded[f"adam{number}/{name}"] = tensors[f"{old_groups[each]}/{name}"]
     first = 0
-    for group in fresh.optimizers["soap"].param_groups:
+    for group in fresh.optimizer.parts["soap"].param_groups:
         paths = [
             old_groups[each] + ("/exp_avg" if each is network.query.weight else "/momentum") for each in group["params"]
         ]

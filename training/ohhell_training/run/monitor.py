@@ -2,6 +2,8 @@
 
 import io
 import json
+import math
+from collections.abc import Callable
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -9,18 +11,21 @@ from rich.console import Console
 from rich.progress import Progress
 from torch.utils.tensorboard import SummaryWriter
 
-from ohhell_baselines import NeuralAgent, evaluate
+from ohhell_baselines import evaluate
 from ohhell_env.plumbing.files import write_atomically
 from ohhell_training.run.folder import BOARD_NAME, METRICS_NAME, skipped_if_held
 from ohhell_training.run.learner import Learner
+from ohhell_training.tables import rounds_in_a_game
+
+Callback = Callable[[dict[str, float]], object]
 
 EVALUATIONS, LOG_LINES = 10, 200  # in a whole run, however long, which keeps memory and files small
 EVALUATION_SEED = 999
 
 
 class Monitor:
-    def __init__(self, folder: Path, learner: Learner) -> None:
-        self._folder, self._learner = folder, learner
+    def __init__(self, folder: Path, learner: Learner, callback: Callback | None) -> None:
+        self._folder, self._learner, self._callback = folder, learner, callback
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         self._bar = Progress(console=self._console, transient=True, disable=not self._console.is_terminal)
         self._task = self._bar.add_task("Training", total=1)
@@ -42,6 +47,8 @@ class Monitor:
         for name, value in line.items():
             self._board.add_scalar(name, value, counters.decisions)
         self.write_metrics()
+        if self._callback:
+            self._callback(dict(line))
 
     def write_metrics(self) -> None:
         lines = "".join(json.dumps(line) + "\n" for line in self._learner.counters.metrics)
@@ -53,17 +60,17 @@ class Monitor:
         self._board.close()
 
     def _evaluate(self) -> dict[str, float]:
-        learner, rules, counters = self._learner, self._learner.tables[0], self._learner.counters
-        agent = NeuralAgent(rules, 0, learner.weights())
-        result = evaluate(
-            agent, "heuristic", rules, matches=learner.config.eval_matches, seed=EVALUATION_SEED, episode="round"
-        )
+        learner, rules, counters = self._learner, self._learner.tables[0].played, self._learner.counters
+        seeds = math.ceil(learner.config.eval_matches / rounds_in_a_game(rules))
+        result = evaluate(learner.agent(rules), "heuristic", rules, matches=seeds, seed=EVALUATION_SEED)
         low, high = result.margin_interval or (result.margin, result.margin)
         self._console.print(
             f"{learner.progress:4.0%}  {counters.seconds:5.0f} s  {counters.decisions:>13,} decisions  "
             f"margin against heuristic {result.margin:+.2f} ({low:+.2f} to {high:+.2f})"
         )
         figures = {"margin": result.margin, "margin_low": low, "margin_high": high}
+        if rules.episode == "match":
+            figures["wins"] = result.wins
         self._draw_curve([*counters.metrics, figures | {"decisions": counters.decisions}])
         return figures
 
@@ -73,7 +80,7 @@ class Monitor:
             [line[name] for line in measured] for name in ("decisions", "margin", "margin_low", "margin_high")
         )
         figure = Figure(figsize=(7, 4), layout="constrained")
-        axes, rules = figure.subplots(), self._learner.tables[0]
+        axes, rules = figure.subplots(), self._learner.tables[0].played
         axes.axhline(0, color="grey", linewidth=1, label="heuristic")
         axes.fill_between(decisions, lows, highs, alpha=0.25, label="95% interval")
         axes.plot(decisions, margins, marker="o", label="this run")

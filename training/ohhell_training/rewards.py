@@ -1,0 +1,90 @@
+"""From the points of the rounds that a batch plays to what the learner is paid for them."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from ohhell_baselines.neural.scales import reward_scale
+from ohhell_env import Rules, Step
+from ohhell_env.kernels.compile import Index
+
+Floats = NDArray[np.float64]
+
+MARGIN_SHARE = 0.1  # of the reward for a win. Without it, a seat that is far ahead or behind stops caring
+_LUCK, _LUCK_WEIGHTS = np.polynomial.hermite_e.hermegauss(15)  # for the mean over one normal draw
+
+
+def win_chances(scores: Floats, spread: Floats) -> Floats:
+    """Each seat's chance to end on top, if the points to come are independent and normal with that spread.
+
+    `scores` ends in seats, and `spread` has its other axes. With a spread of 0, the leaders share the win.
+    """
+    gaps = (scores[..., :, None] - scores[..., None, :]) / np.maximum(spread, 1e-9)[..., None, None]
+    beats = torch.special.ndtr(torch.from_numpy(gaps[..., None] + _LUCK)).numpy()
+    seats = np.arange(scores.shape[-1])
+    beats[..., seats, seats, :] = 1
+    chances: Floats = beats.prod(axis=-2) @ _LUCK_WEIGHTS
+    return chances / chances.sum(axis=-1, keepdims=True)
+
+
+class ScoreSheet:
+    """Follows a batch whose reward is "score". `whole_matches` makes a match one episode, where else each round is."""
+
+    def __init__(self, rules: Rules, num_games: int, reward: str, *, whole_matches: bool) -> None:
+        self._rules, self._reward, self._whole_matches = rules, reward, whole_matches
+        self.rounds = np.zeros(num_games, np.int64)  # how many each game has finished
+        self._lines: list[tuple[Index, Index, NDArray[np.generic]]] = []
+
+    def note_rounds(self, games: Index, results: dict[str, Index]) -> None:
+        """For `batch.advance`."""
+        self._note(games, results["points"])
+
+    def note_step(self, step: Step) -> None:
+        """For `batch.step`. A round's last move is seldom a choice, and where it is, as in a row game, it scores."""
+        if step.rewards.any():
+            games = np.flatnonzero(step.rewards.any(axis=1))
+            self._note(games, step.rewards[games])
+
+    def _note(self, games: Index, points: NDArray[np.generic]) -> None:
+        self._lines.append((games, self.rounds[games], points))
+        self.rounds[games] += 1
+
+    def episodes(self) -> tuple[Index, NDArray[np.float32]]:
+        """By game, round and seat: a number for the seat's episode, and what it is paid from there to its end."""
+        points = np.zeros((len(self.rounds), self.rounds.max() + 1, self._rules.num_players))
+        for games, rounds, scored in self._lines:
+            points[games, rounds] = scored
+        rewards, numbers = self._rewards(points), np.arange(points.size).reshape(points.shape)
+        if self._whole_matches:
+            rewards, numbers = rewards[:, ::-1].cumsum(axis=1)[:, ::-1], np.broadcast_to(numbers[:, :1], points.shape)
+        return numbers, rewards.astype(np.float32)
+
+    def _rewards(self, points: Floats) -> Floats:
+        """Each has a spread of about 1 a round."""
+        if self._reward == "score":
+            return points / reward_scale(self._rules, "score")
+        seats = self._rules.num_players
+        margins: Floats = (points * seats - points.sum(axis=2, keepdims=True)) / (seats - 1) / reward_scale(self._rules)
+        if self._reward == "margin":
+            return margins
+        # The win itself is too rare a signal. The changes in its chance add up to it, and come with every round.
+        scores = points.cumsum(axis=1) - points  # before each round; the last line is after them all
+        chances = win_chances(scores, self._spread(points) * np.sqrt(self._rounds_left(points, scores)))
+        changes = np.diff(chances, axis=1, append=chances[:, -1:])
+        usual_change = np.sqrt((seats - 1) / seats**2 / max(self.rounds.mean(), 1))
+        paid: Floats = (1 - MARGIN_SHARE) * changes / usual_change + MARGIN_SHARE * margins
+        return paid
+
+    def _spread(self, points: Floats) -> float:
+        """Of a seat's points in one round, as these games were played."""
+        played = points[np.arange(points.shape[1]) < self.rounds[:, None]]
+        return float(np.sqrt(played.var(axis=1, ddof=1).mean())) if len(played) else 0.0
+
+    def _rounds_left(self, points: Floats, scores: Floats) -> Floats:
+        """As they could be reckoned before each round, that one included."""
+        rules, finished = self._rules, np.arange(points.shape[1])
+        left = np.broadcast_to(rules.num_rounds - finished if rules.episode == "match" else 1, scores.shape[:2])
+        if target := getattr(rules, "target_score", None):
+            pace = scores[:, -1].max(axis=1).mean() / max(self.rounds.mean(), 1)
+            left = np.minimum(left, (target - scores.max(axis=2)) / max(pace, 1e-9))
+        return np.where(finished < self.rounds[:, None], np.maximum(left, 1.0), 0.0)

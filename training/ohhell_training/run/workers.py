@@ -1,0 +1,149 @@
+"""The hardware that a run uses: its device, its threads, and the other processes that torchrun started."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor, distributed
+
+from ohhell_training.config import TrainConfig, fixed_opponents
+
+_Result = TypeVar("_Result")
+_USUAL_THREADS = 8  # more only slow a network this small
+_FEWEST_ROUNDS_TO_HALVE = 2048  # with fewer, the halves mostly wait for the GIL
+
+
+@dataclass(frozen=True)
+class Worker:
+    rank: int
+    world_size: int
+    device: torch.device
+    num_threads: int = 1  # for each part
+    in_bfloat16: bool = False
+    helper: Executor | None = None  # takes the second half of the rounds
+    _meeting: threading.Barrier = field(default_factory=lambda: threading.Barrier(2))
+
+    @property
+    def num_parts(self) -> int:
+        """Never over two: gradients add up in the order that they finish, which changes a sum of three."""
+        return 2 if self.helper else 1
+
+    def side_by_side(self, work: Callable[[int], _Result]) -> list[_Result]:
+        """The work of each part. Not `run_sliced`, whose threads would not have torch's thread count set."""
+        if self.helper is None:
+            return [work(0)]
+
+        def work_or_release(part: int) -> _Result:
+            try:
+                return work(part)
+            except BaseException:
+                self._meeting.abort()  # or the other part would wait for ever
+                raise
+
+        running = self.helper.submit(work_or_release, 1)
+        try:
+            return [work_or_release(0), running.result()]
+        except threading.BrokenBarrierError as broken:
+            raise running.exception() or broken from None
+        finally:
+            wait([running])
+
+    def with_mean_gradients(self, parameters: Sequence[Tensor], act: Callable[[], None]) -> None:
+        """Waits for the gradients of every part and process, and has one part of each process act on their mean."""
+        if self.helper is None or self._meeting.wait() == 0:
+            gradients = []
+            for each in parameters:
+                each.grad = torch.zeros_like(each) if each.grad is None else each.grad.to_dense()
+                gradients.append(each.grad)
+            if self.world_size > 1:
+                flat = torch.cat([gradient.flatten() for gradient in gradients])
+                distributed.all_reduce(flat)
+                for gradient, total in zip(gradients, flat.split([each.numel() for each in gradients]), strict=True):
+                    gradient.copy_(total.view_as(gradient))
+            if self.world_size * self.num_parts > 1:
+                torch._foreach_mul_(gradients, 1 / (self.world_size * self.num_parts))
+            act()
+        if self.helper:
+            self._meeting.wait()
+
+    def copy_from_first(self, tensors: Iterable[Tensor]) -> None:
+        for tensor in tensors if self.world_size > 1 else ():
+            shared = tensor.detach().contiguous()
+            distributed.broadcast(shared, 0)
+            tensor.detach().copy_(shared)
+
+    def summed(self, *numbers: float) -> list[float]:
+        """Each number, added up over all processes."""
+        if self.world_size == 1:
+            return list(numbers)
+        totals = torch.tensor(numbers, dtype=torch.float64, device=self.device)
+        distributed.all_reduce(totals)
+        return totals.tolist()
+
+    def from_first(self, compute: Callable[[], _Result]) -> _Result:
+        """What the first process computes, in every process. Only the first touches the run's folder."""
+        if self.world_size == 1:
+            return compute()
+        shared: list[Any] = [None]
+        if self.rank == 0:
+            try:
+                shared = [compute()]
+            except (ValueError, TypeError, OSError) as error:
+                shared = [error]
+        distributed.broadcast_object_list(shared, device=self.device)
+        if isinstance(shared[0], Exception):
+            raise shared[0]
+        result: _Result = shared[0]
+        return result
+
+
+def _device(name: str) -> torch.device:
+    if name == "cpu":
+        return torch.device(name)
+    index = int(name.partition(":")[2] or os.environ.get("LOCAL_RANK", "0"))
+    if index >= torch.cuda.device_count():
+        found = torch.cuda.device_count()
+        raise ValueError(f"device {name} is not available: torch {torch.__version__} finds {found} CUDA devices")
+    torch.cuda.set_device(index)
+    return torch.device("cuda", index)
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
+
+
+@contextlib.contextmanager
+def join_workers(device_name: str) -> Iterator[Worker]:
+    device, world_size = _device(device_name), int(os.environ.get("WORLD_SIZE", 1))
+    with contextlib.ExitStack() as stack:
+        if world_size > 1:
+            distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+            stack.callback(distributed.destroy_process_group)
+        yield Worker(distributed.get_rank() if world_size > 1 else 0, world_size, device)
+
+
+@contextlib.contextmanager
+def equipped(worker: Worker, config: TrainConfig, *, runs_users_code: bool = False) -> Iterator[Worker]:
+    """With its threads and its precision."""
+    is_ours = config.network is None  # only it is padded to the few shapes that make bfloat16 fast
+    in_bfloat16 = config.precision == "bfloat16" or (
+        config.precision == "auto" and is_ours and _has_bfloat16(worker.device)
+    )
+    num_threads, helper = config.num_threads or min(torch.get_num_threads(), _USUAL_THREADS), None
+    # Two threads with half the rounds each beat two that share every small operation.
+    is_thread_safe = is_ours and not runs_users_code and not fixed_opponents(config)
+    is_alone_on_a_cpu = worker.world_size == 1 and worker.device.type == "cpu"
+    with contextlib.ExitStack() as stack:
+        stack.callback(torch.set_num_threads, torch.get_num_threads())
+        if is_thread_safe and is_alone_on_a_cpu and num_threads % 2 == 0 and config.num_rounds >= _FEWEST_ROUNDS_TO_HALVE:
+            num_threads //= 2
+            helper = stack.enter_context(ThreadPoolExecutor(1, "ohhell", torch.set_num_threads, (num_threads,)))
+        torch.set_num_threads(num_threads)
+        yield replace(worker, num_threads=num_threads, in_bfloat16=in_bfloat16, helper=helper)
