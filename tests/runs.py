@@ -2,11 +2,27 @@
 
 from pathlib import Path
 
+import torch
 from safetensors.numpy import load_file
 
+import ohhell_env as oh
 from ohhell_baselines.neural.tensors import read_tensors
+from ohhell_training.ppo import collect
 from ohhell_training.run.folder import CHECKPOINT_VERSION
 from ohhell_training.run.learner import Learner
+from ohhell_training.run.workers import Worker
+from ohhell_training.tables import tables_for
+
+ALONE = Worker(rank=0, world_size=1, device=torch.device("cpu"))
+
+
+def learner_for(config, worker=ALONE):
+    return Learner(config, tables_for(config), worker)
+
+
+def play(learner, num_rounds):
+    tables, noise = learner.deal(num_rounds)
+    return collect(learner.policy(), tables, learner.config.gae_lambda, noise)
 
 
 def weights_of(run):
@@ -26,3 +42,17 @@ def before_iteration(monkeypatch, number, act):
         return iterate(learner)
 
     monkeypatch.setattr(Learner, "iterate", wrapped)
+
+
+class Watcher(oh.Agent):
+    """An opponent that notes the rounds that it is shown, by id, and the ids that it is told to forget."""
+
+    def __init__(self):
+        self.rounds_seen, self.forgotten = {}, []
+
+    def choose(self, view):
+        self.rounds_seen[view.id] = len(view.earlier_rounds)
+        return view.legal_actions[0]
+
+    def forget(self, ids):
+        self.forgotten += ids.tolist()

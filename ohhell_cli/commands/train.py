@@ -10,6 +10,7 @@ from typing import Annotated
 import tyro
 
 import ohhell_training
+from ohhell_cli.terminal.arguments import parsed
 from ohhell_training import TrainConfig, read_config
 from ohhell_training.config import split_entry
 from ohhell_training.config_files import CONFIG_NAME
@@ -18,14 +19,17 @@ from ohhell_training.config_files import CONFIG_NAME
 def _defaults(flags: list[str]) -> TrainConfig:
     """What the flags go on top of: a config file, or else the saved config of a run that is resumed."""
     early = argparse.ArgumentParser("ohhell train", add_help=False, allow_abbrev=False)
-    for flag in ("--config", "--out", "--minutes", "--decisions"):
+    for flag in ("--config", "--out", "--minutes", "--decisions", "--network"):
         early.add_argument(flag)
+    early.add_argument("--opponents", nargs="*")
     early.add_argument("--resume", action="store_true")
     given, _ = early.parse_known_args(flags)
+    # Only a flag may cause the import of a network, and the file's weights are not for other opponents.
+    named = {name: value for name in ("network", "opponents") if (value := getattr(given, name))}
     if given.config is not None:
-        config = read_config(given.config)
+        config = read_config(given.config, **named)
     elif given.resume and given.out and (Path(given.out) / CONFIG_NAME).exists():
-        config = read_config(Path(given.out) / CONFIG_NAME)
+        config = read_config(Path(given.out) / CONFIG_NAME, **named)
     else:
         return TrainConfig()
     # A budget among the flags replaces the file's, whichever unit that was in.
@@ -52,6 +56,7 @@ def run(flags: list[str]) -> None:
         settings = replace(settings, rule=tuple(last_of_each))
         folder = ohhell_training.train(settings)
         if os.environ.get("RANK", "0") == "0":
-            print(f"Trained. To measure it: {shlex.join(['ohhell', 'evaluate', str(folder), *_table_flags(settings)])}")
+            agent = f"{folder}:network={settings.network}" if settings.network else str(folder)
+            print(f"Trained. To measure it: {shlex.join(['ohhell', 'evaluate', agent, *_table_flags(settings)])}")
 
-    tyro.cli(train, args=flags, prog="ohhell train")
+    parsed(train, flags, "ohhell train")()

@@ -7,10 +7,11 @@ import pytest
 import torch
 
 import ohhell_env as oh
+from ohhell_baselines.neural.user_network import load_into
 from ohhell_baselines.neural.weights import Weights
 from ohhell_training import train
-from ohhell_training.growth import grown
-from ohhell_training.network import Network
+from ohhell_training.network import Network, grown
+from ohhell_training.run.networks import tensors_of
 
 
 @pytest.mark.parametrize("game", ["oh_hell", "sevens"])
@@ -18,17 +19,16 @@ from ohhell_training.network import Network
     ("before", "after"), [((16, 1), (16, 1)), ((16, 0), (16, 2)), ((16, 2), (23, 2)), ((128, 2), (192, 4))]
 )
 def test_a_grown_network_has_the_same_chances_and_values(game, before, after):
-    rules, generator = oh.make_rules(game), torch.Generator().manual_seed(0)
-    small, large = Network(rules, *before), Network(rules, *after)
+    batch, generator = oh.Batch(game, 32, seed=0, encoding="relative"), torch.Generator().manual_seed(0)
+    small, large = Network(batch.layout, *before), Network(batch.layout, *after)
     for parameter in small.parameters():
         parameter.data.normal_(std=0.3, generator=generator)
-    large.load_tensors(grown(Weights((rules,), *before, small.to_tensors()), large.to_tensors()))
+    load_into(large, grown(tensors_of(small), tensors_of(large)), "the grown network")
 
-    batch = oh.Batch(rules, 32, seed=0, encoding="relative")
     step = batch.reset()
     for _ in range(8):
-        inputs = small.inputs_for(torch.from_numpy(step.observation), torch.from_numpy(step.action_mask))
-        torch.testing.assert_close(large(inputs), small(inputs), atol=1e-3, rtol=1e-4)
+        inputs = torch.from_numpy(step.observation), torch.from_numpy(step.action_mask)
+        torch.testing.assert_close(large(*inputs), small(*inputs), atol=1e-3, rtol=1e-4)
         step = batch.step(step.action_mask.argmax(axis=1))
 
 

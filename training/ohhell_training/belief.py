@@ -1,13 +1,14 @@
 """Learns a network's belief table, from the hands that the seats turn out to hold."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from ohhell_baselines.neural.belief.table import belief_features, tally
-from ohhell_env import Batch
+from ohhell_env import Batch, Views
 from ohhell_env.kernels.compile import Index
 
 TALLY_EVERY = 8  # games. A share of them is plenty for so small a table
@@ -26,7 +27,7 @@ class BeliefReader:
         views, checked = batch.views(), games[games % TALLY_EVERY == 0]
         held = batch.hands()[checked]
         self.tallies += tally(views[checked], held @ (1 << np.arange(held.shape[2])), self._table)
-        return belief_features(views[games], self._table)
+        return belief_features(cast(Views, views[games]), self._table)
 
 
 def learn_beliefs(table: torch.Tensor, tallies: Sequence[NDArray[np.float32]]) -> None:

@@ -30,7 +30,7 @@ def hidden_matrices(network: nn.Module, num_actions: int) -> list[Tensor]:
 
 
 class Optimizer:
-    """A run may have several copies of an iteration under way, in threads or processes. Each calls `step` equally often.
+    """Copies of an iteration may be under way in several threads or processes. Each calls `step` equally often.
 
     `together(act)` returns once all have their gradients in, and those are averaged, and `act` has been called once.
     """

@@ -24,7 +24,8 @@ def win_chances(scores: Floats, spread: Floats) -> Floats:
     seats = np.arange(scores.shape[-1])
     beats[..., seats, seats, :] = 1
     chances: Floats = beats.prod(axis=-2) @ _LUCK_WEIGHTS
-    return chances / chances.sum(axis=-1, keepdims=True)
+    chances /= chances.sum(axis=-1, keepdims=True)
+    return chances
 
 
 class ScoreSheet:

@@ -48,7 +48,8 @@ def stored_encoding(source: object, stored: dict[str, Any], rules: Rules) -> str
 def words_for(network: str) -> str:
     """A class's name from a file, which is shown for the user to type, and so must be no more than a name."""
     is_plain = is_reference(network) and all(each.isalnum() or each in "_.:/\\ -" for each in network)
-    return network if is_plain else "MODULE:CLASS"
+    name = network.rpartition(":")[2]
+    return network if is_plain else f"MODULE:{name if name.isidentifier() else 'CLASS'}"
 
 
 @dataclass(frozen=True, eq=False)

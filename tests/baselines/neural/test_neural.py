@@ -135,7 +135,7 @@ def test_weights_for_another_family_are_refused(sample_weights):
     ("change", "version", "message"),
     [
         (lambda about, tensors: about["encoding"].update(version=2), 1, "encoding, version 2, and this release"),
-        (lambda about, tensors: None, 3, "format version '3'.*upgrade"),
+        (lambda about, tensors: None, 4, "format version '4'.*upgrade"),
         (lambda about, tensors: tensors.update(tells=np.zeros(3)), 2, "do not fit"),
         (lambda about, tensors: about["network"].update(width=10**9), 1, "width must be from 1 to 2,048"),
         (lambda about, tensors: about.pop("rules"), 1, "damaged"),
@@ -177,3 +177,35 @@ def test_damaged_weights_are_refused_or_unharmed(sample_weights, tmp_path, place
         assert chances(tmp_path / "spoilt", view) == chances(sample_weights, view)
     except ValueError as error:
         assert "spoilt" in str(error)
+
+
+@pytest.mark.parametrize("game", ["oh_hell", "pocha", "sevens"])
+def test_predictions_are_its_opinions_and_zero_without_a_move(game, monkeypatch):
+    monkeypatch.setattr("ohhell_baselines.neural.agent._ROWS_AT_ONCE", 5)
+    batch, agent = oh.Batch(game, 12, seed=2), oh.load_agent("neural", game)
+    batch.reset()
+    for _ in range(12):
+        views = batch.views(seat=1)
+        probabilities, values = agent.predict(views)
+        assert values.shape == (12,) and np.isfinite(values).all()
+        for view, row in zip(views, probabilities, strict=True):
+            numbers = agent.opinion(view).numbers if view.legal_actions else {}
+            assert row.tolist() == pytest.approx([numbers.get(action, 0) for action in range(len(row))], abs=1e-4)
+        batch.step(agent.act(batch.views()))
+    assert agent.predict(views[:0]).probabilities.shape == (0, len(row))
+
+
+@pytest.mark.parametrize(
+    ("game", "options"), [("oh_hell", {"hand_sizes": [2]}), ("pocha", {"hand_sizes": [3]}), ("sevens", {})]
+)
+def test_values_are_the_margins_that_it_goes_on_to_make(game, options):
+    batch = oh.Batch(game, 1500, seed=5, episode="round", autoreset=False, **options)
+    agent = oh.load_agent("neural", batch.rules)
+    step = batch.reset()
+    for _ in range(5):
+        step = batch.step(agent.act(batch.views()))
+    chooses = step.action_mask.sum(axis=1) > 1
+    values, points = agent.predict(batch.views()).values[chooses], batch.play_out(agent)[chooses]
+    own = points[np.arange(len(points)), step.player[chooses]]
+    slope, _ = np.polyfit(values, own - (points.sum(axis=1) - own) / 3, 1)
+    assert slope == pytest.approx(1, abs=0.2)

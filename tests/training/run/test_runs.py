@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -232,39 +231,3 @@ def test_a_run_is_not_resumed_under_an_edited_rules_file(tiny, tmp_path):
     house.write_text("num_players = 5")
     with pytest.raises(ValueError, match="rules are no longer"):
         train(tiny(game=house, resume=True))
-
-
-_SPY = """
-import json, sys
-from ohhell_cli import main
-from ohhell_training import ppo
-from ohhell_training.run import learner
-
-def spy(model, optimizers, rollouts, *rest):
-    metrics = ppo.update(model, optimizers, rollouts, *rest)
-    weights = {name: each.tolist() for name, each in model.module.state_dict().items()}
-    seen = {"games": rollouts[0].inputs.observations[:8].tolist(), "weights": weights}
-    with open(f"rank{learner.torch.distributed.get_rank()}.json", "w") as file:
-        json.dump(seen, file)
-    return metrics
-
-learner.update = spy
-sys.exit(main(["train", *sys.argv[1:]]))
-"""
-
-
-def test_two_torchrun_processes_play_different_games_and_agree(tiny, tmp_path):
-    (tmp_path / "spy.py").write_text(_SPY)
-    (tmp_path / "config.toml").write_text(as_toml(tiny(tells=True)))
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    torchrun = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={port}"]
-    command = [sys.executable, *torchrun, "spy.py", "--config", "config.toml", "--out", "run"]
-    loopback = {"GLOO_SOCKET_IFNAME": socket.if_indextoname(1)}
-    subprocess.run(command, cwd=tmp_path, env=os.environ | loopback, check=True)
-    first, second = (json.loads((tmp_path / f"rank{rank}.json").read_text()) for rank in (0, 1))
-    assert first["games"] != second["games"]
-    assert first["weights"] == second["weights"]
-    assert (
-        load_file(tmp_path / "run" / "weights.safetensors")["embed.weight"].tolist() == first["weights"]["embed.weight"]
-    )

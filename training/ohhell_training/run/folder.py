@@ -112,7 +112,8 @@ def _check_same_run(folder: Path, config: TrainConfig) -> None:
     changes = [
         f"{name} was {before!r}, not {vars(config)[name]!r}"
         for name, before in vars(saved).items()
-        if name not in (*_MAY_CHANGE, "game", "rule", "mix", "network") and not _means_the_same(before, vars(config)[name])
+        if name not in (*_MAY_CHANGE, "game", "rule", "mix", "network")
+        and not _means_the_same(before, vars(config)[name])
     ]
     # The file that the saved config names may have been edited since.
     tables = tuple(map(make_rules, stored_rules(folder))) if (folder / ABOUT_NAME).exists() else tables_of(saved)
@@ -166,7 +167,10 @@ def _read_checkpoint(folder: Path, config: TrainConfig) -> Checkpoint | None:
 def save_run(folder: Path, learner: Learner) -> None:
     """The checkpoint goes first, so that the weights are never ahead of it."""
     counters, tensors = learner.checkpoint()
-    description = {"encoding": describe_encoding(learner.tables[0].given, learner.config.encoding), "counters": counters}
+    description = {
+        "encoding": describe_encoding(learner.tables[0].given, learner.config.encoding),
+        "counters": counters,
+    }
     write_tensors(folder / CHECKPOINT_NAME, "checkpoint", CHECKPOINT_VERSION, description, tensors)
     learner.weights().save(folder / FILE_NAME)
 

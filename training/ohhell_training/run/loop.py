@@ -79,7 +79,9 @@ def _iterate(learner: Learner, folder: Path, callback: Callback | None) -> None:
     counters, worker = learner.counters, learner.worker
     with contextlib.ExitStack() as stack:
         asked_to_stop = stack.enter_context(_stop_requests())
-        monitor = stack.enter_context(contextlib.closing(Monitor(folder, learner, callback))) if worker.rank == 0 else None
+        monitor = (
+            stack.enter_context(contextlib.closing(Monitor(folder, learner, callback))) if worker.rank == 0 else None
+        )
         if monitor:
             save_run(folder, learner)
             monitor.write_metrics()

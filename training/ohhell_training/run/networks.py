@@ -49,4 +49,6 @@ def _with_silent_inputs(trained: Tensors, fresh: Tensors, num_new: int) -> Tenso
 def _check_storable(network: nn.Module) -> None:
     for name, tensor in network.state_dict().items():
         if not isinstance(tensor, torch.Tensor) or tensor.dtype == torch.bfloat16:
-            raise TypeError(f"the network's {name} cannot be saved: keep its state in tensors, and its floats in float32")
+            raise TypeError(
+                f"the network's {name} cannot be saved: keep its state in tensors, and its floats in float32"
+            )

@@ -51,7 +51,9 @@ def _with_start(config: TrainConfig) -> tuple[TrainConfig, Weights | None]:
     start = shipped_weights(rules) if plain_name(config.init) == "neural" else Weights.load(config.init, rules)
     start.check_network(config.network, "add --network ")
     if is_given(config.encoding) and not extends(Codec(rules, config.encoding), start.encoding):
-        raise ValueError(f"{config.init} takes the {start.encoding} encoding, which {config.encoding} does not begin with")
+        raise ValueError(
+            f"{config.init} takes the {start.encoding} encoding, which {config.encoding} does not begin with"
+        )
     if config.grow and (config.width < start.width or config.depth < start.depth):
         raise ValueError(
             f"grow cannot shrink a network: {config.init} has width {start.width} and depth {start.depth}, "

@@ -26,7 +26,7 @@ class Worker:
     num_threads: int = 1  # for each part
     in_bfloat16: bool = False
     helper: Executor | None = None  # takes the second half of the rounds
-    _meeting: threading.Barrier = field(default_factory=lambda: threading.Barrier(2))
+    _meeting: threading.Barrier = field(default_factory=lambda: threading.Barrier(2), init=False)
 
     @property
     def num_parts(self) -> int:
@@ -65,8 +65,8 @@ class Worker:
                 distributed.all_reduce(flat)
                 for gradient, total in zip(gradients, flat.split([each.numel() for each in gradients]), strict=True):
                     gradient.copy_(total.view_as(gradient))
-            if self.world_size * self.num_parts > 1:
-                torch._foreach_mul_(gradients, 1 / (self.world_size * self.num_parts))
+            for gradient in gradients if self.world_size * self.num_parts > 1 else ():
+                gradient /= self.world_size * self.num_parts
             act()
         if self.helper:
             self._meeting.wait()
@@ -142,7 +142,12 @@ def equipped(worker: Worker, config: TrainConfig, *, runs_users_code: bool = Fal
     is_alone_on_a_cpu = worker.world_size == 1 and worker.device.type == "cpu"
     with contextlib.ExitStack() as stack:
         stack.callback(torch.set_num_threads, torch.get_num_threads())
-        if is_thread_safe and is_alone_on_a_cpu and num_threads % 2 == 0 and config.num_rounds >= _FEWEST_ROUNDS_TO_HALVE:
+        if (
+            is_thread_safe
+            and is_alone_on_a_cpu
+            and num_threads % 2 == 0
+            and config.num_rounds >= _FEWEST_ROUNDS_TO_HALVE
+        ):
             num_threads //= 2
             helper = stack.enter_context(ThreadPoolExecutor(1, "ohhell", torch.set_num_threads, (num_threads,)))
         torch.set_num_threads(num_threads)
