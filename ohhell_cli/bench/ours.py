@@ -101,8 +101,8 @@ def arena(rules: oh.Rules, num_threads: int = 1) -> Loop:
     return Loop("Arena, heuristic against greedy", run, "rounds")
 
 
-def vector_env(rules: oh.Rules, steps: int = 110) -> Loop:
-    envs = oh.SeatVectorEnv(rules, num_envs=NUM_GAMES, opponents="heuristic")
+def vector_env(rules: oh.Rules, opponents: str = "heuristic", steps: int = 110) -> Loop:
+    envs = oh.SeatVectorEnv(rules, num_envs=NUM_GAMES, opponents=opponents)
     seen, generator, moves = envs.reset(seed=0)[0], np.random.default_rng(0), []
     for _ in range(steps):
         moves.append(_any_legal(seen["action_mask"], generator))
@@ -114,7 +114,42 @@ def vector_env(rules: oh.Rules, steps: int = 110) -> Loop:
             envs.step(actions)
         return steps * NUM_GAMES
 
-    return Loop("Vector environment against heuristic", run, "learner steps", seen["observation"].shape[1])
+    return Loop(f"Vector environment against {opponents}", run, "learner steps", seen["observation"].shape[1])
+
+
+def single_env(rules: oh.Rules) -> Loop:
+    env, generator, moves = oh.SeatEnv(rules, opponents="heuristic"), np.random.default_rng(0), []
+    seen = env.reset(seed=0)[0]
+    while not env.game.is_over:
+        moves.append(int(_any_legal(seen["action_mask"], generator)))
+        seen = env.step(moves[-1])[0]
+
+    def run() -> int:
+        env.reset(seed=0)
+        for action in moves:
+            env.step(action)
+        return len(moves)
+
+    return Loop("One Gymnasium environment against heuristic", run, "learner steps", seen["observation"].size)
+
+
+def neural_moves(rules: oh.Rules) -> tuple[Loop, Loop]:
+    """One at a time, and in batches. Only the positions with a choice count, since the others need no network."""
+    agent, games, batches = oh.load_agent("neural", rules), oh.Batch(rules, NUM_GAMES, seed=0), []
+    step = games.reset()
+    for turn in range(44):
+        views = games.views()
+        batches += [views[step.action_mask.sum(axis=1) > 1]] * (turn % 5 == 0)
+        step = games.step(agent.act(views))
+    singles = [view for views in batches for view in views[:8]]
+
+    def one_at_a_time() -> int:
+        return len([agent.choose(view) for view in singles])
+
+    def at_once() -> int:
+        return sum(len(agent.act(views)) for views in batches)
+
+    return Loop("neural, one move", one_at_a_time), Loop("neural, in a batch", at_once)
 
 
 def start_up_seconds(rules: oh.Rules) -> dict[str, float]:

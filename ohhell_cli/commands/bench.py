@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import ohhell_env as oh
-from ohhell_cli.bench import ours, peers
+from ohhell_cli.bench import ours, peers, single
 from ohhell_cli.bench.timing import Loop, Spread, rates_in_turns
 from ohhell_cli.terminal.flags import GameFlag, RuleFlags, check_output_path
 from ohhell_cli.terminal.reports import print_table, progress_bar
@@ -20,6 +20,7 @@ from ohhell_env.plumbing.files import write_atomically
 
 _PEERS: dict[str, Callable[[], Loop]] = {
     "open_spiel_core": peers.open_spiel_core,
+    "open_spiel_movers_loop": peers.open_spiel_movers_loop,
     "open_spiel_environment": peers.open_spiel_environment,
     "open_spiel_rollouts": peers.open_spiel_rollouts,
     "texas_holdem": peers.texas_holdem,
@@ -28,9 +29,12 @@ _RATIOS = [
     ("batch_relative", "open_spiel_core"),
     ("batch_absolute", "open_spiel_core"),
     ("batch_absolute", "fill"),
+    ("pettingzoo", "open_spiel_movers_loop"),
+    ("pettingzoo", "open_spiel_core"),
     ("pettingzoo", "open_spiel_environment"),
     ("pettingzoo", "texas_holdem"),
     ("playouts", "open_spiel_rollouts"),
+    *((name, f"open_spiel_{name}") for name in ("clone", "step", "resample", "key", "play_out")),
     ("arena_two_threads", "arena"),
     ("playouts_two_threads", "playouts"),
     ("batch_larger_two_threads", "batch_larger"),
@@ -54,7 +58,7 @@ def bench(
     """Measures speed. Plain oh_hell is played with ten cards, and beside the peers if they are installed.
 
     Args:
-        full: Also measure two threads, longer matches, larger batches, every preset, and start-up.
+        full: Also measure neural, two threads, longer matches, larger batches, every preset, and start-up.
         repeats: How often each loop is timed.
         seconds: The shortest timing.
         json: Print JSON in place of the tables.
@@ -68,7 +72,7 @@ def bench(
         check_output_path(chart)
     is_standard = rules == oh.make_rules("oh_hell")
     rules = rules.replace(hand_sizes=[10] * 10) if is_standard else rules
-    loops = _main_loops(rules) | (_peer_loops() if is_standard else {})
+    loops = _main_loops(rules) | (single.ours() | _peer_loops() if is_standard else {})
     if full:
         loops |= _further_loops(rules, loops, is_standard=is_standard)
     with progress_bar("Timing", repeats * len(loops)) as advance:
@@ -94,6 +98,7 @@ def _main_loops(rules: oh.Rules) -> dict[str, Loop]:
         "pettingzoo": ours.aec_loop("PettingZoo loop", oh.env(rules), 10),
         "playouts": ours.playouts(rules),
         "vector_env": ours.vector_env(rules),
+        "single_env": ours.single_env(rules),
         "arena": ours.arena(rules),
     }
 
@@ -105,7 +110,7 @@ def _peer_loops() -> dict[str, Loop]:
             loops[name] = make()
         except MissingExtraError as error:
             warnings.warn(f"a peer is left out: {error}", stacklevel=1)
-    return loops
+    return loops | (single.theirs() if "open_spiel_core" in loops else {})
 
 
 def _further_loops(rules: oh.Rules, main: dict[str, Loop], *, is_standard: bool) -> dict[str, Loop]:
@@ -118,6 +123,8 @@ def _further_loops(rules: oh.Rules, main: dict[str, Loop], *, is_standard: bool)
         "playouts_two_threads": noted(ours.playouts(rules, 2), "2 threads"),
         "batch_larger": noted(ours.batch(rules, "absolute", larger, steps=88), "10 x games"),
         "batch_larger_two_threads": noted(ours.batch(rules, "absolute", larger, 2, steps=88), "10 x games, 2 threads"),
+        "vector_env_neural": ours.vector_env(rules, "neural", steps=11),
+        **dict(zip(("neural_one", "neural_batch"), ours.neural_moves(rules), strict=True)),
         "fill_larger": noted(ours.fill(main["fill"].features or 0, larger), "10 x games"),
     }
     if is_standard:

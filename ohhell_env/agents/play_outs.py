@@ -8,6 +8,7 @@ import numpy as np
 from ohhell_env.agents.agent import Agent, has_memory
 from ohhell_env.agents.loading import AgentLike, load_agent
 from ohhell_env.agents.seating import Seating
+from ohhell_env.core.lone import signed
 from ohhell_env.core.rules import Rules
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.engine.threads import run_sliced
@@ -29,7 +30,7 @@ def player_for(agent: AgentLike, rules: Rules, seed: int) -> Agent:
 
 def compiled_play_out(agent: Agent, rules: Rules, states: Array, seed: int, first: int = 0) -> Index | None:
     """Each seat's points, if the agent can play these games without leaving compiled code."""
-    return agent._play_out(rules, states, (seed + 2**63) % 2**64 - 2**63, first)
+    return agent._play_out(rules, states, signed(seed), first)
 
 
 def play_out(games: GameArray, agent: Agent, seed: int) -> Index:

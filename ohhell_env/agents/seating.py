@@ -1,6 +1,7 @@
 """The one loop in which seated agents move: in the environments, in play-outs, and for the arena and the trainer."""
 
 from collections.abc import Callable, Sequence
+from typing import Protocol, cast
 
 import numpy as np
 
@@ -8,13 +9,24 @@ from ohhell_env.agents.agent import Agent, action_of, has_memory, is_thread_safe
 from ohhell_env.agents.blame import Blame, broken_rules
 from ohhell_env.agents.wrappers import UnnamedMoveError
 from ohhell_env.core.errors import NoMoveError
-from ohhell_env.core.state import NONE
+from ohhell_env.core.state import FIRST, NONE
 from ohhell_env.core.view import View, Views, states_of
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.engine.referee import Referee, first_legal, illegal_rows
 from ohhell_env.engine.threads import run_sliced
 from ohhell_env.kernels.compile import Array, Index, kernel
 from ohhell_env.plumbing.checks import shown
+
+
+class OneTable(Protocol):
+    """What a `GameArray` of one game adds, to be played without NumPy."""
+
+    @property
+    def mover(self) -> int | None: ...
+
+    def scratch_view(self, seat: int) -> Views: ...
+
+    def move(self, action: int) -> None: ...
 
 
 class Seating:
@@ -60,6 +72,14 @@ class Seating:
             ended = index[games.play_legal(index, actions)]
             if len(ended) and on_round_end:
                 on_round_end(ended)
+
+    def play_alone(self, table: OneTable, seated: Sequence[int], key_for: Callable[[], Index]) -> None:
+        """`play` for one game, whose index arrays would cost ten times what a built-in agent's move does."""
+        while (mover := table.mover) is not None and (number := seated[mover]) != NONE:
+            if is_thread_safe(agent := self.agents[number]):
+                table.move(agent._act_with_keys(table.scratch_view(mover), key_for()).item())
+            else:
+                table.move(self._legal_moves(number, cast(GameArray, table), FIRST, key_for(), None).item())
 
     def forget(self, match_ids: Index, seated: Index) -> None:
         """Tells the agents that some matches are over. `seated` has a row for each."""

@@ -1,6 +1,8 @@
 """One encoding under one set of rules: observations, masks, and action ids to and from absolute ones."""
 
 import functools
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,9 +10,11 @@ from numpy.typing import NDArray
 
 from ohhell_env.core.family import Encoding, family_of
 from ohhell_env.core.layout import Layout
+from ohhell_env.core.loops import EncodingLoops
 from ohhell_env.core.rules import Rules, struct_of
 from ohhell_env.core.state import NONE
 from ohhell_env.kernels.compile import Array, Index
+from ohhell_env.kernels.direct import direct
 from ohhell_env.plumbing.checks import integer_array, one_of
 
 
@@ -18,6 +22,12 @@ from ohhell_env.plumbing.checks import integer_array, one_of
 def _layout(rules: Rules, encoding: Encoding) -> tuple[Layout, int]:
     layout = encoding.layout(rules)
     return layout, layout.size
+
+
+@functools.cache
+def _observer(loops: EncodingLoops, settings: np.dtype[Any], state: np.dtype[Any]) -> Callable[..., None]:
+    outputs = np.zeros(1, np.float32), np.zeros(1, np.int8)
+    return direct(loops.observe_one, np.zeros(1, settings), np.zeros(1, state), 0, *outputs)
 
 
 class Codec:
@@ -34,9 +44,17 @@ class Codec:
     def __reduce__(self) -> tuple[Any, ...]:
         return Codec, (self.rules, self.name)
 
+    @cached_property
+    def _observe_one(self) -> Callable[[Array, Array, int, Array, Array], None]:
+        return _observer(self.loops, self._settings.dtype, family_of(self.rules).state)
+
+    def decode_one(self, states: Array, action: int) -> int:
+        """The absolute id, or NONE unless it is legal."""
+        return self.loops.decode_one(self._settings, states, action) if 0 <= action < self.num_actions else NONE
+
     def observe_one(self, states: Array, seat: int) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
         observation, mask = np.empty(self.size, np.float32), np.empty(self.num_actions, np.int8)
-        self.loops.observe_one(self._settings, states, seat, observation, mask)
+        self._observe_one(self._settings, states, seat, observation, mask)
         return observation, mask
 
     def observe(

@@ -17,7 +17,7 @@ _STANDING = ("stream", "episode", "scores", "round", "is_over", "stage", "points
 
 
 @functools.cache
-def _salts(struct: np.dtype[Any]) -> Index:
+def salts_for(struct: np.dtype[Any]) -> Index:
     salts = np.zeros(struct.itemsize, np.int64)
     for name, (kind, offset, *_) in dict(struct.fields or {}).items():
         if name not in _STANDING:
@@ -28,14 +28,20 @@ def _salts(struct: np.dtype[Any]) -> Index:
 
 def information_keys(views: Array) -> Index:
     keys = np.empty(len(views), np.int64)
-    _hash_each(views.view(np.uint8).reshape(len(views), views.itemsize), _salts(views.dtype), keys)
+    _hash_each(views.view(np.uint8).reshape(len(views), views.itemsize), salts_for(views.dtype), keys)
     return keys
+
+
+@kernel
+def hash_of(view: Array, salts: Array) -> int:
+    """`view` is a struct's bytes."""
+    total: Any = 0
+    for place in range(len(salts)):
+        total += np.int64(view[place]) * salts[place]
+    return derive(total, 0)
 
 
 @kernel
 def _hash_each(views: Array, salts: Array, keys: Array) -> None:
     for row in range(len(keys)):
-        total = 0
-        for place in range(len(salts)):
-            total += np.int64(views[row, place]) * salts[place]
-        keys[row] = derive(total, 0)
+        keys[row] = hash_of(views[row], salts)

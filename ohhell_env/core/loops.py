@@ -8,10 +8,13 @@ A factory is used because a kernel that is passed as an argument cannot be cache
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from ohhell_env.core.keys import hash_of
 from ohhell_env.core.state import NONE, is_legal, leading_seats, match_key, write_rewards
 from ohhell_env.kernels.compile import Array, Struct, allocating_kernel, kernel
 from ohhell_env.kernels.intrinsics import count, lowest, prefetch_row
-from ohhell_env.kernels.random import draw_member
+from ohhell_env.kernels.random import derive, draw_member
 
 ROUND_OVER, ILLEGAL = -1, -2  # what `play_one` returns when it does not return the next player
 _FITS_IN_CACHE, _AHEAD = 2048, 3  # in games; asking ahead for a smaller batch's rows only costs time
@@ -104,6 +107,24 @@ class MatchLoops:
             states[0].legal = legal_moves(settings[0], states[0])
             return is_legal(states[0], action)
 
+        @kernel
+        def view_one(settings: Array, states: Array, seat: int, out: Array) -> None:
+            fill_view(settings[0], states[0], seat, out[0])
+
+        @allocating_kernel
+        def key_one(settings: Array, states: Array, seat: int, salts: Array) -> int:
+            view = np.empty_like(states)
+            fill_view(settings[0], states[0], seat, view[0])
+            return hash_of(view.view(np.uint8), salts)
+
+        @allocating_kernel
+        def resample_one(settings: Array, states: Array, seat: int, seed: int, out: Array) -> None:
+            """The state may be the seat's view already, since a view of a view is the same."""
+            view = np.empty_like(states)
+            fill_view(settings[0], states[0], seat, view[0])
+            sample(settings[0], view[0], plan_samples(settings[0], view[0]), derive(derive(seed, 0), -1), out[0])
+
+        self.view_one, self.key_one, self.resample_one = view_one, key_one, resample_one
         self.start, self.deal, self.views, self.resample, self.hold = start, deal, views, resample, hold
         self.play_one, self.play_each, self.play_forced, self.play_out = play_one, play_each, play_forced, play_out
 
@@ -180,6 +201,13 @@ class EncodingLoops:
                 players[game] = state.player
                 observe(rules, state, _seat_or_mover(state, NONE), observations[game], masks[game])
 
+        @kernel
+        def decode_one(settings: Array, states: Array, action: int) -> int:
+            """For an id within the action space. NONE unless it is legal."""
+            absolute = NONE if states[0].round_is_over else to_absolute(settings[0], states[0], action)
+            return absolute if is_legal(states[0], absolute) else NONE
+
+        self.decode_one = decode_one
         self.observe_one, self.observe_each = observe_one, observe_each
         self.decode, self.encode, self.step = decode, encode, step
 

@@ -6,8 +6,8 @@ import re
 from ohhell_env.core.cards import SUIT_NAMES, squeezed
 from ohhell_env.core.errors import NoMoveError
 from ohhell_env.core.family import family_of
+from ohhell_env.core.lone import legal_actions
 from ohhell_env.core.rules import Rules, action_id, deck_of
-from ohhell_env.core.state import legal_actions
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import shown
 

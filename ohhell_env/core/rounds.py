@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ohhell_env.core.lone import copied
 from ohhell_env.core.state import NONE
 from ohhell_env.kernels.compile import Array, Index
 
@@ -39,4 +40,4 @@ class EarlierRounds(NamedTuple):
 
     def of_row(self, row: int) -> Array | None:
         """A copy, which keeps no hold on the other rows."""
-        return None if self.counts[row] == NONE else self.table[row].take(np.arange(self.counts[row]))
+        return None if self.counts[row] == NONE else copied(self.table[row, : self.counts[row]])

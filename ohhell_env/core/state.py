@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ohhell_env.kernels.bits import contains, members_of
+from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import count, pick
 from ohhell_env.kernels.random import derive, draw_below
@@ -58,12 +58,6 @@ def fill_struct(structs: Array, fields: Mapping[str, Any]) -> None:
             structs[name][0, : len(value)] = value
         else:
             structs[name] = value
-
-
-def legal_actions(states: Array) -> list[int]:
-    """The absolute ids that are legal in a lone game or view."""
-    first = int(states["first_action"][0])
-    return [first + bit for bit in members_of(states["legal"][0])]
 
 
 @kernel

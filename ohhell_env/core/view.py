@@ -13,15 +13,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import family_of
-from ohhell_env.core.keys import information_keys
+from ohhell_env.core.lone import copied, legal_actions, lone_loops, signed
 from ohhell_env.core.replies import read_move
 from ohhell_env.core.rounds import EarlierRounds, joined
 from ohhell_env.core.rules import Rules, deck_of, struct_of
-from ohhell_env.core.state import NONE, legal_actions
+from ohhell_env.core.state import NONE
 from ohhell_env.core.words import prompt_for
 from ohhell_env.kernels.bits import members_of
 from ohhell_env.kernels.compile import Array, Index, Struct
-from ohhell_env.kernels.random import streams_of
 from ohhell_env.plumbing.checks import seed_or_fresh, shown, whole_number
 from ohhell_env.plumbing.indexes import picked_row, picked_rows
 from ohhell_env.plumbing.limits import MAX_GAMES
@@ -150,7 +149,8 @@ class View(ABC):
 
     def information_key(self) -> int:
         """`information_state` as a 64-bit hash, as `Batch.information_keys` gives it."""
-        return int(information_keys(self._states)[0])
+        lone = lone_loops(self._rules)
+        return lone.key(struct_of(self._rules), self._states, self.seat, lone.salts)
 
     def describe(self) -> str:
         """A whole prompt for a language model: the rules of this table, the standing, the round and the legal moves."""
@@ -163,8 +163,10 @@ class View(ABC):
     def resample(self, seed: int | None = None) -> Any:
         """A `Game` drawn evenly from all that would give this view. Its sheet and history start at this round."""
         check_in_play(self._states)
-        keys = streams_of(seed_or_fresh(seed), -1)
-        return game_behind(self, sampled_states(self._rules, self._states, keys[None]))
+        lone = lone_loops(self._rules)
+        states = lone.new_state()
+        lone.resample(struct_of(self._rules), self._states, self.seat, signed(seed_or_fresh(seed)), states)
+        return game_behind(self, states)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and (self.rules, self._facts()) == (other.rules, other._facts())
@@ -235,7 +237,7 @@ class Views:
             return Views(self._rules, self._states.take(rows), self._ids[rows], earlier)
         row = picked_row(index, len(self))
         rounds = None if self._earlier is None else self._earlier.of_row(row)
-        return view_of(self._rules, self._states.take([row]), int(self._ids[row]), rounds)
+        return view_of(self._rules, copied(self._states[row : row + 1]), int(self._ids[row]), rounds)
 
     def __iter__(self) -> Iterator[View]:
         return (self[index] for index in range(len(self)))

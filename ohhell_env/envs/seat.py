@@ -12,7 +12,7 @@ from ohhell_env.agents.opponents import OpponentPools, Opponents, position_keys
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.rules import checked_seat
 from ohhell_env.core.state import FIRST, NONE
-from ohhell_env.engine.game_array import NOT_DEALT, undone_on_error
+from ohhell_env.engine.game_array import NOT_DEALT
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.envs.base import Environment, OneGame
 from ohhell_env.envs.spaces import action_space, observation_space
@@ -21,6 +21,7 @@ from ohhell_env.games.game import (
     checked_action,
     finished_rounds,
     play_absolute,
+    present_bytes,
     present_state,
 )
 from ohhell_env.games.positions import LoneGame
@@ -106,11 +107,12 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
             checked_action(game, self._codec, integer("the action", action)),
             len(finished_rounds(game)),
         )
+        before = present_bytes(game)[:]
         try:
-            with undone_on_error(present_state(game)):
-                play_absolute(game, absolute)
-                self._play_opponents(self._table, self._seated)
-        except BaseException:
+            play_absolute(game, absolute)
+            self._play_opponents(self._table, self._seated)
+        except BaseException:  # or the game would be left on an opponent's turn, where no learner can move it
+            present_bytes(game)[:] = before
             del finished_rounds(game)[rounds_paid:]
             raise
         reward = sum((self._paid(ended, FIRST)[0, self._seat] for ended in finished_rounds(game)[rounds_paid:]), 0.0)
@@ -135,11 +137,13 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
             self._opponents.seating.forget(self._table.match_ids(FIRST), self._seated)
 
     def _play_opponents(self, table: LoneGame, seated: Index) -> None:
-        self._opponents.seating.play(table, FIRST, seated, functools.partial(position_keys, table.states), table.deal)
+        self._opponents.seating.play_alone(
+            table, seated[0].tolist(), functools.partial(position_keys, table.states, FIRST)
+        )
 
     def _present(self) -> tuple[Observation, dict[str, Any]]:
         states = present_state(self.game)
         observation, mask = self._codec.observe_one(states, self._seat)
         if self.render_mode == "human":
             self.render()
-        return {"observation": observation, "action_mask": mask}, {"score": int(states["scores"][0, self._seat])}
+        return {"observation": observation, "action_mask": mask}, {"score": self.game.scores[self._seat]}

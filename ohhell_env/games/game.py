@@ -15,11 +15,21 @@ from ohhell_env.agents.play_outs import compiled_play_out, play_out, player_for
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.family import family_of
-from ohhell_env.core.keys import information_keys
+from ohhell_env.core.lone import (
+    IS_OVER_BYTE,
+    NO_PLAYER,
+    PLAYER_BYTE,
+    copied,
+    legal_actions,
+    lone_loops,
+    round_in,
+    scores_in,
+    signed,
+)
 from ohhell_env.core.loops import ILLEGAL, ROUND_OVER, leaders_of
 from ohhell_env.core.rounds import EarlierRounds, joined
 from ohhell_env.core.rules import Rules, action_id, checked_seat, deck_of, struct_of
-from ohhell_env.core.state import FIRST, NONE, legal_actions
+from ohhell_env.core.state import FIRST, NONE
 from ohhell_env.core.view import NOT_KEPT, View, game_behind, view_of
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.engine.memory import as_seen, fresh_ids
@@ -68,17 +78,18 @@ class Game:
         family_of(rules).loops.start(struct_of(rules), states, FIRST)
         if standing is not None:
             start_from(rules, states, FIRST, checked_standing(rules, standing, 1))
-        self._adopt(rules, [], states, Referee(on_illegal))
+        self._adopt(rules, [], states.tobytes(), Referee(on_illegal))
         if deals is not None:
             self._fixed_deals = _checked_deals(rules, states, deals)
             if self.round < len(self._fixed_deals):
-                states["dealer"] = self._fixed_deals[self.round]["dealer"]
+                self._states["dealer"] = self._fixed_deals[self.round]["dealer"]
             self._fix_deal()
 
-    def _adopt(self, rules: Rules, finished: list[Array], states: Array, referee: Referee) -> None:
-        self._rules = rules
+    def _adopt(self, rules: Rules, finished: list[Array], state: bytes | bytearray, referee: Referee) -> None:
+        self._rules, self._settings, self._lone = rules, struct_of(rules), lone_loops(rules)
         self._finished = finished  # each round's last state; the sheet, history and deals are read from them
-        self._states = states
+        self._bytes = bytearray(state)
+        self._states: Array = np.ndarray(1, self._lone.struct, self._bytes)
         self._referee = referee
         self._fixed_deals = ()
 
@@ -89,8 +100,8 @@ class Game:
     @property
     def current_player(self) -> int | None:
         """None once the match is over."""
-        seat = int(self._states["player"][0])
-        return None if seat == NONE else seat
+        seat = self._bytes[PLAYER_BYTE]
+        return None if seat == NO_PLAYER else seat
 
     @property
     def phase(self) -> str:
@@ -100,15 +111,15 @@ class Game:
     @property
     def round(self) -> int:
         """The round being played, from 0. At the end it stays at the last one."""
-        return int(self._states["round"][0])
+        return round_in(self._bytes)
 
     @property
     def is_over(self) -> bool:
-        return bool(self._states["is_over"][0])
+        return bool(self._bytes[IS_OVER_BYTE])
 
     @property
     def scores(self) -> list[int]:
-        return open_view(self).scores
+        return list(scores_in(self._bytes)[: self._rules.num_players])
 
     @property
     def winners(self) -> list[int]:
@@ -144,7 +155,7 @@ class Game:
         return deck_of(self._rules).names_of(self._states["hands"][0, checked_seat(self._rules, seat)])
 
     def legal_actions(self) -> list[int]:
-        return legal_actions(self._states)
+        return legal_actions(self._bytes)
 
     def legal_moves(self) -> list[str]:
         return [self._rules.moves[action] for action in self.legal_actions()]
@@ -157,13 +168,15 @@ class Game:
 
     def step(self, move: str | int) -> None:
         """Makes a move, by name or by id. The move that ends a round also deals the next."""
-        action = self.action_id(move) if isinstance(move, str) else integer("a move that is not a name", move)
-        if abs(action) > _LARGEST_ID or play_absolute(self, action) == ILLEGAL:
-            play_absolute(self, checked_action(self, Codec(self._rules, "absolute"), action))
+        if type(move) is not int:
+            move = self.action_id(move) if isinstance(move, str) else integer("a move that is not a name", move)
+        if not 0 <= move <= _LARGEST_ID or play_absolute(self, move) == ILLEGAL:
+            play_absolute(self, checked_action(self, Codec(self._rules, "absolute"), move))
 
     def view(self, seat: int) -> View:
         seat = checked_seat(self._rules, seat)
-        seen = as_seen(self._rules, self._states, FIRST, np.array([seat]))
+        seen = self._lone.new_state()
+        self._lone.view(self._settings, self._states, seat, seen)
         earlier = None if self._lost_rounds else self._rounds_seen_by(seat)
         return view_of(self._rules, seen, match_id(self) | seat, earlier)
 
@@ -176,8 +189,7 @@ class Game:
 
     def information_key(self, seat: int) -> int:
         """`information_state` as a 64-bit hash, as `Batch.information_keys` gives it."""
-        seats = np.array([checked_seat(self._rules, seat)])
-        return int(information_keys(as_seen(self._rules, self._states, FIRST, seats))[0])
+        return self._lone.key(self._settings, self._states, checked_seat(self._rules, seat), self._lone.salts)
 
     def play_out(self, agent: AgentLike = "random", seed: int | None = None) -> list[int]:
         """Each seat's points if the agent plays them all to the end of this round. It plays on a copy."""
@@ -191,8 +203,11 @@ class Game:
 
     def clone(self) -> Self:
         twin = type(self).__new__(type(self))
-        twin._adopt(self._rules, list(self._finished), self._states.take(FIRST), copy.copy(self._referee))
-        twin._fixed_deals, twin._lost_rounds = self._fixed_deals, self._lost_rounds
+        twin._rules, twin._settings, twin._lone = self._rules, self._settings, self._lone
+        twin._finished, twin._fixed_deals, twin._lost_rounds = self._finished[:], self._fixed_deals, self._lost_rounds
+        twin._bytes = self._bytes[:]
+        twin._states = np.ndarray(1, self._lone.struct, twin._bytes)
+        twin._referee = self._referee if self._referee.on_illegal == "raise" else copy.copy(self._referee)  # its count
         return twin
 
     __copy__ = clone
@@ -206,15 +221,19 @@ class Game:
         return pickles.stored(vars(self))
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
-        vars(self).update(pickles.restored(stored))
+        attributes = pickles.restored(stored)
+        states = attributes.pop("_states")
+        self._adopt(attributes["_rules"], attributes["_finished"], states.tobytes(), attributes["_referee"])
+        vars(self).update(attributes)
 
     def resample(self, seat: int, seed: int | None = None) -> Game:
         """A game drawn evenly from all that the seat cannot tell from this one. Later deals are new."""
-        twin: Game = self.view(seat).resample(seed)
-        twin._finished, twin._referee = list(self._finished), copy.copy(self._referee)
-        twin._lost_rounds = self._lost_rounds
+        seat, seed = checked_seat(self._rules, seat), seed_or_fresh(seed)
+        twin = self.clone()
+        self._lone.resample(self._settings, self._states, seat, signed(seed), twin._states)
+        twin._fixed_deals = ()
         if self.is_over:
-            twin._finished[-1:] = [twin._states.copy()]
+            twin._finished[-1:] = [copied(twin._states)]
         return twin
 
     def __str__(self) -> str:
@@ -229,7 +248,7 @@ class Game:
 
     def _rounds_seen_by(self, seat: int) -> Array:
         if not self._finished:
-            return self._states.take(FIRST[:0])
+            return np.ndarray(0, self._lone.struct, b"")
         if self._seen is None:
             self._seen = {}
         count = len(self._finished)
@@ -247,7 +266,7 @@ class Game:
 
 def game_from_states(rules: Rules, finished: list[Array], states: Array) -> Game:
     game = Game.__new__(Game)
-    game._adopt(rules, finished, states, Referee("raise"))
+    game._adopt(rules, finished, states.tobytes(), Referee("raise"))
     return game
 
 
@@ -303,6 +322,11 @@ def present_state(game: Game) -> Array:
     return game._states
 
 
+def present_bytes(game: Game) -> bytearray:
+    """The memory under `present_state`."""
+    return game._bytes
+
+
 def finished_rounds(game: Game) -> list[Array]:
     """The last state of each. The list is the game's own."""
     return game._finished
@@ -315,7 +339,7 @@ def rounds_of(game: Game) -> list[Array]:
 
 def open_view(game: Game, states: Array | None = None) -> View:
     """A spectator's view, with all hands shown, of the present or of a finished round."""
-    shown = (game._states if states is None else states).take(FIRST)
+    shown = copied(game._states if states is None else states)
     shown["viewer"] = max(shown["player"][0], 0)
     return view_of(game._rules, shown, shows_all=True)
 
@@ -332,23 +356,24 @@ def share_referee(game: Game, referee: Referee) -> None:
 
 def play_absolute(game: Game, action: int) -> int:
     """Returns the next player, ROUND_OVER (the next round is dealt), or ILLEGAL (nothing has changed)."""
-    rules = game._rules
-    outcome = family_of(rules).loops.play_one(struct_of(rules), game._states, action)
+    outcome = game._lone.play(game._settings, game._states, action)
     if outcome == ROUND_OVER:
         keep_round_and_deal(game)
     return outcome
 
 
 def keep_round_and_deal(game: Game) -> None:
-    game._finished.append(game._states.take(FIRST))
+    game._finished.append(copied(game._states))
     game._seen = None
     if not game.is_over:
-        family_of(game._rules).loops.deal(struct_of(game._rules), game._states, FIRST)
+        family_of(game._rules).loops.deal(game._settings, game._states, FIRST)
         game._fix_deal()
 
 
 def checked_action(game: Game, codec: Codec, action: int) -> int:
     """The legal absolute id to play for an id in the codec's encoding, or an error."""
+    if (absolute := codec.decode_one(game._states, action)) != NONE:
+        return absolute
     if abs(action) > _LARGEST_ID:
         raise IllegalMoveError(describe_illegal(codec, game._states, action, NONE))
     return int(game._referee.check(codec, game._states, FIRST, np.array([action]), names_game=False)[0])

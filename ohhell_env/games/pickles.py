@@ -17,7 +17,7 @@ from ohhell_env.plumbing.checks import check_version
 
 VERSION = 2
 _OWN_ATTRIBUTES = ("_rules", "_finished", "_states", "_referee", "_fixed_deals")
-_PASSING = ("_match_id", "_seen", "_lost_rounds")
+_PASSING = ("_settings", "_lone", "_bytes", "_match_id", "_seen", "_lost_rounds")
 
 
 def added_attributes(attributes: Mapping[str, Any]) -> dict[str, Any]:

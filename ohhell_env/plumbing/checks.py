@@ -57,6 +57,8 @@ def switch(name: str, value: object) -> bool:
 
 def integer(name: str, value: Any) -> int:
     """A Python or NumPy integer, or an array or tensor that holds one. A bool is none."""
+    if type(value) is int:
+        return value
     if not isinstance(value, bool) and "bool" not in str(getattr(value, "dtype", "")):
         try:
             return operator.index(value)

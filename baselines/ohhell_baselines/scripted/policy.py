@@ -140,6 +140,7 @@ class ScriptedAgent(SeededAgent):
 
     def _play_out(self, rules: Rules, states: Array, seed: int, first: int) -> NDArray[np.int64]:
         self._check_family(rules.family)
-        points, spare = np.empty((len(states), rules.num_players), np.int64), np.empty(2, states.dtype)
+        points = np.empty((len(states), rules.num_players), np.int64)
+        spare: Array = np.ndarray(2, states.dtype, bytearray(2 * states.itemsize))  # `empty` walks the struct's fields
         self._KERNELS[rules.family].play_out_each(struct_of(rules), states, seed, first, spare, points)
         return points
