@@ -16,6 +16,8 @@ COMMANDS = {
     "evaluate": "Measure one agent against a table of another",
     "compare": "Measure two agents on the same deals, and pair the results",
     "tournament": "Measure every agent against every other",
+    "exploit": "Measure exactly what a best response gains against an agent, in a small game",
+    "solve": "Solve a small game, and save the solution as an agent",
     "play": "Play in the terminal",
     "serve": "Play in the browser, and look inside agents",
     "replay": "Check and show recorded matches",

@@ -1,4 +1,4 @@
-"""Baseline agents, and the arena that compares agents. The names in `__all__` are the public ones."""
+"""Baseline agents, the arena that compares agents, and a solver. The names in `__all__` are the public ones."""
 
 from ohhell_baselines.arena.comparison import Comparison, compare
 from ohhell_baselines.arena.evaluation import Evaluation, evaluate
@@ -6,17 +6,23 @@ from ohhell_baselines.arena.tournament import rank, tournament
 from ohhell_baselines.neural.agent import NeuralAgent
 from ohhell_baselines.scripted.agents import GreedyAgent, HeuristicAgent, RandomAgent
 from ohhell_baselines.search.agent import SearchAgent
+from ohhell_baselines.solving.best_response import Exploitability, exploitability
+from ohhell_baselines.solving.solver import Solution, solve
 
 __all__ = [
     "Comparison",
     "Evaluation",
+    "Exploitability",
     "GreedyAgent",
     "HeuristicAgent",
     "NeuralAgent",
     "RandomAgent",
     "SearchAgent",
+    "Solution",
     "compare",
     "evaluate",
+    "exploitability",
     "rank",
+    "solve",
     "tournament",
 ]

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, TypeAlias
 
+from safetensors import SafetensorError, safe_open
+
 from ohhell_env.agents.agent import Agent
 from ohhell_env.agents.blame import Blame
 from ohhell_env.agents.importing import import_attribute, is_reference
@@ -20,6 +22,8 @@ from ohhell_env.plumbing.settings import parse_assignments
 
 AgentLike: TypeAlias = str | os.PathLike[str] | Agent | Callable[[View], int | str] | Any
 
+_AGENTS_BY_FORMAT: dict[str, type[Agent]] = {}
+
 
 @functools.cache
 def _registered(group: str) -> dict[str, EntryPoint]:
@@ -30,10 +34,24 @@ def agent_names() -> list[str]:
     return list(_registered("ohhell.agents"))
 
 
+def register_format(name: str, agent: type[Agent]) -> None:
+    """A safetensors file that names this format is the `weights` of this agent, and not those of a network."""
+    _AGENTS_BY_FORMAT[name] = agent
+
+
+def _agent_for_path(path: str) -> Any:
+    network = _registered("ohhell.loaders")["weights"].load()  # importing it registers its package's formats
+    if os.path.isfile(path):
+        # The network's loader says what is wrong with a file that cannot be read.
+        with contextlib.suppress(SafetensorError, OSError), safe_open(path, "numpy") as file:
+            return _AGENTS_BY_FORMAT.get((file.metadata() or {}).get("format", ""), network)
+    return network
+
+
 def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None = None, **options: Any) -> Agent:
     """An agent for these rules.
 
-    `agent` is a name, a path to weights or a run, "module:attribute", "file.py:attribute", a class, an object with
+    `agent` is a name, a path to a run or a file, "module:attribute", "file.py:attribute", a class, an object with
     `choose`, or a function of a view. Options go to its constructor, or to the function. They may also follow the
     text, as in "search:samples=64".
     """
@@ -45,9 +63,7 @@ def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None 
     if entry:
         made = _as_agent(_build(entry.load(), offered, written | options))
     elif os.path.exists(source) and not source.lower().endswith(".py"):
-        made = _made(
-            _registered("ohhell.loaders")["weights"].load(), offered, {"weights": source, **written, **options}
-        )
+        made = _made(_agent_for_path(source), offered, {"weights": source, **written, **options})
     elif is_reference(source):
         made = _made(import_attribute(source, "the agent"), offered, written | options)
     else:

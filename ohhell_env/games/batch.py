@@ -21,6 +21,7 @@ from ohhell_env.engine.game_array import NOT_DEALT, GameArray
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.engine.standing import Standing, checked_standing
 from ohhell_env.engine.threads import run_sliced
+from ohhell_env.games.dealt import games_with_hands
 from ohhell_env.games.game import Game, array_of, game_in
 from ohhell_env.games.positions import sampled_games
 from ohhell_env.games.seated import RoundCallback, SeatedAgents, results_of
@@ -136,6 +137,23 @@ class Batch:
             seen, count, seed_or_fresh(seed), history=history, on_illegal=on_illegal, num_threads=num_threads
         )
         return cls._of(games, encoding, reward, autoreset)
+
+    @classmethod
+    def from_hands(
+        cls,
+        game: RulesLike,
+        hands: ArrayLike,
+        *,
+        dealer: int,
+        turned: str | None = None,
+        round: int = 0,
+        encoding: str = "absolute",
+        reward: str = "score",
+        history: bool = False,
+    ) -> Self:
+        """A round of a trick game for each deal in `hands`, an array as `hands()` gives. Seed 0 deals later rounds."""
+        games = games_with_hands(make_rules(game), hands, dealer, turned, round, history=switch("history", history))
+        return cls._of(games, encoding, reward, autoreset=False)
 
     @classmethod
     def _of(cls, games: GameArray, encoding: str, reward: str, autoreset: bool) -> Self:
