@@ -48,6 +48,13 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, saved):
         ('seed = 1\ndevice = "seed"', "line 2: unknown device 'seed'"),
         ('seed = 1\n[rule]\nhook = true\nscoring = "hook"', "line 4: unknown scoring 'hook'"),
         ("opponents = []", "opponents is empty"),
+        ('opponents = ["self"]\nopponent_weights = [1, 2]', "line 2: opponent_weights needs a number for each of 1"),
+        ("opponents = {self = 0}", "one above 0"),
+        ("opponents = {self = -1}", "opponent_weights must be from 0"),
+        ('reward = "wins"', "Did you mean 'win'"),
+        ('encoding = "relativ"', "line 1: unknown encoding"),
+        ('encoding = "absolute"\ntells = true', "tells need an encoding that begins with relative"),
+        ('encoding = "absolute"\nmix = ["pocha", "oh_hell"]', "differs in size"),
         ("grow = true", "grow needs init"),
         ('tells = true\ngame = "sevens"', "tells are for the trick games, and sevens is not one"),
     ],
@@ -111,3 +118,24 @@ def test_any_settings_are_refused_or_survive_being_saved(tmp_path, values):
         return
     (tmp_path / "saved.toml").write_text(as_toml(config), encoding="utf-8")
     assert tables_of(read_config(tmp_path / "saved.toml")) == tables_of(config)
+
+
+def test_a_pool_reads_the_same_as_flags_a_table_or_a_mapping(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("ohhell_training.train", (configs := []).append)
+    (tmp_path / "pool.toml").write_text('decisions = 1e6\n[Opponents]\nself = "3"\n"Runs/run-1" = 0.5')
+    flags = ["--opponents", "self", "--opponents", "Runs/run-1", "--opponent-weights", "3", "0.5", "--decisions", "1e6"]
+    for typed in (flags, ["--config", "pool.toml"], ["--config", "pool.toml", "--opponents", "past", "greedy"]):
+        assert main(["train", *typed]) == 0
+    assert configs[:2] == [TrainConfig(opponents={"self": 3, "Runs/run-1": 0.5}, decisions=10**6)] * 2
+    assert (configs[2].opponents, configs[2].opponent_weights) == (("past", "greedy"), ())
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [(["--num-players", "5"], "--rule num_players=5"), (["--decisions", "1.5"], "whole number"), (["run"], "run")],
+)
+def test_a_mistyped_flag_gets_one_line(capsys, flags, words):
+    assert main(["train", *flags]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert words in line

@@ -1,0 +1,41 @@
+"""Networks as users write them, and as they get them wrong."""
+
+import torch
+from torch import nn
+
+
+class Mlp(nn.Module):
+    def __init__(self, layout):
+        super().__init__()
+        self.body = nn.Sequential(nn.Linear(layout.size, 128), nn.ReLU(), nn.Linear(128, 128), nn.ReLU())
+        self.policy, self.value = nn.Linear(128, layout.num_actions), nn.Linear(128, 1)
+
+    def forward(self, observations, masks):
+        hidden = self.body(observations)
+        return self.policy(hidden), self.value(hidden)[:, 0]
+
+
+class Awkward(nn.Module):
+    """Draws at random, counts in buffers, masks for itself, fails on no rows, and has parameters that never learn."""
+
+    def __init__(self, layout):
+        super().__init__()
+        self.first, self.norm, self.dropout = nn.Linear(layout.size, 12), nn.BatchNorm1d(2), nn.Dropout(0.2)
+        self.embedding, self.wide, self.unused = nn.Embedding(2, 12), nn.Linear(12, 1025), nn.Linear(3, 3)
+        self.frozen = nn.Linear(12, 12).requires_grad_(False)
+        self.head = nn.Linear(1025, layout.num_actions + 1)
+        self.register_buffer("causal", nn.Transformer.generate_square_subsequent_mask(3))
+
+    def forward(self, observations, masks):
+        hidden = self.norm(self.first(observations).view(len(masks), 2, -1)).flatten(1)
+        hidden = self.frozen(self.dropout(hidden)) + self.embedding(masks[:, 0].long())
+        outputs = self.head(self.wide(hidden).relu())
+        return outputs[:, 1:].masked_fill(~masks, -torch.inf), outputs[:, :1].squeeze()
+
+
+def spoilt(change):
+    class Spoilt(Mlp):
+        def forward(self, observations, masks):
+            return change(*super().forward(observations, masks))
+
+    return Spoilt

@@ -1,0 +1,82 @@
+"""Runs that torchrun spreads over several processes."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+
+from safetensors.numpy import load_file
+
+from pages import ROOT
+from runs import counters_of, weights_of
+
+# Notes each process's first deal and last weights. The second process is told to stop, if STOP_AT says when.
+SPY = """
+import json, os, signal, sys
+from ohhell_cli import main
+from ohhell_training.run.learner import Learner
+
+def spy(learner, iterate=Learner.iterate):
+    if learner.worker.rank == 1 and str(learner.counters.iteration) == os.environ.get("STOP_AT"):
+        signal.raise_signal(signal.SIGTERM)
+    result, ((batch, _), *_) = iterate(learner), learner.deal(8)[0]
+    weights = {name: each.tolist() for name, each in learner.network.state_dict().items()}
+    with open(f"rank{learner.worker.rank}.json", "w") as file:
+        json.dump({"games": batch.hands().tolist(), "weights": weights}, file)
+    return result
+
+Learner.iterate = spy
+sys.exit(main(["train", *sys.argv[1:]]))
+"""
+SMALL = ["--num-rounds", "16", "--num-minibatches", "2", "--decisions", "2500", "--eval-matches", "0"]
+
+
+def torchrun(nodes, processes, flags_of_each, **variables):
+    """Starts a node in each folder, on the loopback address. Returns their exit statuses."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "torch.distributed.run", f"--nnodes={len(nodes)}", f"--nproc-per-node={processes}"]
+    command += ["--master-addr=127.0.0.1", f"--master-port={port}", "--local-addr=127.0.0.1"]
+    env = os.environ | {"GLOO_SOCKET_IFNAME": socket.if_indextoname(1)} | variables
+    started = []
+    for rank, (node, flags) in enumerate(zip(nodes, flags_of_each, strict=True)):
+        (node / "spy.py").write_text(SPY)
+        started.append(subprocess.Popen([*command, f"--node-rank={rank}", "spy.py", *flags], cwd=node, env=env))
+    try:
+        return [process.wait(300) for process in started]
+    finally:
+        for process in started:
+            process.terminate()
+
+
+def assert_agreement(first_node, second_node, run):
+    first, second = (
+        json.loads((first_node / "rank0.json").read_text()),
+        json.loads((second_node / "rank1.json").read_text()),
+    )
+    assert first["games"] != second["games"]
+    assert first["weights"] == second["weights"]
+    assert {name: each.tolist() for name, each in load_file(run / "weights.safetensors").items()} == first["weights"]
+
+
+def test_two_processes_play_different_games_and_agree(tmp_path):
+    assert torchrun([tmp_path], 2, [[*SMALL, "--tells", "--width", "8", "--out", "run"]]) == [0]
+    assert_agreement(tmp_path, tmp_path, tmp_path / "run")
+
+
+def test_two_nodes_with_no_folder_in_common_stop_and_resume_to_the_weights_of_an_unbroken_run(tmp_path):
+    nodes = [tmp_path / "first", tmp_path / "second"]
+    for node in nodes:
+        node.mkdir()
+        (node / "my_nets.py").write_text((ROOT / "tests" / "nets.py").read_text())
+        (node / "house.toml").write_text("num_players = 3")
+    network = ["--network", "my_nets:Awkward"]
+    flags = [*SMALL, *network, "--game", "house.toml", "--opponents", "self", "past"]
+    assert torchrun(nodes, 1, [[*flags, "--out", "unbroken"]] * 2) == [0, 0]
+    assert 0 not in torchrun(nodes, 1, [[*flags, "--out", "run"]] * 2, STOP_AT="2")
+    assert counters_of(nodes[0] / "run")["iteration"] == 3
+    assert torchrun(nodes, 1, [["--out", "run", "--resume", *network]] * 2) == [0, 0]
+    assert weights_of(nodes[0] / "run") == weights_of(nodes[0] / "unbroken")
+    assert_agreement(*nodes, nodes[0] / "run")
+    assert not (nodes[1] / "run").exists()
