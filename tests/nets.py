@@ -15,6 +15,16 @@ class Mlp(nn.Module):
         return self.policy(hidden), self.value(hidden)[:, 0]
 
 
+class Small(nn.Module):
+    def __init__(self, layout):
+        super().__init__()
+        self.body, self.head = nn.Linear(layout.size, 4), nn.Linear(4, layout.num_actions + 1)
+
+    def forward(self, observations, masks):
+        outputs = self.head(self.body(observations).tanh())
+        return outputs[:, 1:], outputs[:, 0]
+
+
 class Awkward(nn.Module):
     """Draws at random, counts in buffers, masks for itself, fails on no rows, and has parameters that never learn."""
 

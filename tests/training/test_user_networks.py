@@ -1,6 +1,7 @@
 """A network of the user's own, from its first check to the arena."""
 
 import runpy
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,7 +14,7 @@ import pytest
 import torch
 
 import ohhell_env as oh
-from nets import Awkward, Mlp, spoilt
+from nets import Awkward, Mlp, Small, spoilt
 from ohhell_baselines import evaluate
 from ohhell_cli import main
 from ohhell_cli.table.roster import Roster
@@ -192,6 +193,8 @@ def test_a_changed_copy_of_ppo_takes_its_place_and_a_callback_gets_every_row(tin
     assert weights_of(runs["same"]) == weights_of(train(tiny(decisions=800))) != weights_of(runs["changed"])
     assert rows == counters_of(runs["changed"])["metrics"]
     assert {"my_entropy", "margin"} <= rows[-1].keys()
+    with pytest.raises(ValueError, match="without its own function"):
+        train(tiny("changed", resume=True))
 
 
 @pytest.mark.parametrize(("game", "precision"), [("oh_hell", "auto"), ("pocha", "bfloat16")])
@@ -201,3 +204,13 @@ def test_the_transformer_example_trains_and_plays(own, game, precision):
     run = train(own(network=network, encoding="absolute", decisions=500, **settings))
     views = first_views(game, hand_sizes=[1, 3])
     np.testing.assert_allclose(oh.load_agent(run, views.rules, network=network).predict(views)[0].sum(axis=1), 1, 1e-5)
+
+
+def test_the_sample_weights_of_format_3_give_their_pinned_chances_and_their_run_resumes(tmp_path):
+    run = shutil.copytree(ROOT / "tests" / "samples" / "run-own-network", tmp_path / "run")
+    game = oh.Game(seed=0, hand_sizes=[1, 2], num_players=2, num_suits=2, ranks_per_suit=3)
+    opinion = oh.load_agent(run, game.rules, network=Small).opinion(game.view(game.current_player))
+    assert list(opinion.numbers.values()) == pytest.approx([0.5283, 0.4717], abs=1e-4)
+    before = counters_of(run)
+    train(read_config(run / "config.toml", network=Small, out=run, resume=True, decisions=before["decisions"] + 1))
+    assert counters_of(run)["iteration"] == before["iteration"] + 1

@@ -91,13 +91,17 @@ def save_config(config: TrainConfig, folder: Path) -> None:
 def in_full(agent: str) -> str:
     """An agent's name as it is, or its path from the root."""
     is_name = plain_name(agent) in ("self", "past", *agent_names())
-    return agent if is_name or not os.path.exists(agent.partition(":")[0]) else os.path.abspath(agent)
+    path = re.split(r":(?=[\w\s-]{1,80}=)|(?<=\.py):", agent)[0]  # without its options, or the name in a file
+    return agent if is_name or not os.path.exists(path) else os.path.abspath(path) + agent[len(path) :]
 
 
-def stored_rules(folder: Path) -> list[dict[str, Any]]:
-    """A run's tables, with every option."""
+def about_run(folder: Path) -> dict[str, Any]:
+    """What a run noted beside its config, such as its tables with every option. A kill may have come before that."""
+    if not (folder / ABOUT_NAME).exists():
+        return {}
     try:
-        return [dict(table) for table in json.loads((folder / ABOUT_NAME).read_bytes())["rules"]]
+        about = json.loads((folder / ABOUT_NAME).read_bytes())
+        return {**about, "rules": [dict(table) for table in about["rules"]]}
     except (ValueError, TypeError, KeyError):
         raise ValueError(f"{folder / ABOUT_NAME} is damaged: remove it, and it is written again") from None
 
@@ -159,7 +163,7 @@ def _in_place_of_a_lost_file(values: dict[str, Any], folder: Path) -> dict[str, 
     game = str(values.get("game"))
     if values.get("mix") or not game.lower().endswith(".toml") or os.path.exists(game):
         return {}
-    options = {name: value for name, value in stored_rules(folder)[0].items() if value is not None}
+    options = {name: value for name, value in about_run(folder)["rules"][0].items() if value is not None}
     return {
         "game": options.pop("preset"),
         "rule": [assignment(*pair) for pair in options.items() if pair[0] != "episode"],

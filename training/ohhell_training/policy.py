@@ -27,16 +27,17 @@ class Policy:
 
     def read(self, batch: Batch, step: Step, games: Index) -> Inputs:
         """The inputs for some of the batch's games, on the network's device. They are kept for `take_inputs`."""
-        observations, masks = step.observation.take(games, axis=0), step.action_mask.take(games, axis=0)
+        rows, is_gpu = torch.from_numpy(games), self._device.type == "cuda"
+        observations = torch.empty(len(games), step.observation.shape[1], dtype=torch.float32, pin_memory=is_gpu)
+        torch.index_select(torch.from_numpy(step.observation), 0, rows, out=observations)
+        masks = torch.from_numpy(step.action_mask).index_select(0, rows)
         dtype = torch.bfloat16 if self._in_bfloat16 and self._ours else torch.float32
+        sent = observations.to(self._device, non_blocking=True).to(dtype)  # travels while the cards are read
         hands = None
         if self._ours:
-            hands = self._ours.hands_in(observations, masks, self.beliefs.read(batch, games) if self.beliefs else None)
-        inputs = Inputs(
-            torch.from_numpy(observations).to(self._device).to(dtype),
-            torch.from_numpy(masks).to(self._device),
-            hands and hands._replace(features=hands.features.to(dtype)),
-        )
+            beliefs = self.beliefs.read(batch, games) if self.beliefs else None
+            hands = self._ours.hands_in(observations.numpy(), masks.numpy(), beliefs)
+        inputs = Inputs(sent, masks.to(self._device), hands and hands._replace(features=hands.features.to(dtype)))
         self._store.append(inputs)
         return inputs
 

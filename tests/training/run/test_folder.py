@@ -14,7 +14,8 @@ import torch
 import ohhell_env as oh
 from ohhell_baselines.neural.weights import Weights
 from ohhell_cli import main
-from ohhell_training import TrainConfig, train
+from ohhell_training import TrainConfig, read_config, train
+from ohhell_training.config_files import save_config
 from ohhell_training.run.folder import claimed_folder
 from runs import before_iteration, counters_of, weights_of
 
@@ -164,3 +165,13 @@ def test_torch_is_imported_with_threads_that_do_not_spin(tmp_path):
     env = {name: value for name, value in os.environ.items() if name != "OMP_WAIT_POLICY"}
     result = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=env, capture_output=True, text=True)
     assert result.stderr.split()[-1] == "PASSIVE"
+
+
+def test_a_runs_config_has_paths_in_full_and_names_as_they_are(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder in ("rival", "bots", "greedy"):
+        Path(folder).mkdir()
+    Path("my.py").touch()
+    paths, names = ("rival", "rival:network=bots:Net", "my.py:agent"), ("bots:agent", "greedy", "search:samples=4")
+    save_config(TrainConfig(opponents=(*paths, *names)), tmp_path)
+    assert read_config("config.toml").opponents == (*(f"{Path.cwd()}/{path}" for path in paths), *names)

@@ -22,7 +22,7 @@ from ohhell_env import Rules, __version__, make_rules
 from ohhell_env.plumbing.checks import plain_name
 from ohhell_env.plumbing.files import write_atomically
 from ohhell_training.config import TrainConfig, tables_of
-from ohhell_training.config_files import ABOUT_NAME, CONFIG_NAME, save_config, saved_config, stored_rules
+from ohhell_training.config_files import ABOUT_NAME, CONFIG_NAME, about_run, save_config, saved_config
 from ohhell_training.run.learner import Learner
 from ohhell_training.tables import tables_for
 
@@ -81,11 +81,13 @@ def _check_is_free(folder: Path, config: TrainConfig) -> None:
         raise ValueError(f"{folder} is not empty, and a run never overwrites: {advice}name another folder with --out")
 
 
-def open_run(folder: Path, config: TrainConfig) -> Checkpoint | None:
+def open_run(folder: Path, config: TrainConfig, *, has_own_iterate: bool) -> Checkpoint | None:
     """Records the settings in a claimed folder, and reads its checkpoint if the run is resumed and has one."""
     checkpoint = None
     if (folder / CONFIG_NAME).exists():
         _check_same_run(folder, config)
+        if about_run(folder).get("has_own_iterate") and not has_own_iterate:
+            raise ValueError(f"cannot resume {folder} without its own function: call train(config, iterate=...)")
         checkpoint = _read_checkpoint(folder, config)
     elif config.resume:
         warnings.warn(f"there is no run to resume in {folder}, so a new one starts there", stacklevel=1)
@@ -95,7 +97,7 @@ def open_run(folder: Path, config: TrainConfig) -> Checkpoint | None:
     versions = {"ohhell-env": __version__, "python": platform.python_version()}
     versions |= {package: version(package) for package in ("torch", "numpy", "numba")}
     about = {"seed": config.seed, "versions": versions, "rules": [rules.to_dict() for rules in tables_of(config)]}
-    write_atomically(folder / ABOUT_NAME, json.dumps(about, indent=1).encode())
+    write_atomically(folder / ABOUT_NAME, json.dumps(about | {"has_own_iterate": has_own_iterate}, indent=1).encode())
     return checkpoint
 
 
@@ -116,7 +118,7 @@ def _check_same_run(folder: Path, config: TrainConfig) -> None:
         and not _means_the_same(before, vars(config)[name])
     ]
     # The file that the saved config names may have been edited since.
-    tables = tuple(map(make_rules, stored_rules(folder))) if (folder / ABOUT_NAME).exists() else tables_of(saved)
+    tables = tuple(map(make_rules, about_run(folder).get("rules", tables_of(saved))))
     if tables != tables_of(config):
         changes.append(f"the rules are no longer those in its {ABOUT_NAME}: {_difference(tables, tables_of(config))}")
     if _class_name(saved) != _class_name(config):

@@ -33,7 +33,7 @@ def run_training(config: TrainConfig, callback: Callback | None, iterate: Iterat
         learner = Learner(config, tables, worker, start, iterate or ppo.iterate)
         _warm_up(learner)
         folder = worker.from_first(lambda: stack.enter_context(claimed_folder(config)))
-        checkpoint = worker.from_first(lambda: open_run(folder, config))
+        checkpoint = worker.from_first(lambda: open_run(folder, config, has_own_iterate=iterate is not None))
         if checkpoint:
             counters, tensors = checkpoint
             learner.restore(counters, in_newest_format(tensors, learner))
