@@ -5,7 +5,7 @@ import pytest
 
 import ohhell_env as oh
 from ohhell_baselines.neural.scales import reward_scale
-from ohhell_training import train
+from ohhell_training import read_config, train
 from ohhell_training.ppo import collect
 from ohhell_training.rewards import MARGIN_SHARE, win_chances
 from ohhell_training.tables import tables_for
@@ -123,3 +123,10 @@ def test_an_opponent_with_memory_gets_ids_and_history_and_is_told_to_forget(tiny
     (watcher,) = {each for each in learner.deal(1)[0][0][0].seating().agents.flat if isinstance(each, Watcher)}
     assert list(watcher.rounds_seen.values()) == [2] * 4 * 3
     assert sorted(watcher.forgotten) == sorted(watcher.rounds_seen)
+
+
+@pytest.mark.parametrize(("settings", "encoding"), [({}, "match"), ({"encoding": "relative"}, "relative")])
+def test_a_run_on_win_sees_the_standing_unless_told_otherwise(tiny, settings, encoding):
+    for decisions in (1, 1000):
+        run = train(tiny(reward="win", rule=("hand_sizes=1,1",), decisions=decisions, resume=decisions > 1, **settings))
+        assert read_config(run / "config.toml").encoding == encoding

@@ -79,7 +79,7 @@ class TrainConfig:
     network: Annotated[_Network | None, tyro.conf.arg(metavar="MODULE:CLASS")] = None
     """A torch module of your own, built as Class(layout), from (observations, masks) to (logits, values)."""
     encoding: str = _DefaultText(CARDS_ENCODING)
-    """What the network sees: relative, match (relative and the standing) or absolute. With --init, its own."""
+    """relative, absolute, or match, which adds the standing. --init brings its own, and --reward win takes match."""
     width: int = _DefaultNumber(64)
     """Units in each layer."""
     depth: int = _DefaultNumber(2)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ohhell_baselines.neural.agent import shipped_weights
-from ohhell_baselines.neural.network import extends
+from ohhell_baselines.neural.network import CARDS_ENCODING, extends
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env.core.codec import Codec
 from ohhell_env.plumbing.checks import plain_name
@@ -22,10 +22,12 @@ def starting_point(config: TrainConfig) -> tuple[TrainConfig, tuple[Table, ...],
     """The config with its network's shape and encoding, its tables, and the weights that `init` names."""
     if config.mix and config.game != TrainConfig.game:
         warnings.warn(f"game {config.game!r} is not used, because mix names the tables", stacklevel=1)
+    wants_standing = config.reward == "win" and not is_given(config.encoding)
     config, start = _with_start(config if config.network is None else _without_our_settings(config))
     if config.network is None:  # so that the run's config has them written out
         config = replace(config, width=int(config.width), depth=int(config.depth))
-    config = replace(config, encoding=str(config.encoding))
+    encoding = "match" if wants_standing and config.encoding == CARDS_ENCODING else str(config.encoding)
+    config = replace(config, encoding=encoding)
     return config, tables_for(config), start
 
 
