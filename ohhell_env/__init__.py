@@ -22,8 +22,9 @@ from ohhell_env.records.record import Record
 from ohhell_env.rows.options import RowRules
 from ohhell_env.rows.scoring import RowResult
 from ohhell_env.rows.view import RowView
-from ohhell_env.tricks.options import Scoring, TrickRules
+from ohhell_env.tricks.options import TrickRules
 from ohhell_env.tricks.scoring import TrickResult
+from ohhell_env.tricks.scorings import Scoring
 from ohhell_env.tricks.view import TrickView
 
 __version__ = "0.1.0"

@@ -7,7 +7,8 @@ from ohhell_env.engine.referee import Referee
 from ohhell_env.games.game import Game
 from ohhell_env.records.record import Record
 from ohhell_env.rows.options import RowRules
-from ohhell_env.tricks.options import Scoring, TrickRules
+from ohhell_env.tricks.options import TrickRules
+from ohhell_env.tricks.scorings import Scoring
 
 MOVED: dict[str, tuple[type, ...]] = {
     "ohhell_env._game": (Game,),

@@ -20,11 +20,17 @@ SUIT_NAMES = {
 _SUIT_SYMBOLS = {"C": "♣♧", "D": "♦♢", "H": "♥♡❤", "S": "♠♤", "o": "🪙", "c": "🏆🍷", "e": "⚔🗡", "b": "🪵"}
 FRENCH_SUITS = ("C", "D", "H", "S")
 SPANISH_SUITS = ("o", "c", "e", "b")
+NO_SUIT = 4  # the suit id of a card that has none
 
 
 def squeezed(text: str) -> str:
     """Typed text without case, spaces, or the invisible selectors that follow an emoji."""
     return re.sub(r"[\s\ufe0e\ufe0f\u200b\ufeff]", "", text).casefold()
+
+
+def suit_spellings(suit: str) -> tuple[str, ...]:
+    """Every way to type a suit, squeezed."""
+    return suit.lower(), SUIT_NAMES[suit], *_SUIT_SYMBOLS[suit]
 
 
 @dataclass(frozen=True)
@@ -33,10 +39,11 @@ class Deck:
 
     suits: tuple[str, ...]
     ranks: tuple[str, ...]
+    suitless: tuple[str, ...] = ()  # the names of the cards that come after the suits
 
     @property
     def size(self) -> int:
-        return len(self.suits) * len(self.ranks)
+        return len(self.suits) * len(self.ranks) + len(self.suitless)
 
     @property
     def is_spanish(self) -> bool:
@@ -44,7 +51,12 @@ class Deck:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return tuple(rank + suit for suit in self.suits for rank in self.ranks)
+        return tuple(rank + suit for suit in self.suits for rank in self.ranks) + self.suitless
+
+    @cached_property
+    def suit_ids(self) -> list[int]:
+        """By card."""
+        return [suit for suit in range(len(self.suits)) for _ in self.ranks] + [NO_SUIT] * len(self.suitless)
 
     @cached_property
     def spellings(self) -> dict[str, int]:
@@ -53,7 +65,7 @@ class Deck:
             squeezed(rank + suit): card
             for card, name in enumerate(self.names)
             for rank in (name[:-1], name[:-1].replace("T", "10"))
-            for suit in name[-1] + _SUIT_SYMBOLS[name[-1]]
+            for suit in name[-1] + _SUIT_SYMBOLS.get(name[-1], "")
         }
 
     def card_id(self, name: object) -> int:
@@ -64,7 +76,7 @@ class Deck:
     def suit_letter(self, option: str, typed: object) -> str:
         """The suit meant by a letter, a symbol or a name."""
         for suit in self.suits:
-            if isinstance(typed, str) and squeezed(typed) in (suit.lower(), SUIT_NAMES[suit], *_SUIT_SYMBOLS[suit]):
+            if isinstance(typed, str) and squeezed(typed) in suit_spellings(suit):
                 return suit
         raise unknown(f"{option} suit", typed, self.suits)
 

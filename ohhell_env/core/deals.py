@@ -1,4 +1,4 @@
-"""Checks that fixed deals share in both families."""
+"""Checks that fixed deals share in all families."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""What the rules objects of both families share."""
+"""What the rules objects of all families share."""
 
 from __future__ import annotations
 
@@ -11,22 +11,24 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
-from ohhell_env.core.cards import Deck, squeezed
+from ohhell_env.core.cards import NO_SUIT, Deck, squeezed
 from ohhell_env.core.state import fill_struct
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import check_version, one_of, shown, switch, unknown, whole_number
+from ohhell_env.plumbing.limits import MAX_CARDS, MAX_TARGET_SCORE
 from ohhell_env.plumbing.settings import setting, typed
 
 COMMON_FIELDS = [
     ("deck", np.int64),
-    ("suit_cards", np.int64, (4,)),
+    ("suit_cards", np.int64, (NO_SUIT + 1,)),  # empty for NO_SUIT
     ("num_players", np.int64),
     ("num_cards", np.int64),
     ("num_suits", np.int64),
     ("num_ranks", np.int64),
     ("num_actions", np.int64),
     ("num_rounds", np.int64),
-    ("suit_of", np.int8, (52,)),
+    ("target_score", np.int64),  # 0 for none
+    ("suit_of", np.int8, (MAX_CARDS,)),
     ("single_round", np.bool_),
 ]
 
@@ -41,6 +43,7 @@ class Option(NamedTuple):
     kind: Literal["plain", "switch", "list"] = "plain"  # how to read it from text
     changes_play: bool = True  # whether a player trained under another value meets a different round
     choices: tuple[str, ...] = ()
+    is_always_stored: bool = True  # if not, files leave out its default, and so open in releases that lack the option
 
     def checked(self, name: str, value: object) -> object:
         if self.kind == "switch":
@@ -63,6 +66,7 @@ class Rules(ABC):
     preset: str
     num_players: int
     num_rounds: int
+    target_score: int | None
     episode: str
     _deck: Deck
     _given: dict[str, Any]  # kept apart from the defaults, which follow when another option changes
@@ -80,6 +84,9 @@ class Rules(ABC):
             if (option.choices or option.kind == "switch") and name in values:
                 with setting(name):
                     setattr(self, name, option.checked(name, values[name]))
+        with setting("target_score"):
+            target = values.get("target_score")
+            self.target_score = None if target is None else whole_number("target_score", target, 1, MAX_TARGET_SCORE)
         self._settle(values)
         self._given = {name: getattr(self, name) for name, value in options.items() if value is not None}
 
@@ -123,7 +130,8 @@ class Rules(ABC):
             "num_ranks": len(deck.ranks),
             "num_actions": len(self.moves),
             "num_rounds": self.num_rounds,
-            "suit_of": [card // len(deck.ranks) for card in range(deck.size)],
+            "target_score": self.target_score or 0,
+            "suit_of": deck.suit_ids,
             "single_round": self.episode == "round",
         }
         struct = np.zeros(1, dtype)
@@ -199,6 +207,17 @@ def presets_of(rules: Rules | type[Rules]) -> Mapping[str, Mapping[str, Any]]:
 def given_options(rules: Rules) -> Mapping[str, Any]:
     """Those that were set, and do not follow from the preset."""
     return rules._given
+
+
+def stored_rules(rules: Rules) -> dict[str, Any]:
+    """`to_dict` as files hold it."""
+    defaults = rules._PRESETS[rules.preset]
+    unused = [
+        name
+        for name, option in rules._OPTIONS.items()
+        if not option.is_always_stored and getattr(rules, name) == defaults[name]
+    ]
+    return {name: value for name, value in rules.to_dict().items() if name not in unused}
 
 
 def action_id(rules: Rules, move: object) -> int:

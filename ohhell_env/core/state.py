@@ -1,4 +1,4 @@
-"""The part of a game's struct that both families share, and the rules of a match that read it."""
+"""The part of a game's struct that all families share, and the rules of a match that read it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -31,12 +31,6 @@ _ROUND_FIELDS = [
     ("round_is_over", np.bool_),
     ("turns", np.int16),  # cards played, and passes, in this round
 ]
-_ROUND_TABLES = [
-    ("hands", np.int64, PER_SEAT),  # secret; in a view, the cards known to be there
-    ("played_by", np.int64, PER_SEAT),
-    ("turn_of", np.int16, (52,)),  # the turn, from 1, on which each card was played
-    ("points", np.int32, PER_SEAT),  # set when the round ends
-]
 ROUND_START = np.dtype(_MATCH_FIELDS, align=True).itemsize  # a deal clears the struct from here on
 
 REWARDS = ("score", "margin", "win")
@@ -47,8 +41,14 @@ def struct_dtype(fields: list[Any]) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
-def state_dtype(own_fields: list[Any]) -> np.dtype[Any]:
-    return struct_dtype(_MATCH_FIELDS + _ROUND_FIELDS + own_fields + _ROUND_TABLES)
+def state_dtype(own_fields: list[Any], most_cards: int = 52) -> np.dtype[Any]:
+    round_tables = [
+        ("hands", np.int64, PER_SEAT),  # secret; in a view, the cards known to be there
+        ("played_by", np.int64, PER_SEAT),
+        ("turn_of", np.int16, (most_cards,)),  # the turn, from 1, on which each card was played
+        ("points", np.int32, PER_SEAT),  # set when the round ends
+    ]
+    return struct_dtype(_MATCH_FIELDS + _ROUND_FIELDS + own_fields + round_tables)
 
 
 def fill_struct(structs: Array, fields: Mapping[str, Any]) -> None:
@@ -115,6 +115,11 @@ def top_score(rules: Struct, state: Struct) -> int:
     for seat in range(1, rules.num_players):
         best = max(best, state.scores[seat])
     return best
+
+
+@kernel
+def has_reached_target(rules: Struct, state: Struct) -> bool:
+    return bool(rules.target_score > 0 and top_score(rules, state) >= rules.target_score)
 
 
 @kernel

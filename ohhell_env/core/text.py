@@ -1,7 +1,8 @@
-"""The parts of a position's text that both families share."""
+"""The parts of a position's text that all families share."""
 
 from itertools import groupby
 
+from ohhell_env.core.rules import deck_of
 from ohhell_env.core.view import View, shows_all
 
 
@@ -9,10 +10,10 @@ def heading(view: View) -> str:
     rules, number = view.rules, view.round + 1
     if rules.episode == "round":
         return "One round"
-    if target := getattr(rules, "target_score", None):
-        return f"Round {number}, playing to {target}"
     if number > rules.num_rounds:
         return f"Tie-break round {number - rules.num_rounds}"
+    if rules.target_score:
+        return f"Round {number}, playing to {rules.target_score}"
     return f"Round {number} of {rules.num_rounds}"
 
 
@@ -22,8 +23,8 @@ def seat_label(view: View, seat: int) -> str:
 
 
 def hand_text(view: View, seat: int) -> str:
-    known = view.known_hands[seat]
-    parts = [" ".join(cards) for _, cards in groupby(known, key=lambda card: card[-1])]
+    known, deck = view.known_hands[seat], deck_of(view.rules)
+    parts = [" ".join(cards) for _, cards in groupby(known, key=lambda card: deck.suit_ids[deck.card_id(card)])]
     if hidden := view.cards_left[seat] - len(known):
         parts.append(f"({hidden} hidden)")
     return "  ".join(parts)

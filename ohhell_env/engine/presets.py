@@ -9,10 +9,11 @@ from ohhell_env.plumbing.checks import plain_name, shown, unknown
 from ohhell_env.plumbing.settings import parse_assignments, plain_table, read_settings, setting
 from ohhell_env.rows.family import FAMILY as ROWS
 from ohhell_env.tricks.family import FAMILY as TRICKS
+from ohhell_env.wizard.family import FAMILY as WIZARD
 
 RulesLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Rules
 
-_KINDS = {name: family.rules for family in (TRICKS, ROWS) for name in presets_of(family.rules)}
+_KINDS = {name: family.rules for family in (TRICKS, ROWS, WIZARD) for name in presets_of(family.rules)}
 PRESETS = tuple(_KINDS)
 OTHER_NAMES = {
     "oh_hell": (

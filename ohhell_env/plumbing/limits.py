@@ -1,8 +1,13 @@
 """Limits on input, far above real use. Each is checked before any memory is asked for."""
 
 MAX_PLAYERS = 7
+MAX_CARDS = 60
 MAX_ROUNDS = 1_000
 MAX_COEFFICIENT = 1_000
+MAX_FORMULA_LENGTH = 400
+MAX_FORMULA_DEPTH = 50
+MAX_FORMULA_POINTS = 100_000
+MAX_FREE_PASSES = 1_000
 MAX_TARGET_SCORE = 1_000_000
 MAX_SEED = 2**64 - 1
 MAX_GAMES = 2**20

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ohhell_env.core.family import family_of
+from ohhell_env.core.rules import stored_rules
 from ohhell_env.engine.presets import rules_from_text
 from ohhell_env.games.game import (
     Game,
@@ -64,7 +65,7 @@ def record_line(game: Game, players: Sequence[str] | None = None) -> str:
         entry["points"] = result.points
     fields = {
         "version": FORMAT_VERSION,
-        "rules": game.rules.to_dict(),
+        "rules": stored_rules(game.rules),
         "players": players,
         "rounds": rounds,
         "scores": game.scores,

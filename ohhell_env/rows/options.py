@@ -7,7 +7,7 @@ import numpy as np
 from ohhell_env.core.cards import FRENCH_SUITS, SPANISH_SUITS, Deck
 from ohhell_env.core.rules import EPISODE, Option, Rules, deck_of
 from ohhell_env.plumbing.checks import whole_number
-from ohhell_env.plumbing.limits import MAX_ROUNDS, MAX_TARGET_SCORE
+from ohhell_env.plumbing.limits import MAX_ROUNDS
 from ohhell_env.plumbing.settings import setting
 from ohhell_env.rows.state import RULES, SCORINGS, TWO_PLAYER_HAND
 
@@ -48,7 +48,6 @@ class RowRules(Rules):
         "scoring": Option(", ".join(SCORINGS), choices=SCORINGS),
     }
 
-    target_score: int | None
     opening: str
     free_pass: bool
     ace_high: bool
@@ -56,9 +55,7 @@ class RowRules(Rules):
     _opener: str
 
     def _settle(self, options: dict[str, Any]) -> None:
-        target, rounds = options.get("target_score"), options.get("num_rounds")
-        with setting("target_score"):
-            self.target_score = None if target is None else whole_number("target_score", target, 1, MAX_TARGET_SCORE)
+        rounds = options.get("num_rounds")
         name, usual, most = "num_rounds", self.num_players, MAX_ROUNDS
         if self.target_score:
             name, usual, most = "num_rounds with target_score", MAX_ROUNDS_TO_TARGET, MAX_ROUNDS_TO_TARGET
@@ -81,7 +78,6 @@ class RowRules(Rules):
             "stock_size": stock_size(self),
             "middles": sum(1 << deck.card_id(middle + suit) for suit in deck.suits),
             "opener": 1 << deck.card_id(self._opener) if self.opening == "card" else 0,
-            "target_score": self.target_score or 0,
         }
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ohhell_env.core.rules import Rules
-from ohhell_env.core.state import close_round, places_after, seat_after, top_score
+from ohhell_env.core.state import close_round, has_reached_target, places_after, seat_after
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.rows.state import CHIPS, POINTS_PENALTY, WINS
 
@@ -38,8 +38,7 @@ def finish_round(rules: Struct, state: Struct, winner: int) -> None:
     else:
         state.points[winner] = 1 if rules.scoring == WINS else GOING_OUT + cards_left
     close_round(rules, state)
-    reached_target = rules.target_score > 0 and top_score(rules, state) >= rules.target_score
-    state.is_over = rules.single_round or reached_target or state.round + 1 == rules.num_rounds
+    state.is_over = rules.single_round or has_reached_target(rules, state) or state.round + 1 == rules.num_rounds
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,6 @@ RULES = struct_dtype(
         ("stock_size", np.int8),
         ("middles", np.int64),  # the cards that open rows
         ("opener", np.int64),  # the card that must open the round; empty if any may
-        ("target_score", np.int64),  # 0 for none
     ]
 )
 

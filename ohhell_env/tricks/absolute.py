@@ -40,6 +40,13 @@ def layout(rules: TrickRules) -> Layout:
 
 @unaliased_kernel
 def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) -> None:
+    write_observation(rules, state, seat, out)
+    write_mask(rules, state, seat, state.hand_size + 1 if state.bidding else rules.num_cards, mask)
+
+
+@kernel
+def write_observation(rules: Struct, state: Struct, seat: int, out: Array) -> int:
+    """Returns where it ends."""
     cards, seats = rules.num_cards, rules.num_players
     at = put_bits(out, 0, known_cards(rules, state, seat, seat), cards)
     if rules.forehead:
@@ -69,10 +76,14 @@ def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) ->
         out[at + 2 * seats + place] = squash(state.scores[other], SCORE_SCALE)
     out[at + 3 * seats] = state.hand_size * per_trick
     out[at + 3 * seats + 1] = squash(state.stage, rules.num_rounds)
+    return int(at + 3 * seats + 2)
 
-    legal = legal_for(state, seat)
+
+@kernel
+def write_mask(rules: Struct, state: Struct, seat: int, length: int, mask: Array) -> None:
+    """`length` is the number of moves that the phase has."""
     put_zeros(mask, 0, rules.num_actions)
-    put_bits(mask, state.first_action, legal, state.hand_size + 1 if state.bidding else cards)
+    put_bits(mask, state.first_action, legal_for(state, seat), length)
 
 
 @kernel

@@ -16,6 +16,12 @@ from ohhell_env.tricks.scoring import MAX_EXTRA_ROUNDS
 
 
 def fix_deal(rules: TrickRules, states: Array, deal: Mapping[str, Any]) -> None:
+    turned = lay_out(rules, states, deal)
+    _begin_round(struct_of(rules), states, turned)
+
+
+def lay_out(rules: TrickRules, states: Array, deal: Mapping[str, Any]) -> int:
+    """Checks a deal and fills the hands. Returns the card that is turned, or NONE."""
     reader = DealReader(rules, deal, ("turned", "round"))
     dealer, hands = reader.dealer(states[0]), reader.hands()
     sizes = [hand.bit_count() for hand in hands]
@@ -24,7 +30,7 @@ def fix_deal(rules: TrickRules, states: Array, deal: Mapping[str, Any]) -> None:
     if set(sizes) != {size}:
         raise ValueError(f"this round has {size} cards each, but the hands hold {sizes}")
 
-    turns, is_full = _how_trump_is_set(struct_of(rules), size)
+    turns, is_full = _how_trump_is_set(struct_of(rules), stage, size)
     name = deal.get("turned")
     if turns and name is None:
         raise ValueError("'turned' is missing: " + ("the dealer shows a card" if is_full else "a card sets trump"))
@@ -36,7 +42,8 @@ def fix_deal(rules: TrickRules, states: Array, deal: Mapping[str, Any]) -> None:
         if is_full and not hands[dealer] >> turned & 1:
             raise ValueError(f"the whole deck is dealt, so 'turned' must be one of the dealer's cards, not {name}")
     states["dealer"] = dealer
-    _redeal(struct_of(rules), states, stage, size, tuple(hands + [0] * (MAX_PLAYERS - len(hands))), turned)
+    _redeal(states, stage, size, tuple(hands + [0] * (MAX_PLAYERS - len(hands))))
+    return turned
 
 
 def _stage(rules: TrickRules, rounds_played: int, size: int, named: object) -> int:
@@ -56,18 +63,22 @@ def _stage(rules: TrickRules, rounds_played: int, size: int, named: object) -> i
 
 
 @kernel
-def _how_trump_is_set(settings: Array, size: int) -> tuple[bool, bool]:
-    return turns_a_card(settings[0], size), is_full_deal(settings[0], size)
+def _how_trump_is_set(settings: Array, stage: int, size: int) -> tuple[bool, bool]:
+    return turns_a_card(settings[0], stage, size), is_full_deal(settings[0], size)
 
 
 @kernel
-def _redeal(settings: Array, states: Array, stage: int, size: int, hands: tuple[int, ...], turned: int) -> None:
+def _redeal(states: Array, stage: int, size: int, hands: tuple[int, ...]) -> None:
     state = states[0]
     clear_struct(state, ROUND_START)
     state.stage, state.hand_size = stage, size
     for seat, hand in enumerate(hands):
         state.hands[seat] = hand
-    begin_round(settings[0], state, turned)
+
+
+@kernel
+def _begin_round(settings: Array, states: Array, turned: int) -> None:
+    begin_round(settings[0], states[0], turned)
 
 
 def deal_of(rules: TrickRules, state: Struct) -> dict[str, Any]:

@@ -1,51 +1,25 @@
 """The presets and options of the trick games."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ohhell_env.core.cards import FRENCH_SUITS, SPANISH_SUITS, Deck, squeezed
 from ohhell_env.core.rules import EPISODE, Option, Rules
 from ohhell_env.core.state import NONE
-from ohhell_env.plumbing.checks import one_of, shown, unknown, whole_number
-from ohhell_env.plumbing.limits import MAX_COEFFICIENT, MAX_ROUNDS
+from ohhell_env.plumbing.checks import shown, whole_number
+from ohhell_env.plumbing.limits import MAX_ROUNDS
 from ohhell_env.plumbing.settings import setting
-from ohhell_env.tricks.state import MAX_HAND, RULES
+from ohhell_env.tricks.formula import tabulate
+from ohhell_env.tricks.scorings import SCORINGS, Scoring, checked_scoring, nearest_coefficients
+from ohhell_env.tricks.state import MAX_HAND, RULES, TURNED
 
-
-@dataclass(frozen=True, kw_only=True)
-class Scoring:
-    """A round's points, for a bid b, t tricks taken, and d = |t - b|.
-
-    Made: `made + made_per_bid * b + made_per_bid_squared * b**2`.
-    Missed: `missed + missed_per_trick * t + missed_per_difference * d`.
-    """
-
-    made: int = 10
-    made_per_bid: int = 1
-    made_per_bid_squared: int = 0
-    missed: int = 0
-    missed_per_trick: int = 0
-    missed_per_difference: int = 0
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            with setting(name):
-                object.__setattr__(self, name, whole_number(name, value, -MAX_COEFFICIENT, MAX_COEFFICIENT))
-
-
-SCORINGS = {
-    "exact": Scoring(),
-    "per_trick": Scoring(missed_per_trick=1),
-    "penalty": Scoring(missed_per_difference=-1),
-    "squared": Scoring(made_per_bid=0, made_per_bid_squared=1),
-    "pocha": Scoring(made_per_bid=5, missed_per_difference=-5),
-}
 SCHEDULES = ("down_up", "up_down", "down", "up", "pocha", "full")
 _FRENCH = Deck(FRENCH_SUITS, tuple("23456789TJQKA"))
 _SPANISH = Deck(SPANISH_SUITS, ("2", "4", "5", "6", "7", "10", "11", "12", "3", "1"))
+_SPANISH_WITH_LOW_THREE = Deck(SPANISH_SUITS, ("2", "3", "4", "5", "6", "7", "10", "11", "12", "1"))
 
 _OH_HELL = {
     "deck": _FRENCH,
@@ -55,6 +29,9 @@ _OH_HELL = {
     "schedule": "down_up",
     "trump": "turned",
     "full_deal_trump": "none",
+    "hook_from": 1,
+    "high_three": True,
+    "target_score": None,
     "bidding": "in_turn",
     "forehead": False,
     "must_head": False,
@@ -80,6 +57,7 @@ class TrickRules(Rules):
     """The rules of a trick game. Each option is an attribute, with its default filled in."""
 
     family = "tricks"
+    _MAX_HAND: ClassVar[int] = MAX_HAND
     _PRESETS = {  # noqa: RUF012
         "oh_hell": _OH_HELL,
         "oh_hell_short": _OH_HELL | {"usual_hand": 7},
@@ -92,17 +70,27 @@ class TrickRules(Rules):
         "max_hand": Option(f"the largest hand: what the deck allows, {MAX_HAND} at most", changes_play=False),
         "hand_sizes": Option("a list, in place of schedule and max_hand", "list", changes_play=False),
         "episode": EPISODE,
+        "target_score": Option(
+            "the match also ends once a score reaches this", changes_play=False, is_always_stored=False
+        ),
         "num_suits": Option("1 to 4"),
         "ranks_per_suit": Option("1 to a whole suit; the strongest ranks are kept"),
-        "trump": Option("turned, or a list of suits and none to cycle through", "list"),
+        "high_three": Option(
+            "whether the Spanish three ranks second, and not between the two and the four",
+            "switch",
+            changes_play=False,
+            is_always_stored=False,
+        ),
+        "trump": Option("turned, or a list of suits, none and turned to cycle through", "list"),
         "full_deal_trump": Option("when no card is left to turn: none, dealer_card", choices=("none", "dealer_card")),
         "hook": Option("whether the dealer may not make the bids add up to the hand size", "switch"),
+        "hook_from": Option("the hook binds only in rounds of this many cards or more", is_always_stored=False),
         "bidding": Option("in_turn, or hidden: shown together, with no hook", choices=("in_turn", "hidden")),
         "forehead": Option("whether one-card rounds are bid seeing every card but your own", "switch"),
         "must_head": Option("whether you must beat the best card of the suit led if you can", "switch"),
         "must_trump": Option("whether, unable to follow, you must play a winning trump if you can", "switch"),
         "head_after_ruff": Option("whether must_head still binds once the trick is trumped", "switch"),
-        "scoring": Option(f"{', '.join(SCORINGS)}, or the coefficients of a Scoring"),
+        "scoring": Option(f"{', '.join(SCORINGS)}, the coefficients of a Scoring, or a formula"),
         "double_suit": Option("a suit: rounds with this trump count double"),
         "sweep_bonus": Option("whether bidding and taking all of five or more tricks counts double", "switch"),
         "tie_break": Option("shared, extra_rounds", changes_play=False, choices=("shared", "extra_rounds")),
@@ -113,9 +101,11 @@ class TrickRules(Rules):
     hand_sizes: tuple[int, ...]
     num_suits: int
     ranks_per_suit: int
+    high_three: bool
     trump: str | tuple[str, ...]
     full_deal_trump: str
     hook: bool
+    hook_from: int
     bidding: str
     forehead: bool
     must_head: bool
@@ -136,8 +126,10 @@ class TrickRules(Rules):
                 self.hook = self.bidding == "in_turn"
             elif self.hook and self.bidding == "hidden":
                 raise ValueError("hook=True clashes with bidding='hidden': the dealer cannot see the other bids")
+        with setting("hook_from"):
+            self.hook_from = whole_number("hook_from", options["hook_from"], 1, self._MAX_HAND)
         with setting("scoring"):
-            self.scoring = _checked_scoring(options["scoring"])
+            self.scoring = checked_scoring(options["scoring"], sizes_dealt(self))
         with setting("double_suit"):
             doubled = options.get("double_suit")
             # A suit that a smaller deck leaves out is never trump, which is harmless.
@@ -145,13 +137,15 @@ class TrickRules(Rules):
 
     def _settle_deck(self, options: dict[str, Any]) -> None:
         whole = options["deck"]
+        if whole.is_spanish and not self.high_three:
+            whole = _SPANISH_WITH_LOW_THREE
         with setting("num_suits"):
             self.num_suits = whole_number("num_suits", options.get("num_suits", 4), 1, 4)
         with setting("ranks_per_suit"):
             usual = len(whole.ranks) - (self.num_players in options.get("without_twos", ()))
             ranks = options.get("ranks_per_suit", usual)
             self.ranks_per_suit = whole_number("ranks_per_suit", ranks, 1, len(whole.ranks))
-            self._deck = Deck(whole.suits[: self.num_suits], whole.ranks[-self.ranks_per_suit :])
+            self._deck = Deck(whole.suits[: self.num_suits], whole.ranks[-self.ranks_per_suit :], whole.suitless)
             if self._deck.size < self.num_players:
                 raise ValueError(
                     f"num_suits={self.num_suits} and ranks_per_suit={self.ranks_per_suit} make "
@@ -176,7 +170,7 @@ class TrickRules(Rules):
         self.num_rounds = len(self.hand_sizes)
 
     def _checked_hand(self, option: str, value: object) -> int:
-        size = whole_number(option, value, 1, MAX_HAND)
+        size = whole_number(option, value, 1, self._MAX_HAND)
         if size * self.num_players > self._deck.size:
             raise ValueError(
                 f"{option} asks for {size} cards each, which with num_players={self.num_players} takes "
@@ -188,14 +182,19 @@ class TrickRules(Rules):
 
     def _checked_trump(self, value: object) -> str | tuple[str, ...]:
         cycle = [value] if isinstance(value, str) else _checked_list("trump", value)
-        if len(cycle) == 1 and isinstance(cycle[0], str) and squeezed(cycle[0]) == "turned":
-            return "turned"
         try:
-            return tuple("none" if _is_none(suit) else self._deck.suit_letter("trump", suit) for suit in cycle)
+            trumps = tuple(map(self._checked_trump_of_a_round, cycle))
         except ValueError as error:
             raise ValueError(
-                f"{error} trump is 'turned', or a list of 'none' and the deck's suits (num_suits={self.num_suits})."
+                f"{error} trump is 'turned', or a list of 'turned', 'none' and the deck's suits "
+                f"(num_suits={self.num_suits})."
             ) from None
+        return "turned" if set(trumps) == {"turned"} else trumps
+
+    def _checked_trump_of_a_round(self, value: object) -> str:
+        if isinstance(value, str) and squeezed(value) == "turned":
+            return "turned"
+        return "none" if _is_none(value) else self._deck.suit_letter("trump", value)
 
     def replace(self, /, **options: Any) -> Self:
         # An explicit list would silently outrank the new schedule.
@@ -209,11 +208,15 @@ class TrickRules(Rules):
 
     def _kernel_fields(self) -> tuple[np.dtype[Any], dict[str, Any]]:
         suit_ids: dict[str | None, int] = {suit: index for index, suit in enumerate(self._deck.suits)}
-        cycle = [] if self.trump == "turned" else [suit_ids.get(suit, NONE) for suit in self.trump]
+        cycle = [TURNED if trump == "turned" else suit_ids.get(trump, NONE) for trump in trump_cycle(self)]
+        coefficients, are_exact = nearest_coefficients(self.scoring, sizes_dealt(self))
         switches = ("hook", "forehead", "must_head", "must_trump", "head_after_ruff", "sweep_bonus")
         return RULES, {
             **{name: getattr(self, name) for name in switches},
-            **asdict(SCORINGS[self.scoring] if isinstance(self.scoring, str) else self.scoring),
+            **asdict(coefficients),
+            "has_formula": not are_exact,
+            "formula_points": 0 if are_exact else tabulate(self.scoring, sizes_dealt(self)),
+            "hook_from": self.hook_from,
             "max_hand": self.max_hand,
             "hand_sizes": list(self.hand_sizes),
             "trump_cycle": cycle,
@@ -223,6 +226,15 @@ class TrickRules(Rules):
             "double_suit": suit_ids.get(self.double_suit, NONE),
             "extra_rounds": self.tie_break == "extra_rounds",
         }
+
+
+def sizes_dealt(rules: TrickRules) -> frozenset[int]:
+    """The hand sizes that a match may have, a tie-break's included."""
+    return frozenset(rules.hand_sizes + (1,) * (rules.tie_break == "extra_rounds"))
+
+
+def trump_cycle(rules: TrickRules) -> tuple[str, ...]:
+    return (rules.trump,) if isinstance(rules.trump, str) else rules.trump
 
 
 def _hand_sizes(schedule: str, largest: int, players: int) -> tuple[int, ...]:
@@ -249,16 +261,3 @@ def _checked_list(option: str, value: object) -> list[Any]:
     items: Any = value
     whole_number(f"the length of {option}", len(items), 1, MAX_ROUNDS)
     return list(items)
-
-
-def _checked_scoring(value: object) -> str | Scoring:
-    """Coefficients that have a name go by it, so that equal rules compare equal."""
-    if isinstance(value, Mapping):
-        for name in value:
-            if name not in Scoring.__annotations__:
-                with setting(name):
-                    raise unknown("scoring coefficient", name, Scoring.__annotations__)
-        value = Scoring(**value)
-    if isinstance(value, Scoring):
-        return next((name for name, known in SCORINGS.items() if known == value), value)
-    return one_of("scoring", value, SCORINGS)

@@ -6,22 +6,29 @@ from ohhell_env.kernels.compile import Struct, kernel, unaliased_kernel
 from ohhell_env.kernels.intrinsics import clear_struct, deposit, highest, lowest, pick
 from ohhell_env.kernels.random import draw_below, draw_fraction, draw_member
 from ohhell_env.tricks.scoring import finish_round
+from ohhell_env.tricks.state import TURNED
 
 
 @kernel
 def start_match(rules: Struct, state: Struct) -> None:
     open_match(rules, state)
-    deal(rules, state, int(draw_fraction(match_key(state), 2) * rules.num_rounds) if rules.single_round else 0)
+    begin_round(rules, state, deal(rules, state, first_stage(rules, state)))
 
 
 @kernel
 def next_round(rules: Struct, state: Struct) -> None:
     pass_the_deal(rules, state)
-    deal(rules, state, state.round)
+    begin_round(rules, state, deal(rules, state, state.round))
 
 
 @kernel
-def deal(rules: Struct, state: Struct, stage: int) -> None:
+def first_stage(rules: Struct, state: Struct) -> int:
+    return int(draw_fraction(match_key(state), 2) * rules.num_rounds) if rules.single_round else 0
+
+
+@kernel
+def deal(rules: Struct, state: Struct, stage: int) -> int:
+    """Fills the hands, and returns the card that is turned, or NONE."""
     clear_struct(state, ROUND_START)
     state.stage = stage
     state.hand_size = rules.hand_sizes[stage] if stage < rules.num_rounds else 1
@@ -32,11 +39,9 @@ def deal(rules: Struct, state: Struct, stage: int) -> None:
             card = deposit(1 << draw_below(key, dealt, rules.num_cards - dealt), undealt)  # as a set of one
             undealt ^= card
         state.hands[seat_after(rules, state.dealer, place + 1)] = before ^ undealt
-    if not turns_a_card(rules, state.hand_size):
-        turned = NONE
-    else:
-        turned = draw_member(key, rules.num_cards, undealt) if undealt else lowest(card)
-    begin_round(rules, state, turned)
+    if not turns_a_card(rules, stage, state.hand_size):
+        return NONE
+    return draw_member(key, rules.num_cards, undealt) if undealt else int(lowest(card))
 
 
 @kernel
@@ -45,9 +50,15 @@ def is_full_deal(rules: Struct, hand_size: int) -> bool:
 
 
 @kernel
-def turns_a_card(rules: Struct, hand_size: int) -> bool:
+def listed_trump(rules: Struct, stage: int) -> int:
+    """A suit, NONE or TURNED."""
+    return int(rules.trump_cycle[0 if rules.cycle_length == 1 else stage % rules.cycle_length])
+
+
+@kernel
+def turns_a_card(rules: Struct, stage: int, hand_size: int) -> bool:
     """Whether a card sets trump: the next one, or in a full deal the dealer's last."""
-    return bool(rules.cycle_length == 0 and (rules.dealer_shows or not is_full_deal(rules, hand_size)))
+    return bool(listed_trump(rules, stage) == TURNED and (rules.dealer_shows or not is_full_deal(rules, hand_size)))
 
 
 @kernel
@@ -55,18 +66,27 @@ def begin_round(rules: Struct, state: Struct, turned: int) -> None:
     """Sets trump and opens the bidding, once the hands are dealt."""
     state.turned = turned
     if turned != NONE:
-        state.trump = rules.suit_of[turned]
+        set_trump(rules, state, rules.suit_of[turned])
         state.gone = 0 if is_full_deal(rules, state.hand_size) else 1 << turned
-    elif rules.cycle_length:
-        state.trump = rules.trump_cycle[state.stage % rules.cycle_length]
     else:
-        state.trump = NONE
-    state.trumps = 0 if state.trump == NONE else rules.suit_cards[state.trump]
+        listed = listed_trump(rules, state.stage)
+        set_trump(rules, state, NONE if listed == TURNED else listed)
     state.tricks_left = state.hand_size
+    open_bidding(rules, state)
+
+
+@kernel
+def set_trump(rules: Struct, state: Struct, suit: int) -> None:
+    state.trump = suit
+    state.trumps = 0 if suit == NONE else rules.suit_cards[suit]
+
+
+@kernel
+def open_bidding(rules: Struct, state: Struct) -> None:
     state.bidding = True
     state.first_action = rules.num_cards
     state.leader = state.player = seat_after(rules, state.dealer, 1)
-    state.legal = legal_moves(rules, state)
+    state.legal = legal_bids(rules, state)
 
 
 @kernel
@@ -75,9 +95,14 @@ def legal_moves(rules: Struct, state: Struct) -> int:
 
 
 @kernel
+def has_hook(rules: Struct, state: Struct) -> bool:
+    return bool(rules.hook & (state.hand_size >= rules.hook_from))
+
+
+@kernel
 def legal_bids(rules: Struct, state: Struct) -> int:
     bids = below(state.hand_size + 1)
-    if rules.hook and state.player == state.dealer:
+    if has_hook(rules, state) and state.player == state.dealer:
         unclaimed = state.hand_size
         for seat in range(rules.num_players):
             unclaimed -= state.bids[seat]
@@ -130,18 +155,23 @@ def place_bid(rules: Struct, state: Struct, bid: int) -> None:
 
 @kernel
 def play_card(rules: Struct, state: Struct, card: int) -> None:
+    state.lacks[state.player] |= shown_lacking(rules, state, card)
+    state.led = either(state.led, rules.suit_cards[rules.suit_of[card]])
+    add_to_trick(rules, state, card, cards_beating(rules, state, card))
+
+
+@kernel
+def add_to_trick(rules: Struct, state: Struct, card: int, beating: int) -> None:
+    """`beating` is what will beat the card if it takes the lead."""
     seat = state.player
-    state.lacks[seat] |= shown_lacking(rules, state, card)
     state.hands[seat] &= ~(1 << card)
     state.played_by[seat] |= 1 << card
     state.turns += 1
     state.turn_of[card] = state.turns
 
-    suit = rules.suit_cards[rules.suit_of[card]]
     takes_the_lead = (state.table == 0) | contains(state.beating, card)
     state.winner = pick(takes_the_lead, seat, state.winner)
-    state.beating = pick(takes_the_lead, cards_beating(rules, state, card), state.beating)
-    state.led = either(state.led, suit)
+    state.beating = pick(takes_the_lead, beating, state.beating)
     state.table |= 1 << card
 
     state.player = seat_after(rules, seat, 1)

@@ -22,8 +22,9 @@ from ohhell_env.kernels.vectors import (
     vector_of,
 )
 from ohhell_env.plumbing.limits import MAX_PLAYERS
+from ohhell_env.tricks.play import has_hook
 from ohhell_env.tricks.scoring import can_be_swept, is_doubled
-from ohhell_env.tricks.state import MAX_HAND
+from ohhell_env.tricks.state import LONGEST_HAND, MAX_HAND
 from ohhell_env.tricks.view import any_card_is_shown, is_forehead_round, known_bids, known_cards
 
 RANKS = 13
@@ -70,7 +71,7 @@ LAYOUT = Layout(
 )
 AT = starts_of(LAYOUT)
 _NUM_ACTIONS = LAYOUT.num_actions
-_SQUASHED = np.array([squash.py_func(n, 3) for n in range(-MAX_HAND, MAX_HAND + 1)])  # type: ignore[attr-defined]
+_SQUASHED = np.array([squash.py_func(n, 3) for n in range(-LONGEST_HAND, LONGEST_HAND + 1)])  # type: ignore[attr-defined]
 
 
 def layout(rules: object) -> Layout:
@@ -128,6 +129,14 @@ def from_absolute(rules: Struct, state: Struct, action: int) -> int:
 
 @unaliased_kernel
 def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) -> None:
+    playable = write_observation(rules, state, seat, out)
+    put_bits(mask, 0, 0 if state.bidding else playable, CARDS)
+    put_bits(mask, CARDS, legal_for(state, seat) if state.bidding else 0, _NUM_ACTIONS - CARDS)
+
+
+@kernel
+def write_observation(rules: Struct, state: Struct, seat: int, out: Array) -> int:
+    """Returns the cards of the suits that the seat may play, as action ids. That means nothing until all have bid."""
     hand = known_cards(rules, state, seat, seat)
     order = suit_order(rules, state, hand)
     put_zeros(out, AT.void, AT.hand_size)
@@ -153,8 +162,6 @@ def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) ->
     put_bits(out, AT.hand, own, CARDS)
     put_bits(out, AT.unseen, others, CARDS)
     put_bits(out, AT.beating, beating, CARDS)
-    put_bits(mask, 0, 0 if state.bidding else playable, CARDS)
-    put_bits(mask, CARDS, legal if state.bidding else 0, _NUM_ACTIONS - CARDS)
 
     cards = rules.suit_cards
     suits = vector_of(cards[order[0]], cards[order[1]], cards[order[2]], cards[order[3]])
@@ -163,6 +170,7 @@ def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) ->
     store_ratios(out, AT.unseen_length, counts(suits & unseen), RANKS)
     _write_suit_records(rules, state, seat, suits, out)
     _write_round(rules, state, seat, _write_seats(rules, state, seat, out), out)
+    return playable
 
 
 @kernel
@@ -207,8 +215,8 @@ def _write_seats(rules: Struct, state: Struct, seat: int, out: Array) -> int:
         surplus += max(needs, 0)
         has_played |= (state.played_by[other] & state.table != 0) << place
         need_classes |= is_known << 5 * place + min(max(needs, -1), 3) + 1
-        out[AT.bid + place] = _SQUASHED[MAX_HAND + bid]
-        out[AT.needs + place] = _SQUASHED[MAX_HAND + needs]
+        out[AT.bid + place] = _SQUASHED[LONGEST_HAND + bid]
+        out[AT.needs + place] = _SQUASHED[LONGEST_HAND + needs]
     put_bits(out, AT.need_class, need_classes, 5 * MAX_PLAYERS)
 
     # The five sets of seats lie side by side, so they are written as one.
@@ -231,8 +239,8 @@ def _write_round(rules: Struct, state: Struct, seat: int, surplus: int, out: Arr
     out[AT.to_follow] = to_follow * (1 / (MAX_PLAYERS - 1))
     out[AT.is_last] = to_follow == 0
 
-    play_rules = rules.hook | rules.hidden_bids << 1 | is_forehead_round(rules, state) << 2 | rules.must_head << 3
-    play_rules |= rules.must_trump << 4 | (rules.must_head & rules.head_after_ruff) << 5
+    play_rules = has_hook(rules, state) | rules.hidden_bids << 1 | is_forehead_round(rules, state) << 2
+    play_rules |= rules.must_head << 3 | rules.must_trump << 4 | (rules.must_head & rules.head_after_ruff) << 5
     doubling = is_doubled(rules, state) | can_be_swept(rules, state) << 1
     store_bits(out, AT.bidding, state.bidding | (state.trump == NONE) << 1 | play_rules << 2 | doubling << 8)
     out[AT.scoring] = squash(rules.made, 10)

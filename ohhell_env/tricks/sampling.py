@@ -25,6 +25,14 @@ def plan_samples(rules: Struct, view: Struct) -> Plan:
 
 @kernel
 def sample(rules: Struct, view: Struct, plan: Plan, key: int, state: Struct) -> None:
+    draw_secrets(rules, view, plan, key, state)
+    if not state.round_is_over:
+        state.legal = legal_moves(rules, state)
+
+
+@kernel
+def draw_secrets(rules: Struct, view: Struct, plan: Plan, key: int, state: Struct) -> None:
+    """Fills in all of the state but its legal moves."""
     copy_struct(view, state)
     state.viewer = 0
     state.stream = derive(key, 0)
@@ -33,5 +41,3 @@ def sample(rules: Struct, view: Struct, plan: Plan, key: int, state: Struct) -> 
     for seat in range(rules.num_players):
         if contains(hidden, seat):
             state.bids[seat] = draw_below(key, 2 + seat, view.hand_size + 1)
-    if not state.round_is_over:
-        state.legal = legal_moves(rules, state)

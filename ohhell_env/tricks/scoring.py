@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ohhell_env.core.rules import Rules, deck_of
-from ohhell_env.core.state import NONE, close_round, leading_seats
+from ohhell_env.core.state import NONE, close_round, has_reached_target, leading_seats
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import count
 
@@ -23,12 +23,15 @@ def can_be_swept(rules: Struct, state: Struct) -> bool:
 
 @kernel
 def points_for(rules: Struct, state: Struct, bid: int, tricks: int) -> int:
-    if tricks == bid:
+    """Agents may ask about a number of tricks that cannot be taken. A formula then gives the nearest that can."""
+    if rules.has_formula:
+        points = rules.formula_points[state.hand_size, bid, min(max(tricks, 0), state.hand_size)]
+    elif tricks == bid:
         points = rules.made + rules.made_per_bid * bid + rules.made_per_bid_squared * bid * bid
-        if bid == state.hand_size and can_be_swept(rules, state):
-            points *= 2
     else:
         points = rules.missed + rules.missed_per_trick * tricks + rules.missed_per_difference * abs(tricks - bid)
+    if can_be_swept(rules, state) and tricks == bid == state.hand_size:
+        points *= 2
     return int(2 * points if is_doubled(rules, state) else points)
 
 
@@ -38,7 +41,7 @@ def finish_round(rules: Struct, state: Struct) -> None:
         state.points[seat] = points_for(rules, state, state.bids[seat], state.tricks[seat])
     close_round(rules, state)
     extra_rounds_played = state.round + 1 - rules.num_rounds
-    if rules.single_round:
+    if rules.single_round or has_reached_target(rules, state):
         state.is_over = True
     elif extra_rounds_played >= 0:
         breaks_ties = rules.extra_rounds and extra_rounds_played < MAX_EXTRA_ROUNDS

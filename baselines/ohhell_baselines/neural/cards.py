@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ohhell_baselines.neural import row_features as rows
 from ohhell_baselines.neural import trick_features as tricks
-from ohhell_baselines.neural.feature_io import read_bits
+from ohhell_baselines.neural import wizard_features as wizard
 from ohhell_env.engine.threads import run_sliced
 from ohhell_env.kernels.compile import Array, kernel
 from ohhell_env.kernels.intrinsics import lowest
@@ -29,13 +29,23 @@ class Cards(NamedTuple):
 
 class Describer(NamedTuple):
     num_features: int
-    num_places: int  # an observation begins with the hand, laid out like the first actions
+    read_hands: Callable[[Array, Array], None]  # each as the set of actions that would play its cards
     describe: Callable[[Array, Array, Array, Array], None]
 
 
+def _over_rows(read_hand: Callable[[Array], int]) -> Callable[[Array, Array], None]:
+    @kernel
+    def read_hands(observations: Array, hands: Array) -> None:
+        for row in range(len(hands)):
+            hands[row] = read_hand(observations[row])
+
+    return read_hands
+
+
 DESCRIBERS = {
-    "tricks": Describer(tricks.NUM_FEATURES, tricks.NUM_PLACES, tricks.describe),
-    "rows": Describer(rows.NUM_FEATURES, rows.NUM_PLACES, rows.describe),
+    "tricks": Describer(tricks.NUM_FEATURES, _over_rows(tricks.read_hand), tricks.describe),
+    "rows": Describer(rows.NUM_FEATURES, _over_rows(rows.read_hand), rows.describe),
+    "wizard": Describer(wizard.NUM_FEATURES, _over_rows(wizard.read_hand), wizard.describe),
 }
 
 
@@ -47,9 +57,9 @@ def cards_in(
     empty: Callable[[tuple[int, int]], NDArray[np.float32]] | None = None,
 ) -> Cards:
     """`empty` makes the array of features, which a GPU reads much faster from pinned memory."""
-    num_features, num_places, describe = DESCRIBERS[family]
+    num_features, read_hands, describe = DESCRIBERS[family]
     hands = np.empty(len(masks), np.int64)
-    run_sliced(lambda part: _read_hands(observations[part], num_places, hands[part]), len(hands), num_threads)
+    run_sliced(lambda part: read_hands(observations[part], hands[part]), len(hands), num_threads)
     sizes = np.bitwise_count(hands).astype(np.int64)
     stops = sizes.cumsum()
     total = int(stops[-1]) if len(stops) else 0
@@ -64,12 +74,6 @@ def cards_in(
     if total:
         run_sliced(fill, len(hands), num_threads)
     return cards
-
-
-@kernel
-def _read_hands(observations: Array, num_places: int, hands: Array) -> None:
-    for row in range(len(hands)):
-        hands[row] = read_bits(observations[row], 0, num_places)
 
 
 @kernel

@@ -10,7 +10,7 @@ from ohhell_env.kernels.intrinsics import count, highest, lowest
 from ohhell_env.plumbing.limits import MAX_PLAYERS
 from ohhell_env.rows.relative import AT, MIDDLE, PASS, PLACES
 
-NUM_PLACES, NUM_FEATURES = PASS, 32
+NUM_FEATURES = 32
 
 
 class Table(NamedTuple):
@@ -37,11 +37,16 @@ def describe(observations: Array, masks: Array, rows: Array, out: Array) -> None
 
 
 @kernel
+def read_hand(observation: Array) -> int:
+    return read_bits(observation, AT.hand, PASS)
+
+
+@kernel
 def _read_table(observation: Array) -> Table:
     rivals, lead = count(read_bits(observation, AT.seated, MAX_PLAYERS)) - 1, -1.0
     for place in range(1, rivals + 1):
         lead = max(lead, observation[AT.lead + place])
-    hand, unseen = read_bits(observation, AT.hand, PASS), read_bits(observation, AT.unseen, PASS)
+    hand, unseen = read_hand(observation), read_bits(observation, AT.unseen, PASS)
     return Table(hand, unseen, read_bits(observation, AT.playable, PASS), rivals, lead)
 
 

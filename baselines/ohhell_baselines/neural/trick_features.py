@@ -10,7 +10,7 @@ from ohhell_env.kernels.intrinsics import count, highest, lowest
 from ohhell_env.plumbing.limits import MAX_PLAYERS
 from ohhell_env.tricks.relative import AT, CARDS, RANKS
 
-NUM_PLACES, NUM_FEATURES = CARDS, 48
+NUM_FEATURES, ROUND_FEATURES_AT = 48, 31
 _OVER, _MADE, _NEEDS_ONE, _NEEDS_TWO, _NEEDS_MORE = range(5)  # the observation's `need_class`
 
 
@@ -46,16 +46,28 @@ def describe(observations: Array, masks: Array, rows: Array, out: Array) -> None
     entry = 0
     while entry < len(rows):
         observation, mask = observations[rows[entry]], masks[rows[entry]]
-        table = _read_table(observation)
-        for slot in range(4):
-            cards = table.hand >> slot * RANKS & below(RANKS)
-            if cards:
-                suit = _read_suit(observation, table, slot, cards)
-                while cards:
-                    rank, cards = lowest(cards), cards & (cards - 1)
-                    written = _put_card(table, suit, rank, mask[slot * RANKS + rank], out[entry])
-                    _put_round(observation, table, out[entry], _put_suit(table, suit, out[entry], written))
-                    entry += 1
+        table = read_table(observation, read_hand(observation))
+        entry = put_suits(observation, mask, table, out, entry)
+
+
+@kernel
+def read_hand(observation: Array) -> int:
+    return read_bits(observation, AT.hand, CARDS)
+
+
+@kernel
+def put_suits(observation: Array, mask: Array, table: Table, out: Array, entry: int) -> int:
+    """Fills a row for each card that has a suit, from `entry` on. Returns the next entry."""
+    for slot in range(4):
+        cards = table.hand >> slot * RANKS & below(RANKS)
+        if cards:
+            suit = _read_suit(observation, table, slot, cards)
+            while cards:
+                rank, cards = lowest(cards), cards & (cards - 1)
+                written = _put_card(table, suit, rank, mask[slot * RANKS + rank], out[entry])
+                put_round(observation, table, out[entry], _put_suit(table, suit, out[entry], written))
+                entry += 1
+    return entry
 
 
 @kernel
@@ -67,7 +79,7 @@ def _seats_with(observation: Array, start: int, stride: int) -> int:
 
 
 @kernel
-def _read_table(observation: Array) -> Table:
+def read_table(observation: Array, hand: int) -> Table:
     others = _seats_with(observation, AT.seated, 1) & ~1
     followers = others & ~_seats_with(observation, AT.has_played, 1)
     wanting = 0
@@ -76,7 +88,6 @@ def _read_table(observation: Array) -> Table:
     content = _seats_with(observation, AT.need_class + _MADE, 5)
     trump_holders = 0 if observation[AT.no_trump] else others & ~_seats_with(observation, AT.void, 4)
     in_one_hand = observation[AT.dealt_share] / count(others)
-    hand = read_bits(observation, AT.hand, CARDS)
     absent = max(1 - in_one_hand * count(followers), 0.0)
     return Table(hand, others, followers, wanting, content, trump_holders, absent, 1 - in_one_hand)
 
@@ -166,7 +177,7 @@ def _put_suit(table: Table, suit: Suit, out: Array, start: int) -> int:
 
 
 @kernel
-def _put_round(observation: Array, table: Table, out: Array, start: int) -> None:
+def put_round(observation: Array, table: Table, out: Array, start: int) -> None:
     is_bidding = observation[AT.bidding] != 0
     for need in range(5):
         out[start + need] = observation[AT.need_class + need]

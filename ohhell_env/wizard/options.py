@@ -1,0 +1,78 @@
+"""Wizard's preset. Its options are those of the other trick games."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ohhell_env.core.cards import suit_spellings
+from ohhell_env.core.rules import options_of, presets_of
+from ohhell_env.plumbing.settings import setting
+from ohhell_env.tricks.options import TrickRules
+from ohhell_env.tricks.state import LONGEST_HAND
+from ohhell_env.wizard.state import RULES
+
+JESTERS = ("J1", "J2", "J3", "J4")
+WIZARDS = ("W1", "W2", "W3", "W4")
+
+_OH_HELL = presets_of(TrickRules)["oh_hell"]
+_WIZARD = {
+    **_OH_HELL,
+    "deck": replace(_OH_HELL["deck"], suitless=JESTERS + WIZARDS),
+    "tables": (3, 6),
+    "usual_hand": None,  # the whole deck
+    "schedule": "up",
+    "hook": False,
+    "scoring": "wizard",
+}
+_OWN_VALUES = {
+    "num_players": "3 to 6",
+    "max_hand": f"the largest hand: what the deck allows, {LONGEST_HAND} at most",
+    "must_head": "off only",
+    "must_trump": "off only",
+}
+
+
+class WizardRules(TrickRules):
+    """The rules of Wizard. Each option is an attribute, with its default filled in."""
+
+    family = "wizard"
+    _MAX_HAND = LONGEST_HAND
+    _PRESETS = {"wizard": _WIZARD}  # noqa: RUF012
+    _OPTIONS = {  # noqa: RUF012
+        name: option._replace(values=_OWN_VALUES.get(name, option.values))
+        for name, option in options_of(TrickRules).items()
+    }
+
+    def _settle(self, options: dict[str, Any]) -> None:
+        for duty in ("must_head", "must_trump"):
+            if getattr(self, duty):
+                with setting(duty):
+                    raise ValueError(
+                        f"{duty} has no clear meaning in wizard, where a wizard or a jester may always be played"
+                    )
+        super()._settle(options)
+
+    @property
+    def _other_moves(self) -> tuple[str, ...]:
+        return (*super()._other_moves, *map(naming_move, self._deck.suits))
+
+    @cached_property
+    def _spellings(self) -> dict[str, int]:
+        return super()._spellings | {
+            f"trump{typed}": self.moves.index(naming_move(suit))
+            for suit in self._deck.suits
+            for typed in suit_spellings(suit)
+        }
+
+    def _kernel_fields(self) -> tuple[np.dtype[Any], dict[str, Any]]:
+        return RULES, super()._kernel_fields()[1] | {
+            "jesters": sum(1 << self._deck.card_id(card) for card in JESTERS),
+            "wizards": sum(1 << self._deck.card_id(card) for card in WIZARDS),
+            "first_naming": len(self.moves) - self.num_suits,
+        }
+
+
+def naming_move(suit: str) -> str:
+    return f"trump {suit}"
