@@ -27,25 +27,37 @@ MOST_GROWTH_MB = 20
 
 TRICK_OPTIONS: dict[str, list[Any]] = {
     "schedule": ["down_up", "up_down", "down", "up", "pocha", "full"],
-    "max_hand": [1, 2, 3, 5, 8, 13, 17],
+    "max_hand": [1, 2, 3, 5, 8, 13, 17, 20],
     "num_suits": [1, 2, 3, 4],
     "ranks_per_suit": [2, 5, 9, 10],
-    "trump": [["none"], ["S", "H", "none"], ["o", "b", "none"]],
+    "trump": [["none"], ["S", "H", "none"], ["o", "b", "none"], ["turned", "turned", "none"]],
+    "hook_from": [2, 3],
+    "target_score": [20, 100],
     "full_deal_trump": ["none", "dealer_card"],
     "bidding": ["in_turn", "hidden"],
-    "scoring": ["exact", "per_trick", "penalty", "squared", "pocha"],
+    "scoring": [
+        "exact",
+        "per_trick",
+        "penalty",
+        "squared",
+        "pocha",
+        "wizard",
+        "hand_size + bid if off == 0 else -off ** 2",
+    ],
     "double_suit": ["S", "o"],
     "tie_break": ["shared", "extra_rounds"],
     **{
         name: [False, True]
-        for name in ("hook", "forehead", "must_head", "must_trump", "head_after_ruff", "sweep_bonus")
+        for name in ("hook", "forehead", "must_head", "must_trump", "head_after_ruff", "sweep_bonus", "high_three")
     },
 }
 ROW_OPTIONS: dict[str, list[Any]] = {
     "num_rounds": [1, 2, 5],
     "target_score": [3, 30],
     "opening": ["card", "any"],
-    "scoring": ["points", "points_penalty", "chips", "wins"],
+    "scoring": ["points", "points_penalty", "chips", "wins", "pips"],
+    "opening_card": ["7H", "AS", "KC", "6o", "12b"],
+    "free_passes": [0, 1, 3],
     **{name: [False, True] for name in ("free_pass", "ace_high")},
 }
 
@@ -53,7 +65,7 @@ ROW_OPTIONS: dict[str, list[Any]] = {
 def random_rules(preset: str, chance: random.Random) -> oh.Rules:
     """Sets about half of the options, and leaves out any that the table refuses."""
     rules = oh.make_rules(preset)
-    own = TRICK_OPTIONS if rules.family == "tricks" else ROW_OPTIONS
+    own = TRICK_OPTIONS if isinstance(rules, oh.TrickRules) else ROW_OPTIONS
     for name, values in {"num_players": list(range(2, 8)), "episode": ["match", "round"], **own}.items():
         if name == "num_players" or chance.random() < 0.5:
             try:
@@ -113,7 +125,7 @@ def peak_memory_mb() -> float:
 def main(decisions: int = 100_000_000, seed: int = 0) -> None:
     """Soaks the engine. A failed check stops it, and names the rules and the seed."""
     chance, started = random.Random(seed), time.perf_counter()
-    for preset in ("oh_hell", "cinquillo"):  # compiling takes memory, so it comes before the first reading
+    for preset in ("oh_hell", "cinquillo", "wizard"):  # compiling takes memory, so it comes before the first reading
         for encoding in ("absolute", "relative"):
             soak_batch(oh.make_rules(preset, num_players=6, episode="round"), seed, encoding)
     memory_before, totals = peak_memory_mb(), Counter[str]()

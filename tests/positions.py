@@ -24,6 +24,15 @@ HOUSE_RULES = [
     ("cinquillo", {"num_rounds": 1, "num_players": 2, "free_pass": True}),
     ("sevens", {"num_rounds": 1, "num_players": 7, "free_pass": True, "ace_high": True, "scoring": "wins"}),
     ("fan_tan", {"num_rounds": 1, "num_players": 2}),
+    ("oh_hell", {"hand_sizes": [4, 2, 1], "hook_from": 3, "trump": ["turned", "S"], "scoring": "bid - off ** 2"}),
+    ("sevens", {"num_rounds": 1, "opening_card": "KH", "scoring": "pips", "free_pass": True, "free_passes": 1}),
+    ("cinquillo", {"num_rounds": 1, "num_players": 2, "opening_card": "1e", "free_pass": True, "free_passes": 2}),
+    ("wizard", {"num_players": 3, "hand_sizes": [20, 1]}),
+    ("wizard", {"num_players": 6, "hand_sizes": [10, 2], "hook": True, "full_deal_trump": "dealer_card"}),
+    (
+        "wizard",
+        {"hand_sizes": [1, 2, 3] * 3, "num_suits": 2, "ranks_per_suit": 3, "forehead": True, "bidding": "hidden"},
+    ),
 ]
 
 

@@ -14,13 +14,14 @@ IDS = {
     "cinquillo": "Cinquillo-v0",
     "sevens": "Sevens-v0",
     "fan_tan": "FanTan-v0",
+    "wizard": "Wizard-v0",
 }
 every_preset = pytest.mark.parametrize("preset", IDS)
 
 
 def short(preset):
     """Options for a match of a few rounds."""
-    return {"hand_sizes": [3, 1, 2]} if oh.make_rules(preset).family == "tricks" else {"num_rounds": 2}
+    return {"hand_sizes": [3, 1, 2]} if isinstance(oh.make_rules(preset), oh.TrickRules) else {"num_rounds": 2}
 
 
 def make(preset, **options):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import ohhell_env as oh
 from reference import ROW_PRESETS, new_match
 from reference.trick_features import COEFFICIENT_NAMES
+from reference.tricks import FORMULAS, SCORINGS
 
 TABLE_SIZES = {
     "oh_hell": (2, 7),
@@ -17,6 +18,7 @@ TABLE_SIZES = {
     "cinquillo": (2, 6),
     "sevens": (2, 7),
     "fan_tan": (2, 7),
+    "wizard": (3, 6),
 }
 ENCODINGS = ("absolute", "relative")
 
@@ -50,6 +52,9 @@ class Setup(NamedTuple):
 TABLES = [Setup(preset, {"num_players": size}) for preset, sizes in TABLE_SIZES.items() for size in sizes] + [
     Setup("oh_hell", {"bidding": "hidden"}),
     Setup("oh_hell", {"forehead": True}),
+    Setup("wizard", {"bidding": "hidden", "forehead": True, "num_suits": 2, "ranks_per_suit": 3}),
+    Setup("cinquillo", {"free_pass": True, "free_passes": 1}),
+    Setup("sevens", {"free_pass": True, "free_passes": 2, "num_players": 2}),
 ]
 every_table = pytest.mark.parametrize("setup", [setup.shortened() for setup in TABLES], ids=map(str, TABLES))
 both_encodings = pytest.mark.parametrize("encoding", ENCODINGS)
@@ -65,15 +70,17 @@ def _some_of(**options):
 
 
 @st.composite
-def trick_setups(draw):
-    preset = draw(st.sampled_from([preset for preset in TABLE_SIZES if preset not in ROW_PRESETS]))
+def trick_setups(draw, presets=("oh_hell", "oh_hell_short", "pocha", "podrida")):
+    preset = draw(st.sampled_from(presets))
     players = draw(st.integers(*TABLE_SIZES[preset]))
     options = {"num_players": players}
     if draw(st.booleans()):
         suits = options["num_suits"] = draw(st.integers(1, 4))
         options["ranks_per_suit"] = draw(st.integers(-(-players // suits), 10 if preset == "pocha" else 13))
     plain = new_match(preset, **options)
-    largest = min(17, len(plain.deck) // players)
+    duties = st.just(False) if preset == "wizard" else st.booleans()
+    trumps = st.sampled_from([*plain.suits, "none", "turned"])
+    largest = min(20 if preset == "wizard" else 17, len(plain.deck) // players)
     sizes = st.sampled_from([1, largest]) | st.integers(1, largest)
     options |= draw(
         _some_of(
@@ -81,15 +88,18 @@ def trick_setups(draw):
             max_hand=sizes,
             hand_sizes=st.lists(sizes, min_size=1, max_size=4),
             episode=_episodes,
-            trump=st.just("turned") | st.lists(st.sampled_from([*plain.suits, "none"]), min_size=1, max_size=5),
+            trump=st.just("turned") | st.lists(trumps, min_size=1, max_size=5),
             full_deal_trump=st.sampled_from(["dealer_card", "none"]),
             hook=st.booleans(),
+            hook_from=st.integers(1, 4),
+            high_three=st.booleans(),
+            target_score=st.integers(1, 60),
             bidding=st.sampled_from(["hidden", "in_turn"]),
             forehead=st.sampled_from([True, False]),
-            must_head=st.booleans(),
-            must_trump=st.booleans(),
+            must_head=duties,
+            must_trump=duties,
             head_after_ruff=st.booleans(),
-            scoring=st.sampled_from(["exact", "per_trick", "penalty", "squared", "pocha"])
+            scoring=st.sampled_from([*FORMULAS, *SCORINGS])
             | st.fixed_dictionaries(dict.fromkeys(COEFFICIENT_NAMES, st.integers(-1000, 1000))),
             double_suit=st.sampled_from(plain.suits),
             sweep_bonus=st.sampled_from([True, False]),
@@ -110,10 +120,13 @@ def row_setups(draw):
         episode=_episodes,
         opening=st.sampled_from(["card", "any"]),
         free_pass=st.sampled_from([True, False]),
+        free_passes=st.integers(0, 3),
+        opening_card=st.sampled_from(new_match(preset).deck),
         ace_high=st.booleans(),
-        scoring=st.sampled_from(["points", "points_penalty", "chips", "wins"]),
+        scoring=st.sampled_from(["points", "points_penalty", "chips", "wins", "pips"]),
     )
     return Setup(preset, {"num_players": draw(st.integers(*TABLE_SIZES[preset])), **draw(options)})
 
 
-any_setups = trick_setups() | row_setups()
+wizard_setups = trick_setups(["wizard"])
+any_setups = trick_setups() | row_setups() | wizard_setups

@@ -86,6 +86,8 @@ def _rounds(game: Game, names: list[str]) -> Iterator[str]:
         for seat, name in enumerate(names):
             table.append([name + ", dealer" * (seat == deal.dealer), *(str(each[seat]) for each in by_seat.values())])
         moves = [f"{seat}: {move}" for seat, move in ending.history]
+        if moves and deal.phase == "trump":  # on a line of its own, so that each later line is a lap
+            moves[1:1] = [""] * (players - 1)
         moves += [""] * (-len(moves) % players)
         laps = [moves[start : start + players] for start in range(0, len(moves), players)]
         yield "\n" + str(deal).partition("\n")[0]

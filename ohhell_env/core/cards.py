@@ -68,9 +68,9 @@ class Deck:
             for suit in name[-1] + _SUIT_SYMBOLS.get(name[-1], "")
         }
 
-    def card_id(self, name: object) -> int:
+    def card_id(self, name: object, what: str = "card") -> int:
         if not isinstance(name, str) or squeezed(name) not in self.spellings:
-            raise unknown("card", name, self.names)
+            raise unknown(what, name, self.names)
         return self.spellings[squeezed(name)]
 
     def suit_letter(self, option: str, typed: object) -> str:

@@ -30,7 +30,13 @@ def hand_text(view: View, seat: int) -> str:
     return "  ".join(parts)
 
 
-def turn_line(view: View, verb: str) -> str:
+def task_of(view: View) -> str:
+    """What the seat to move is to do."""
+    return {"trump": "name trump", "bidding": "bid"}.get(view.phase, "play")
+
+
+def turn_line(view: View) -> str:
     if view.current_player is None:
         return "The match is over." if view.phase == "over" else "The round is over."
-    return f"Seat {view.current_player} to {verb}" + (f": {', '.join(view.legal_moves)}" if view.legal_moves else "")
+    moves = f": {', '.join(view.legal_moves)}" if view.legal_moves else ""
+    return f"Seat {view.current_player} to {task_of(view)}{moves}"

@@ -7,7 +7,7 @@ import numpy as np
 from ohhell_env.core.cards import FRENCH_SUITS, SPANISH_SUITS, Deck
 from ohhell_env.core.rules import EPISODE, Option, Rules, deck_of
 from ohhell_env.plumbing.checks import whole_number
-from ohhell_env.plumbing.limits import MAX_ROUNDS
+from ohhell_env.plumbing.limits import MAX_FREE_PASSES, MAX_ROUNDS
 from ohhell_env.plumbing.settings import setting
 from ohhell_env.rows.state import RULES, SCORINGS, TWO_PLAYER_HAND
 
@@ -15,15 +15,16 @@ MAX_ROUNDS_TO_TARGET = 200
 
 _CINQUILLO = {
     "deck": Deck(SPANISH_SUITS, ("1", "2", "3", "4", "5", "6", "7", "10", "11", "12")),
-    "opener": "5o",
+    "opening_card": "5o",
     "tables": (2, 6),
     "num_players": 4,
     "opening": "card",
     "free_pass": False,
+    "free_passes": None,
     "ace_high": False,
     "scoring": "points",
 }
-_SEVENS = _CINQUILLO | {"deck": Deck(FRENCH_SUITS, tuple("A23456789TJQK")), "opener": "7D", "tables": (2, 7)}
+_SEVENS = _CINQUILLO | {"deck": Deck(FRENCH_SUITS, tuple("A23456789TJQK")), "opening_card": "7D", "tables": (2, 7)}
 
 
 class RowRules(Rules):
@@ -41,18 +42,22 @@ class RowRules(Rules):
         "target_score": Option("the match ends once a score reaches this", changes_play=False),
         "episode": EPISODE,
         "opening": Option(
-            "card: whoever holds 5o or 7D opens with it; any: the seat after the dealer starts", choices=("card", "any")
+            "card: whoever holds opening_card opens with it; any: the seat after the dealer starts",
+            choices=("card", "any"),
         ),
+        "opening_card": Option("a card; its rank starts every row", is_always_stored=False),
         "free_pass": Option("whether you may pass while able to play", "switch"),
+        "free_passes": Option("with free_pass, how often each may pass by choice in a round", is_always_stored=False),
         "ace_high": Option("whether the ace lies above the king", "switch"),
         "scoring": Option(", ".join(SCORINGS), choices=SCORINGS),
     }
 
     opening: str
+    opening_card: str
     free_pass: bool
+    free_passes: int | None
     ace_high: bool
     scoring: str
-    _opener: str
 
     def _settle(self, options: dict[str, Any]) -> None:
         rounds = options.get("num_rounds")
@@ -63,21 +68,26 @@ class RowRules(Rules):
             self.num_rounds = whole_number(name, usual if rounds is None else rounds, 1, most)
         deck = options["deck"]
         self._deck = Deck(deck.suits, deck.ranks[1:] + deck.ranks[:1]) if self.ace_high else deck
-        self._opener = options["opener"]
+        with setting("opening_card"):
+            self.opening_card = self._deck.names[self._deck.card_id(options["opening_card"], "opening_card")]
+        with setting("free_passes"):
+            passes = options["free_passes"]
+            self.free_passes = None if passes is None else whole_number("free_passes", passes, 0, MAX_FREE_PASSES)
 
     @property
     def _other_moves(self) -> tuple[str, ...]:
         return ("pass",)
 
     def _kernel_fields(self) -> tuple[np.dtype[Any], dict[str, Any]]:
-        deck, middle = self._deck, self._opener[:-1]
+        deck, middle = self._deck, self.opening_card[:-1]
         return RULES, {
-            "free_pass": self.free_pass,
+            "free_pass": self.free_pass and self.free_passes != 0,
+            "free_passes": (self.free_passes or 0) if self.free_pass else 0,
             "scoring": SCORINGS.index(self.scoring),
             "middle_rank": deck.ranks.index(middle),
             "stock_size": stock_size(self),
             "middles": sum(1 << deck.card_id(middle + suit) for suit in deck.suits),
-            "opener": 1 << deck.card_id(self._opener) if self.opening == "card" else 0,
+            "opener": 1 << deck.card_id(self.opening_card) if self.opening == "card" else 0,
         }
 
 
@@ -87,4 +97,4 @@ def stock_size(rules: Rules) -> int:
 
 def opener_of(rules: RowRules) -> str:
     """The card whose rank starts every row, and which opens the round unless any may."""
-    return rules._opener
+    return rules.opening_card

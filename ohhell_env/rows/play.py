@@ -55,12 +55,19 @@ def may_pass_freely(rules: Struct, pass_streak: int) -> bool:
 
 
 @kernel
+def has_a_choice(rules: Struct, state: Struct, seat: int) -> bool:
+    """Whether the seat could pass now while able to play. Nobody else knows how many such passes it has made."""
+    has_passes_left = rules.free_passes == 0 or state.chosen_passes[seat] < rules.free_passes
+    return bool(may_pass_freely(rules, state.pass_streak) and has_passes_left)
+
+
+@kernel
 def legal_moves(rules: Struct, state: Struct) -> int:
     hand: int = state.hands[state.player]
     if state.turns == 0 and hand & rules.opener:
         return int(rules.opener)
     cards: int = hand & state.playable
-    may_pass = (cards == 0) | may_pass_freely(rules, state.pass_streak)
+    may_pass = (cards == 0) | has_a_choice(rules, state, state.player)
     return cards | may_pass << int(rules.num_cards)
 
 
@@ -102,6 +109,8 @@ def lay_card(rules: Struct, state: Struct, seat: int, card: int) -> None:
 def pass_turn(rules: Struct, state: Struct, seat: int) -> None:
     if not may_pass_freely(rules, state.pass_streak):
         state.passed_on[seat] = state.playable
+    elif rules.free_passes:
+        state.chosen_passes[seat] += state.hands[seat] & state.playable != 0
     state.passes[seat] += 1
     state.pass_streak += 1
     if state.drawn < rules.stock_size:

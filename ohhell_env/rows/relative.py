@@ -1,7 +1,8 @@
 """The `relative` encoding of the row games: a summary of the round, made for learning.
 
 Suits go in slots, the observer's longest first. Every row is laid over 14 places with its five or
-seven at place 6, so that both decks, and an ace high or low, fit the same inputs and actions.
+seven at place 6, so that both decks, and an ace high or low, fit the same inputs and actions. Under an
+`opening_card` with which a row would stick out, the row is moved just far enough to fit.
 """
 
 from ohhell_env.core.layout import Field, Layout, legal_for, ordered_suits, put_bits, put_zeros, squash, starts_of
@@ -11,13 +12,12 @@ from ohhell_env.kernels.compile import Array, Struct, kernel, unaliased_kernel
 from ohhell_env.kernels.intrinsics import count
 from ohhell_env.plumbing.limits import MAX_PLAYERS
 from ohhell_env.rows.absolute import PASS_SCALE
-from ohhell_env.rows.play import may_pass_freely
+from ohhell_env.rows.play import has_a_choice
 from ohhell_env.rows.scoring import is_dealt_short
-from ohhell_env.rows.state import CHIPS
+from ohhell_env.rows.state import CHIPS, PIPS, POINTS_PENALTY
 
 PLACES, MIDDLE = 14, 6
 PASS = 4 * PLACES
-_LOW_SIDE, _HIGH_SIDE = (2 << MIDDLE) - 1, -1 << MIDDLE  # the middle card belongs to both
 _SEAT, _SEAT_SUIT = (MAX_PLAYERS,), (MAX_PLAYERS, 4)
 
 LAYOUT = Layout(
@@ -50,9 +50,14 @@ def layout(rules: object) -> Layout:
 
 
 @kernel
+def _first_place(rules: Struct) -> int:
+    return int(min(max(MIDDLE - rules.middle_rank, 0), PLACES - rules.num_ranks))
+
+
+@kernel
 def by_place(rules: Struct, cards: int, suit: int) -> int:
     """The cards of one suit as 14 bits."""
-    return int((cards >> suit * rules.num_ranks & below(rules.num_ranks)) << (MIDDLE - rules.middle_rank))
+    return int((cards >> suit * rules.num_ranks & below(rules.num_ranks)) << _first_place(rules))
 
 
 @kernel
@@ -78,7 +83,7 @@ def to_absolute(rules: Struct, state: Struct, action: int) -> int:
     if action == PASS:
         return int(rules.num_cards)
     suit = suit_order(rules, state, state.hands[state.player])[action // PLACES]
-    rank = action % PLACES - MIDDLE + rules.middle_rank
+    rank = action % PLACES - _first_place(rules)
     return int(suit * rules.num_ranks + rank) if 0 <= rank < rules.num_ranks else NONE
 
 
@@ -87,7 +92,7 @@ def from_absolute(rules: Struct, state: Struct, action: int) -> int:
     order = suit_order(rules, state, state.hands[state.player])
     for slot in range(4):
         if contains(rules.suit_cards[order[slot]], action):
-            return int(slot * PLACES + action % rules.num_ranks + MIDDLE - rules.middle_rank)
+            return int(slot * PLACES + action % rules.num_ranks + _first_place(rules))
     return PASS
 
 
@@ -96,6 +101,7 @@ def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) ->
     hand, legal = state.hands[seat], legal_for(state, seat)
     order = suit_order(rules, state, hand)
     put_zeros(out, AT.passed_low, _SIZE)
+    middle = _first_place(rules) + rules.middle_rank  # its card belongs to both sides
     own = unseen = playable = allowed = 0
     for slot in range(4):
         suit = order[slot]
@@ -107,9 +113,9 @@ def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) ->
             other, cell = seat_after(rules, seat, place), 4 * place + slot
             passed = by_place(rules, state.passed_on[other] & state.playable, suit)
             played = by_place(rules, state.played_by[other], suit)
-            out[AT.passed_low + cell] = passed & _LOW_SIDE != 0
-            out[AT.passed_high + cell] = passed & _HIGH_SIDE != 0
-            out[AT.opened + cell] = contains(played, MIDDLE)
+            out[AT.passed_low + cell] = passed & below(middle + 1) != 0
+            out[AT.passed_high + cell] = passed >> middle != 0
+            out[AT.opened + cell] = contains(played, middle)
             out[AT.played + cell] = squash(count(played), 2)
     put_bits(out, AT.hand, own, PASS)
     put_bits(out, AT.unseen, unseen, PASS)
@@ -126,5 +132,5 @@ def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) ->
     out[AT.stock] = (rules.stock_size - state.drawn) / 32
     out[AT.pass_streak] = squash(state.pass_streak, rules.num_players)
     out[AT.free_pass] = rules.free_pass
-    out[AT.free_pass + 1] = may_pass_freely(rules, state.pass_streak)
-    out[AT.scoring + rules.scoring] = 1
+    out[AT.free_pass + 1] = has_a_choice(rules, state, seat)
+    out[AT.scoring + (POINTS_PENALTY if rules.scoring == PIPS else rules.scoring)] = 1  # the nearest that it has

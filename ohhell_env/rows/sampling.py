@@ -1,14 +1,19 @@
 """Whole states that a seat cannot tell from the one it is in."""
 
+from typing import TypeAlias
+
 import numpy as np
 
 from ohhell_env.core.sampling import Plan, deal_unseen, plan_deals
 from ohhell_env.core.state import seat_after
 from ohhell_env.kernels.compile import Struct, allocating_kernel, kernel
-from ohhell_env.kernels.intrinsics import copy_struct, count
+from ohhell_env.kernels.intrinsics import copy_struct, count, lowest
 from ohhell_env.kernels.random import derive
+from ohhell_env.rows import limited_passes, stock
+from ohhell_env.rows.history import passes_by_choice
 from ohhell_env.rows.play import legal_moves
-from ohhell_env.rows.stock import StockPlan, deal_with_stock, plan_stock
+
+RowPlan: TypeAlias = tuple[Plan, stock.StockPlan, limited_passes.PassPlan]
 
 
 @kernel
@@ -19,7 +24,7 @@ def _starter_holds_opener(rules: Struct, view: Struct) -> bool:
 
 
 @allocating_kernel
-def plan_samples(rules: Struct, view: Struct) -> tuple[Plan, StockPlan]:
+def plan_samples(rules: Struct, view: Struct) -> RowPlan:
     """The slow half of sampling, done once for any number of samples."""
     unseen = rules.deck & ~view.laid & ~view.hands[view.viewer]
     needs, lacks = np.zeros(rules.num_players, np.int64), np.zeros(rules.num_players, np.int64)
@@ -27,20 +32,57 @@ def plan_samples(rules: Struct, view: Struct) -> tuple[Plan, StockPlan]:
     for seat in range(rules.num_players):
         if seat != view.viewer:
             needs[seat] = view.cards_left[seat] - (count(opener) if seat == view.starter else 0)
-            lacks[seat] = 0 if rules.stock_size else view.passed_on[seat]
-    return plan_deals(unseen & ~opener, needs, lacks), plan_stock(rules, view)
+            lacks[seat] = 0 if rules.stock_size else view.passed_on[seat] | _past_the_limit(rules, view, seat)
+    return (
+        plan_deals(unseen & ~opener, needs, lacks),
+        stock.plan_stock(rules, view),
+        limited_passes.plan_passes(rules, view),
+    )
 
 
 @kernel
-def sample(rules: Struct, view: Struct, plan: tuple[Plan, StockPlan], key: int, state: Struct) -> None:
+def _past_the_limit(rules: Struct, view: Struct, seat: int) -> int:
+    """The cards with which the seat would have made too many passes by choice.
+
+    A card fits until it is laid, so the one that has fitted longest decides for a whole hand.
+    """
+    lacks, cards = 0, view.playable if 0 < rules.free_passes < view.passes[seat] else 0
+    while cards:
+        card, cards = 1 << lowest(cards), cards & (cards - 1)
+        lacks |= card * (passes_by_choice(rules, view, seat, view.played_by[seat] | card) > rules.free_passes)
+    return lacks
+
+
+@kernel
+def sample(rules: Struct, view: Struct, plan: RowPlan, key: int, state: Struct) -> None:
     copy_struct(view, state)
     state.viewer = 0
     state.stream = derive(key, 0)
     if rules.stock_size:
-        deal_with_stock(rules, view, plan[1], derive(key, 1), state)
+        _deal_with_stock(rules, view, plan, derive(key, 1), state)
     else:
         if _starter_holds_opener(rules, view):
             state.hands[view.starter] |= rules.opener
         deal_unseen(plan[0], derive(key, 1), state.hands)
+    for seat in range(rules.num_players if rules.free_passes else 0):
+        state.chosen_passes[seat] = passes_by_choice(rules, state, seat, state.hands[seat] | state.played_by[seat])
     if not state.round_is_over:
         state.legal = legal_moves(rules, state)
+
+
+@kernel
+def _deal_with_stock(rules: Struct, view: Struct, plan: RowPlan, key: int, state: Struct) -> None:
+    """Deals until the opening card lies where the start of the round says. That takes a few tries."""
+    rival_started = view.starter != view.viewer
+    opened_with_it = rules.opener != 0 and view.turn_of[lowest(rules.opener)] == 1
+    was_dealt_it = rival_started and (view.starter == view.dealer or opened_with_it)
+    may_hold_it = was_dealt_it or (rival_started and view.turns == 0)
+    attempt = 0
+    while True:
+        if len(plan[2].events):
+            dealt = limited_passes.place_cards(rules, view, plan[2], derive(key, attempt), state)
+        else:
+            dealt = stock.place_cards(rules, view, plan[1], derive(key, attempt), state)
+        if may_hold_it if dealt & rules.opener else not was_dealt_it:
+            return
+        attempt += 1

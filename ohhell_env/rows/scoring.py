@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from ohhell_env.core.rules import Rules
 from ohhell_env.core.state import close_round, has_reached_target, places_after, seat_after
 from ohhell_env.kernels.compile import Struct, kernel
-from ohhell_env.rows.state import CHIPS, POINTS_PENALTY, WINS
+from ohhell_env.kernels.intrinsics import lowest
+from ohhell_env.rows.state import CHIPS, PIPS, POINTS_PENALTY, WINS
 
 GOING_OUT = 5  # points for emptying your hand
 
@@ -23,6 +24,16 @@ def is_dealt_short(rules: Struct, dealer: int, seat: int) -> bool:
 
 
 @kernel
+def _pips(rules: Struct, cards: int) -> int:
+    """The sum of the cards' places in their rows, from 1."""
+    pips = 0
+    while cards:
+        pips += lowest(cards) % rules.num_ranks + 1
+        cards &= cards - 1
+    return pips
+
+
+@kernel
 def finish_round(rules: Struct, state: Struct, winner: int) -> None:
     cards_left = pot = 0
     for seat in range(rules.num_players):
@@ -33,9 +44,11 @@ def finish_round(rules: Struct, state: Struct, winner: int) -> None:
             pot -= state.points[seat]
         elif rules.scoring == POINTS_PENALTY:
             state.points[seat] = -state.cards_left[seat]
+        elif rules.scoring == PIPS:
+            state.points[seat] = -_pips(rules, state.hands[seat])
     if rules.scoring == CHIPS:
         state.points[winner] += pot
-    else:
+    elif rules.scoring != PIPS:
         state.points[winner] = 1 if rules.scoring == WINS else GOING_OUT + cards_left
     close_round(rules, state)
     state.is_over = rules.single_round or has_reached_target(rules, state) or state.round + 1 == rules.num_rounds

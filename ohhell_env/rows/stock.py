@@ -15,11 +15,12 @@ from ohhell_env.core.state import NONE
 from ohhell_env.kernels.bits import below, contains
 from ohhell_env.kernels.compile import Array, Struct, allocating_kernel, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
-from ohhell_env.kernels.random import derive, draw_fraction, draw_member
+from ohhell_env.kernels.random import draw_fraction, draw_member
+from ohhell_env.rows.history import card_of_turn
 from ohhell_env.rows.play import may_pass_freely, playable_after
 from ohhell_env.rows.state import MAX_STOCK, TWO_PLAYER_HAND
 
-_DEALT = ((1 << TWO_PLAYER_HAND) - 1) << MAX_STOCK  # slot i is stock[i]; the dealt cards come after
+DEALT = ((1 << TWO_PLAYER_HAND) - 1) << MAX_STOCK  # slot i is stock[i]; the dealt cards come after
 _CARD, _FILLED, _FRESH, _IS_LATE = range(4)
 
 
@@ -40,14 +41,6 @@ def plan_stock(rules: Struct, view: Struct) -> StockPlan:
 
 
 @kernel
-def _card_of_turn(rules: Struct, view: Struct, turn: int) -> int:
-    for card in range(rules.num_cards):
-        if view.turn_of[card] == turn:
-            return card
-    return NONE
-
-
-@kernel
 def _note(row: Array, card: int, filled: int, fresh: int, passed_on: int) -> None:
     row[_CARD], row[_FILLED], row[_FRESH], row[_IS_LATE] = card, filled, fresh, contains(passed_on, card)
 
@@ -55,10 +48,10 @@ def _note(row: Array, card: int, filled: int, fresh: int, passed_on: int) -> Non
 @kernel
 def _list_cards(rules: Struct, view: Struct, unseen: int, cards: Array) -> None:
     """Replays the round: the rival's cards in the order laid, then the unseen ones."""
-    filled, fresh, passed_on = _DEALT, 0, 0
+    filled, fresh, passed_on = DEALT, 0, 0
     laid, playable, streak, drawn, listed = 0, rules.middles, 0, 0, 0
     for turn in range(view.turns):
-        card = _card_of_turn(rules, view, turn + 1)
+        card = card_of_turn(rules, view, turn + 1)
         is_rival = (view.starter + turn) % 2 != view.viewer
         if card != NONE:
             if is_rival:
@@ -107,7 +100,7 @@ def _count_ways(plan: StockPlan) -> None:
 
 
 @kernel
-def _place_cards(rules: Struct, view: Struct, plan: StockPlan, key: int, state: Struct) -> int:
+def place_cards(rules: Struct, view: Struct, plan: StockPlan, key: int, state: Struct) -> int:
     """Fills the rival's hand and the stock. Returns the cards that the rival was dealt."""
     used = dealt = hand = 0
     for index in range(len(plan.cards)):
@@ -125,18 +118,3 @@ def _place_cards(rules: Struct, view: Struct, plan: StockPlan, key: int, state: 
             hand |= 1 << card
     state.hands[1 - view.viewer] = hand & ~view.laid
     return dealt
-
-
-@kernel
-def deal_with_stock(rules: Struct, view: Struct, plan: StockPlan, key: int, state: Struct) -> None:
-    """Deals until the opening card lies where the start of the round says. That takes a few tries."""
-    rival_started = view.starter != view.viewer
-    opened_with_it = rules.opener != 0 and view.turn_of[lowest(rules.opener)] == 1
-    was_dealt_it = rival_started and (view.starter == view.dealer or opened_with_it)
-    may_hold_it = was_dealt_it or (rival_started and view.turns == 0)
-    attempt = 0
-    while True:
-        holds_it = _place_cards(rules, view, plan, derive(key, attempt), state) & rules.opener != 0
-        if may_hold_it if holds_it else not was_dealt_it:
-            return
-        attempt += 1

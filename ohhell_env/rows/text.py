@@ -5,7 +5,7 @@ from ohhell_env.core.rules import deck_of, struct_of
 from ohhell_env.core.text import hand_text, heading, seat_label, turn_line
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.text import columns
-from ohhell_env.rows.options import RowRules, opener_of, stock_size
+from ohhell_env.rows.options import RowRules, stock_size
 from ohhell_env.rows.view import RowView
 
 
@@ -18,7 +18,7 @@ def view_text(view: RowView) -> str:
     lines = [heading(view) + stock, *columns(seats), "Rows:", *columns(rows)]
     if latest := view.history[-view.rules.num_players :]:
         lines.append("Latest: " + ", ".join(f"{move} (seat {seat})" for seat, move in latest))
-    return "\n".join([*lines, turn_line(view, "play")])
+    return "\n".join([*lines, turn_line(view)])
 
 
 def why_illegal(rules: RowRules, states: Array, action: int) -> str:
@@ -28,7 +28,9 @@ def why_illegal(rules: RowRules, states: Array, action: int) -> str:
     if not is_pass and not int(state.hands[state.player]) >> action & 1:
         return "that card is not in the hand"
     if state.turns == 0 and state.legal == struct_of(rules)[0].opener:
-        return f"the round must open with {opener_of(rules)}"
+        return f"the round must open with {rules.opening_card}"
+    if is_pass and rules.free_pass and state.pass_streak < rules.num_players:
+        return f"you have no free pass left (free_passes={rules.free_passes}), so you must play if you can"
     if is_pass:
         return ("everyone has passed, so " if rules.free_pass else "") + "you must play if you can"
-    return f"a card must be a {opener_of(rules)[:-1]}, or the next one up or down an open row"
+    return f"a card must be a {rules.opening_card[:-1]}, or the next one up or down an open row"

@@ -22,6 +22,7 @@ def fill_view(rules: Struct, state: Struct, seat: int, view: Struct) -> None:
     hide_from(view, seat)
     for other in range(rules.num_players):
         view.hands[other] *= other == seat
+        view.chosen_passes[other] *= other == seat
     for index in range(rules.stock_size):
         if not was_drawn_by(state, index, seat):
             view.stock[index] = NONE

@@ -8,8 +8,6 @@ from ohhell_env.plumbing.text import columns
 from ohhell_env.tricks.options import TrickRules
 from ohhell_env.tricks.view import TrickView, has_bid
 
-_VERBS = {"trump": "name trump", "bidding": "bid"}
-
 
 def view_text(view: TrickView) -> str:
     trump = "no trump" if view.trump is None else f"{SUIT_NAMES[view.trump]} are trump"
@@ -29,7 +27,7 @@ def view_text(view: TrickView) -> str:
         lines.append(f"Last trick: {_plays_text(view.last_trick)}; won by seat {view.leader}")
     if view.table:
         lines.append(f"On the table: {_plays_text(view.history[-len(view.table) :])}")
-    return "\n".join([*lines, turn_line(view, _VERBS.get(view.phase, "play"))])
+    return "\n".join([*lines, turn_line(view)])
 
 
 def _plays_text(plays: list[tuple[int, str]]) -> str:

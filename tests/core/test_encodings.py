@@ -4,13 +4,25 @@ import numpy as np
 from hypothesis import example, given, settings
 
 import ohhell_env as oh
-from reference import row_features, trick_features
+from ohhell_env.tricks.options import sizes_dealt
+from reference import row_features, trick_features, wizard_features
+from reference.tricks import FORMULAS
 from setups import ENCODINGS, Setup, any_setups, seeds
 from walks import finished, sampled_seats
 
-FEATURES = {"tricks": trick_features, "rows": row_features}
+FEATURES = {"tricks": trick_features, "rows": row_features, "wizard": wizard_features}
 ON_FOREHEADS = Setup("oh_hell", {"forehead": True, "bidding": "hidden", "hand_sizes": [1, 1, 2]})
 WITH_A_SHOWN_CARD = Setup("pocha", {"hand_sizes": [10]})
+WITH_MANY_WIZARDS = Setup(
+    "wizard",
+    {
+        "num_suits": 2,
+        "ranks_per_suit": 2,
+        "hand_sizes": [1, 3, 2, 1],
+        "forehead": True,
+        "full_deal_trump": "dealer_card",
+    },
+)
 
 
 def shortened(setup):
@@ -21,6 +33,8 @@ def shortened(setup):
 @given(any_setups, seeds)
 @example(ON_FOREHEADS, 0)
 @example(WITH_A_SHOWN_CARD, 0)
+@example(WITH_MANY_WIZARDS, 0)
+@example(WITH_MANY_WIZARDS, 1)
 def test_every_field_is_what_the_reference_works_out(setup, seed):
     features = FEATURES[setup.rules.family]
     layouts = {encoding: oh.env(setup.rules, encoding=encoding).layout for encoding in ENCODINGS}
@@ -39,6 +53,7 @@ def test_every_field_is_what_the_reference_works_out(setup, seed):
 @settings(max_examples=40)
 @given(any_setups, seeds)
 @example(ON_FOREHEADS, 0)
+@example(WITH_MANY_WIZARDS, 0)
 def test_relative_action_ids_name_the_moves_in_their_slots(setup, seed):
     env = oh.env(setup.rules, encoding="relative")
     env.reset(seed=seed)
@@ -60,14 +75,14 @@ def test_relative_action_ids_name_the_moves_in_their_slots(setup, seed):
 @given(any_setups, seeds)
 def test_the_cards_played_can_be_read_back_in_order_from_the_absolute_encoding(setup, seed):
     rules = setup.rules
-    layout, scale = oh.env(rules).layout, 64 if rules.family == "tricks" else 1024
+    layout, scale = oh.env(rules).layout, 1024 if rules.family == "rows" else 64
     for game, _, seat in sampled_seats(setup, seed, count=5):
         fields = layout.split(game.observe(seat))
         plays = {
             int(fields["turn"][card] * scale): ((seat + place) % rules.num_players, rules.moves[card])
             for place, card in zip(*fields["played_by"].nonzero(), strict=True)
         }
-        seen = [move for move in game.view(seat).history if not move[1].startswith("bid")]
+        seen = [move for move in game.view(seat).history if not move[1].startswith(("bid", "trump"))]
         assert plays == {turn: move for turn, move in enumerate(seen, 1) if move[1] != "pass"}
 
 
@@ -104,7 +119,7 @@ def test_rotating_the_table_changes_nothing(setup, seed):
 @settings(max_examples=25)
 @given(any_setups, seeds)
 def test_renaming_the_suits_changes_nothing_in_the_relative_encoding(setup, seed):
-    if setup.rules.family == "tricks":
+    if isinstance(setup.rules, oh.TrickRules):
         rules = setup.but(num_suits=4, trump="turned", double_suit=None, forehead=False, episode="round").rules
     else:
         rules = setup.but(opening="any", episode="round").rules
@@ -114,8 +129,8 @@ def test_renaming_the_suits_changes_nothing_in_the_relative_encoding(setup, seed
     def renamed(part):
         if isinstance(part, list):
             return [renamed(each) for each in part]
-        is_card = isinstance(part, str) and part[0] not in "bp"
-        return part.translate(next_suit) if is_card else part
+        has_a_suit = isinstance(part, str) and part[0] not in "bp"
+        return part[:-1] + part[-1].translate(next_suit) if has_a_suit else part
 
     deal = {key: renamed(part) for key, part in game.deals[0].items()}
     assert np.array_equal(
@@ -130,9 +145,12 @@ def test_a_round_looks_the_same_alone_and_in_a_match_in_the_relative_encoding(se
     rules = setup.but(episode="match").rules
     game = finished(oh.Game(rules, seed=seed))
     alone, last = rules.replace(episode="round"), game.sheet[-1]
-    if rules.family == "tricks":
-        trump = "turned" if rules.trump == "turned" else [last.trump]
-        alone = alone.replace(hand_sizes=[last.hand_size], trump=trump)
+    if isinstance(rules, oh.TrickRules):
+        trump = "turned" if "turned" in game.deals[-1] else [last.trump]
+        sizes = (
+            sizes_dealt(rules) if rules.scoring in tuple(FORMULAS) else [last.hand_size]
+        )  # they set its coefficients
+        alone = alone.replace(hand_sizes=sorted(sizes), trump=trump)
     moves = [move for _, move in game.view(0).history]
     assert np.array_equal(
         replayed_observations(rules, game.deals, moves_of(game), "relative")[-len(moves) :],
@@ -143,5 +161,5 @@ def test_a_round_looks_the_same_alone_and_in_a_match_in_the_relative_encoding(se
 @given(any_setups)
 @settings(max_examples=20)
 def test_the_relative_layout_is_the_same_for_a_whole_family(setup):
-    plainest = "oh_hell" if setup.rules.family == "tricks" else "cinquillo"
+    plainest = {"tricks": "oh_hell", "rows": "cinquillo", "wizard": "wizard"}[setup.rules.family]
     assert oh.env(setup.rules, encoding="relative").layout == oh.env(plainest, encoding="relative").layout

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import example, given, settings
 
 from reference.cards import of_suit
-from setups import TABLE_SIZES, Setup, row_setups, seeds, trick_setups
+from setups import TABLE_SIZES, Setup, row_setups, seeds, trick_setups, wizard_setups
 from walks import paired_positions
 
 
 def trick_view(round, seat):
     return {
-        "phase": "over" if round.is_over else "bidding" if round.is_bidding else "playing",
+        "phase": round.phase,
         "hand_size": round.size,
         "trump": round.trump,
         "turned": round.turned,
@@ -59,7 +59,7 @@ def in_deck_order(match, cards):
 def assert_same_view(game, match, seat):
     round, view = match.round, game.view(seat)
     known = [in_deck_order(match, round.cards_known_to(seat, other)) for other in match.seats]
-    expected = (trick_view if game.rules.family == "tricks" else row_view)(round, seat) | {
+    expected = (row_view if game.rules.family == "rows" else trick_view)(round, seat) | {
         "seat": seat,
         "dealer": round.dealer,
         "round": len(match.rounds) - 1,
@@ -87,7 +87,7 @@ def assert_same_match(setup, seed):
             assert game.scores == match.scores
             assert game.winners == (match.leaders if match.is_over else [])
 
-    result = trick_result if game.rules.family == "tricks" else row_result
+    result = row_result if game.rules.family == "rows" else trick_result
     assert [asdict(line) for line in game.sheet] == [
         {"dealer": round.dealer, "points": [round.points(seat) for seat in match.seats], **result(round)}
         for round in match.rounds
@@ -115,7 +115,13 @@ def test_trick_games_under_any_options(setup, seed):
     assert_same_match(setup, seed)
 
 
-@settings(max_examples=40)
+@settings(max_examples=50)
+@given(wizard_setups, seeds)
+def test_wizard_under_any_options(setup, seed):
+    assert_same_match(setup, seed)
+
+
+@settings(max_examples=60)
 @given(row_setups(), seeds)
 @example(Setup("cinquillo", {"target_score": 40}), 0)
 @example(Setup("fan_tan", {"target_score": 30, "num_players": 3}), 0)

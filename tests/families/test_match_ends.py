@@ -35,3 +35,20 @@ def test_a_tie_that_never_breaks_is_shared_after_twenty_one_card_rounds(tie_brea
     game = finished(oh.Game("pocha", seed=0, hand_sizes=[3, 2], scoring=no_points, tie_break=tie_break))
     assert [line.hand_size for line in game.sheet] == [3, 2] + [1] * (rounds - 2)
     assert game.winners == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("preset", ["oh_hell", "pocha", "wizard"])
+def test_a_trick_game_ends_with_the_round_in_which_somebody_reaches_the_target(preset):
+    game = finished(oh.Game(preset, seed=0, scoring="per_trick", target_score=30))
+    before = [score - points for score, points in zip(game.scores, game.sheet[-1].points, strict=True)]
+    assert max(before) < 30 <= max(game.scores)
+    assert len(game.sheet) < game.rules.num_rounds
+
+
+def test_a_trick_game_ends_with_its_schedule_if_nobody_reaches_the_target():
+    assert len(finished(oh.Game("oh_hell", seed=0, hand_sizes=[2, 1], target_score=1000)).sheet) == 2
+
+
+def test_a_tie_at_the_target_is_shared():
+    game = finished(oh.Game("pocha", seed=0, scoring="hand_size", target_score=3))
+    assert (len(game.sheet), game.winners) == (2, [0, 1, 2, 3])

@@ -22,6 +22,7 @@ SETUPS = {preset: Setup(preset, {}) for preset in TABLE_SIZES} | {
     "podrida_doubled": Setup("podrida", {"num_players": 3, "hand_sizes": [17, 5], "double_suit": "S", "trump": ["S"]}),
     "sevens_for_two": Setup("sevens", {"num_players": 2, "free_pass": True, "ace_high": True}),
     "fan_tan_for_seven": Setup("fan_tan", {"num_players": 7, "num_rounds": 2}),
+    "wizard_tiny": Setup("wizard", {"num_players": 3, "num_suits": 2, "ranks_per_suit": 2, "schedule": "down_up"}),
 }
 
 

@@ -1,6 +1,6 @@
 """Every field of the row games' two encodings, worked out from a reference match."""
 
-from reference.cards import of_suit, rank
+from reference.cards import of_suit, rank, suit
 from reference.features import for_seven_seats, marks, seats_from, squash
 
 
@@ -35,9 +35,10 @@ def absolute(match, seat):
 
 
 def places(match, letter):
-    """A suit's cards over 14 places, with the five or the seven at place 6."""
-    row = [None] * (6 - match.row.index(rank(match.opener))) + of_suit(match.deck, letter)
-    return row + [None] * (14 - len(row))
+    """A suit's cards over 14 places, with the rank that opens as near to place 6 as it can be."""
+    cards = of_suit(match.deck, letter)
+    rows = [[None] * gap + cards + [None] * (14 - len(cards) - gap) for gap in range(15 - len(cards))]
+    return min(rows, key=lambda row: abs(row.index(rank(match.opener) + letter) - 6))
 
 
 def suit_slots(match, seat):
@@ -62,7 +63,7 @@ def relative(match, seat):
     rows = [places(match, letter) for letter in suit_slots(match, seat)]
     grid = [card for row in rows for card in row]
     hand, fitting = round.hands[seat], match.fitting(round.table)
-    sizes = match.dealt_sizes(round.dealer)
+    sizes, middle = match.dealt_sizes(round.dealer), places(match, suit(match.opener)).index(match.opener)
 
     def passed_on(other, cards):
         return any(card in fitting and card in round.last_forced_pass[other] for card in cards)
@@ -74,9 +75,9 @@ def relative(match, seat):
         "hand": marks(grid, hand),
         "unseen": marks(grid, [card for card in match.deck if card not in hand + round.table]),
         "playable": marks(grid, fitting),
-        "passed_low": by_seat_and_suit(lambda other, row: passed_on(other, row[:7])),
-        "passed_high": by_seat_and_suit(lambda other, row: passed_on(other, row[6:])),
-        "opened": by_seat_and_suit(lambda other, row: row[6] in laid_by(round, other)),
+        "passed_low": by_seat_and_suit(lambda other, row: passed_on(other, row[: middle + 1])),
+        "passed_high": by_seat_and_suit(lambda other, row: passed_on(other, row[middle:])),
+        "opened": by_seat_and_suit(lambda other, row: row[middle] in laid_by(round, other)),
         "played": by_seat_and_suit(lambda other, row: squash(sum(marks(row, laid_by(round, other))), 2)),
         "seated": for_seven_seats([1 for _ in seats]),
         "cards_left": for_seven_seats([squash(len(round.hands[other]), 4) for other in seats]),
@@ -85,6 +86,8 @@ def relative(match, seat):
         "double_ante": for_seven_seats([match.scoring == "chips" and sizes[other] < max(sizes) for other in seats]),
         "stock": [len(round.stock) / 32],
         "pass_streak": [squash(round.passes_in_a_row, match.num_players)],
-        "free_pass": [match.free_pass, round.may_pass_freely],
-        "scoring": marks(["points", "points_penalty", "chips", "wins"], [match.scoring]),
+        "free_pass": [match.free_pass and match.free_passes != 0, round.has_a_choice(seat)],
+        "scoring": marks(
+            ["points", "points_penalty", "chips", "wins"], [match.scoring.replace("pips", "points_penalty")]
+        ),
     }

@@ -16,12 +16,14 @@ class RowMatch(Match):
             self.suits, self.row, self.opener = SPANISH_SUITS, SPANISH_ROW, "5o"
         else:
             self.suits, self.row, self.opener = FRENCH_SUITS, FRENCH_ROW, "7D"
+        self.opener = options.get("opening_card", self.opener)
         if options.get("ace_high"):
             self.row = [*self.row[1:], self.row[0]]
         self.deck = [rank + suit for suit in self.suits for rank in self.row]
         self.opening = options.get("opening", "any" if preset == "fan_tan" else "card")
         self.scoring = options.get("scoring", "chips" if preset == "fan_tan" else "points")
         self.free_pass = options.get("free_pass", False)
+        self.free_passes = options.get("free_passes")
         self.target_score = options.get("target_score")
         self.num_rounds = options.get("num_rounds", MOST_ROUNDS_TO_A_TARGET if self.target_score else num_players)
 
@@ -55,6 +57,7 @@ class RowRound:
         self.stock = list(stock)
         self.table = []
         self.passes = [0 for _ in match.seats]
+        self.passes_by_choice = [0 for _ in match.seats]
         self.passes_in_a_row = 0
         self.history = []  # (seat, move)
         self.dealt = [list(hand) for hand in hands]
@@ -73,13 +76,17 @@ class RowRound:
 
     @property
     def may_pass_freely(self):
-        return self.match.free_pass and self.passes_in_a_row < self.match.num_players
+        """As far as everyone can tell."""
+        return self.match.free_pass and self.match.free_passes != 0 and self.passes_in_a_row < self.match.num_players
+
+    def has_a_choice(self, seat):
+        return self.may_pass_freely and self.passes_by_choice[seat] != self.match.free_passes
 
     def legal_moves(self):
         if self.opens_with_the_card and not self.table:
             return [self.match.opener]
         cards = [card for card in self.match.fitting(self.table) if card in self.hands[self.player]]
-        return [*cards, "pass"] if self.may_pass_freely or not cards else cards
+        return [*cards, "pass"] if self.has_a_choice(self.player) or not cards else cards
 
     def play(self, move):
         seat = self.player
@@ -88,6 +95,7 @@ class RowRound:
         if move == "pass":
             if not self.may_pass_freely:
                 self.last_forced_pass[seat] = self.match.fitting(self.table)
+            self.passes_by_choice[seat] += any(card in self.hands[seat] for card in self.match.fitting(self.table))
             self.passes[seat] += 1
             self.passes_in_a_row += 1
             if self.stock:
@@ -106,6 +114,8 @@ class RowRound:
         scoring, has_won = self.match.scoring, not self.hands[seat]
         if scoring == "wins":
             return 1 if has_won else 0
+        if scoring == "pips":
+            return -sum(self.match.row.index(rank(card)) + 1 for card in self.hands[seat])
         if scoring == "chips":
             pot = sum(self.chips_paid(other) for other in self.match.seats)
             return (pot if has_won else 0) - self.chips_paid(seat)

@@ -1,5 +1,7 @@
 """Every field of the trick games' two encodings, worked out from a reference match."""
 
+import math
+
 from reference.cards import of_suit, suit
 from reference.features import for_seven_seats, marks, seats_from, squash
 
@@ -17,7 +19,15 @@ COEFFICIENTS = {
     "penalty": (10, 1, 0, 0, 0, -1),
     "squared": (10, 0, 1, 0, 0, 0),
     "pocha": (10, 5, 0, 0, 0, -5),
+    "wizard": (20, 10, 0, 0, 0, -10),
 }
+
+
+def coefficients(scoring):
+    """Those nearest to a formula are left open here, and have tests of their own."""
+    if isinstance(scoring, str):
+        return COEFFICIENTS.get(scoring, [math.nan] * 6)
+    return [scoring[name] for name in COEFFICIENT_NAMES]
 
 
 def plays(round):
@@ -113,6 +123,8 @@ def _relative_cards(match, seat):
     played = {other: played_by(round, other) for other in seats}
 
     def height(card):
+        if card in match.suitless:
+            return 1
         return 1 - len(round.beating(of_suit(living, suit(card)), [card])) / 13
 
     def is_void(other, letter):
@@ -131,7 +143,7 @@ def _relative_cards(match, seat):
         "hand": marks(grid, hand),
         "unseen": marks(grid, unseen),
         "beating": marks(grid, beating),
-        "led": marks(slots, [suit(card) for card in table[:1]]),
+        "led": marks(slots, [round.suit_led(table)]),
         "length": [squash(len(of_suit(hand, letter)), 3) for letter in slots],
         "unseen_length": [len(of_suit(unseen, letter)) / 13 for letter in slots],
         "void": by_seat_and_suit(is_void),
@@ -176,13 +188,11 @@ def _relative_seats(match, seat):
 
 def _relative_rules(match):
     round = match.round
-    made, *others = (
-        COEFFICIENTS[match.scoring] if isinstance(match.scoring, str) else map(match.scoring.get, COEFFICIENT_NAMES)
-    )
+    made, *others = coefficients(match.scoring)
     duties = [match.must_head, match.must_trump, match.must_head and match.head_after_ruff]
     return {
         "no_trump": [round.trump is None],
-        "play_rules": [match.hook, match.hidden, round.is_on_foreheads, *duties],
+        "play_rules": [round.is_hook_on, match.hidden, round.is_on_foreheads, *duties],
         "doubling": [
             round.trump is not None and round.trump == match.double_suit,
             match.sweep_bonus and round.size >= 5,

@@ -14,10 +14,22 @@ SCORINGS = {
     "penalty": lambda b, t, d: -d if d else 10 + b,
     "squared": lambda b, t, d: 0 if d else 10 + b * b,
     "pocha": lambda b, t, d: -5 * d if d else 10 + 5 * b,
+    "wizard": lambda b, t, d: -10 * d if d else 20 + 10 * b,
+}
+# The same with the hand size n.
+FORMULAS = {
+    "10 + bid if off == 0 else -off ** 2": lambda b, t, d, n: -d * d if d else 10 + b,
+    "(5 + hand_size if bid == 0 else 10 + bid) if off == 0 else 0": lambda b, t, d, n: (
+        0 if d else 10 + b if b else 5 + n
+    ),
+    "(hand_size + bid) * (tricks == bid)": lambda b, t, d, n: 0 if d else n + b,
+    "max(tricks // 2, 1) - min(abs(bid - tricks), 3)": lambda b, t, d, n: (t // 2 or 1) - (d if d < 3 else 3),
 }
 
 
 class TrickMatch(Match):
+    suitless = ()
+
     def __init__(self, preset, num_players=4, episode="match", **options):
         super().__init__(num_players, episode)
         like_pocha = preset in ("pocha", "podrida")
@@ -25,13 +37,16 @@ class TrickMatch(Match):
         suits, ranks = FRENCH_SUITS, FRENCH_FROM_THE_TOP
         if preset == "pocha":
             suits, ranks = SPANISH_SUITS, SPANISH_FROM_THE_TOP
+            if not options.get("high_three", True):
+                ranks = ["1", "12", "11", "10", "7", "6", "5", "4", "3", "2"]
         usual_ranks = 9 if preset == "pocha" and num_players in (3, 6) else len(ranks)
         self.suits = suits[: options.get("num_suits", 4)]
         self.ranks_from_the_top = ranks[: options.get("ranks_per_suit", usual_ranks)]
         self.deck = [rank + suit for suit in self.suits for rank in reversed(self.ranks_from_the_top)]
+        self.deck += self.suitless
 
         largest = len(self.deck) // num_players
-        if not like_pocha:
+        if preset in ("oh_hell", "oh_hell_short"):
             leaving_a_card_to_turn = max(1, (len(self.deck) - 1) // num_players)
             largest = min(7 if preset == "oh_hell_short" else 10, leaving_a_card_to_turn)
         schedule = options.get("schedule", "pocha" if like_pocha else "down_up")
@@ -41,6 +56,8 @@ class TrickMatch(Match):
         self.full_deal_trump = options.get("full_deal_trump", "dealer_card" if like_pocha else "none")
         self.hidden = options.get("bidding") == "hidden"
         self.hook = options.get("hook", True) and not self.hidden
+        self.hook_from = options.get("hook_from", 1)
+        self.target_score = options.get("target_score")
         self.forehead = options.get("forehead", False)
         self.must_head = options.get("must_head", like_pocha)
         self.must_trump = options.get("must_trump", like_pocha)
@@ -62,6 +79,8 @@ class TrickMatch(Match):
         }[schedule]
 
     def has_had_its_last_round(self):
+        if self.target_score is not None and max(self.scores) >= self.target_score:
+            return True
         extra_rounds = len(self.rounds) - len(self.hand_sizes)
         if extra_rounds < 0:
             return False
@@ -73,8 +92,10 @@ class TrickMatch(Match):
     def strength(self, card):
         return -self.ranks_from_the_top.index(rank(card))
 
-    def points_for(self, bid, taken):
+    def points_for(self, bid, taken, size):
         difference = abs(taken - bid)
+        if isinstance(self.scoring, str) and self.scoring in FORMULAS:
+            return FORMULAS[self.scoring](bid, taken, difference, size)
         if isinstance(self.scoring, str):
             return SCORINGS[self.scoring](bid, taken, difference)
         c = self.scoring
@@ -98,9 +119,9 @@ class TrickRound:
         dealt = [card for hand in hands for card in hand]
         assert [len(hand) for hand in hands] == [self.size] * match.num_players
         assert len(set(dealt)) == len(dealt) and set(dealt) <= set(match.deck)
-        if match.trump != "turned":
+        named = "turned" if match.trump == "turned" else match.trump[number % len(match.trump)]
+        if named != "turned":
             assert turned is None
-            named = match.trump[number % len(match.trump)]
             self.trump = None if named == "none" else named
         elif len(dealt) < len(match.deck):
             assert turned in match.deck and turned not in dealt
@@ -111,6 +132,14 @@ class TrickRound:
         else:
             assert turned is None
             self.trump = None
+
+    @property
+    def phase(self):
+        return "over" if self.is_over else "bidding" if self.is_bidding else "playing"
+
+    @property
+    def is_hook_on(self):
+        return self.match.hook and self.size >= self.match.hook_from
 
     @property
     def is_bidding(self):
@@ -137,12 +166,12 @@ class TrickRound:
 
     def is_hooked(self, bid):
         others = sum(other for other in self.bids if other is not None)
-        return self.match.hook and self.player == self.dealer and others + bid == self.size
+        return self.is_hook_on and self.player == self.dealer and others + bid == self.size
 
     def legal_cards(self, hand, table):
         if not table:
             return list(hand)
-        match, led = self.match, suit(table[0])
+        match, led = self.match, self.suit_led(table)
         following = of_suit(hand, led)
         if following:
             trumped = led != self.trump and of_suit(table, self.trump)
@@ -152,6 +181,9 @@ class TrickRound:
         if match.must_trump:
             return self.beating(of_suit(hand, self.trump), of_suit(table, self.trump)) or list(hand)
         return list(hand)
+
+    def suit_led(self, table):
+        return suit(table[0]) if table else None
 
     def beating(self, cards, rivals):
         strength = self.match.strength
@@ -178,7 +210,7 @@ class TrickRound:
 
     def points(self, seat):
         match, bid = self.match, self.bids[seat]
-        points = match.points_for(bid, self.taken[seat])
+        points = match.points_for(bid, self.taken[seat], self.size)
         if self.trump is not None and self.trump == match.double_suit:
             points *= 2
         if match.sweep_bonus and bid == self.taken[seat] == self.size >= 5:
@@ -194,7 +226,11 @@ class TrickRound:
         return None if self.match.hidden and self.is_bidding and bidder != seat else self.bids[bidder]
 
     def history_known_to(self, seat):
-        return [(mover, move) for mover, move in self.history if self.bid_known_to(seat, mover) is not None]
+        return [
+            (mover, move)
+            for mover, move in self.history
+            if not move.startswith("bid") or self.bid_known_to(seat, mover) is not None
+        ]
 
     def knowledge_of(self, seat):
         """Equal for two positions exactly when the seat cannot tell them apart."""

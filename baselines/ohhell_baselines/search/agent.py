@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ohhell_baselines.scripted.agents import HEURISTIC
 from ohhell_baselines.scripted.policy import SeededAgent, run_policy
-from ohhell_baselines.search import rows, tricks
+from ohhell_baselines.search import rows, tricks, wizard
 from ohhell_env import Opinion, Rules, View, Views
 from ohhell_env.agents.agent import checked_view
 from ohhell_env.core.rules import struct_of
@@ -23,7 +23,7 @@ DROP_BEHIND = 2.0  # standard errors behind the leader at which a move leaves th
 DOUBT = 0.5  # standard errors taken off each move's gain over the heuristic's, since the best of several is lucky
 
 Numbers = NDArray[np.float64]
-SEARCHES = {"tricks": tricks.SEARCH, "rows": rows.SEARCH}
+SEARCHES = {"tricks": tricks.SEARCH, "rows": rows.SEARCH, "wizard": wizard.SEARCH}
 
 
 class SearchAgent(SeededAgent):

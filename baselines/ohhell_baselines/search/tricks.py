@@ -1,10 +1,13 @@
 """Search in the trick games, which favours the deals that explain the bids."""
 
+from collections.abc import Callable
+
+from ohhell_baselines.scripted.policy import Policy
 from ohhell_baselines.scripted.tricks import heuristic
 from ohhell_baselines.scripted.tricks.bidding import choose_bid
 from ohhell_baselines.scripted.tricks.coefficients import coefficients_for
 from ohhell_baselines.scripted.tricks.counting import distinct_moves
-from ohhell_baselines.search.rollouts import Search, make_rollouts
+from ohhell_baselines.search.rollouts import Rollouts, Search, make_rollouts
 from ohhell_env.core.sampling import Plan
 from ohhell_env.core.state import ROUND_START
 from ohhell_env.kernels.bits import contains
@@ -20,44 +23,64 @@ DEALS_PER_SAMPLE = 8  # judging a deal costs far less than playing it out
 ONE_TRICK_OFF = 0.15  # how likely a bid is, beside the heuristic's own, for each trick between them
 
 
+def make_trick_rollouts(
+    sample: Callable[[Struct, Struct, Plan, int, Struct], None],
+    open_like: Callable[[Struct, Struct, Struct], None],
+    likely_bid: Callable[[Struct, Struct], int],
+    policy: Policy,
+    play: Callable[[Struct, Struct, int], None],
+) -> Rollouts:
+    """`open_like` takes a state whose hands are filled to where a deal stood before its first bid."""
+
+    @kernel
+    def replay_bidding(rules: Struct, view: Struct, deal: Struct, replay: Struct, seen: Struct) -> float:
+        """How well the deal explains the bids that are known. Those still hidden are set to suit their hands."""
+        copy_struct(deal, replay)
+        clear_struct(replay, ROUND_START)
+        replay.stage, replay.hand_size = deal.stage, deal.hand_size
+        for seat in range(rules.num_players):
+            replay.hands[seat] = deal.hands[seat] | deal.played_by[seat]
+        open_like(rules, deal, replay)
+        fit = 1.0
+        for _ in range(count(view.bidders)):
+            seat = replay.player
+            if seat != view.viewer:
+                fill_view(rules, replay, seat, seen)
+                bid = likely_bid(rules, seen)
+                if not contains(known_bids(rules, view, view.viewer), seat):
+                    deal.bids[seat] = bid
+                fit *= ONE_TRICK_OFF ** abs(deal.bids[seat] - bid)
+            play(rules, replay, rules.num_cards + deal.bids[seat])
+        return fit
+
+    @kernel
+    def imagine(rules: Struct, view: Struct, plan: Plan, key: int, deal: Struct, spare: Array) -> float:
+        """Draws several deals and keeps one, by its fit. It stands for them all, so its weight is their sum."""
+        total = 0.0
+        for attempt in range(DEALS_PER_SAMPLE):
+            sample(rules, view, plan, derive(key, 2 * attempt), spare[0])
+            fit = replay_bidding(rules, view, spare[0], spare[1], spare[2])
+            total += fit
+            if draw_fraction(key, 2 * attempt + 1) * total < fit:
+                copy_struct(spare[0], deal)
+        return total
+
+    return make_rollouts(plan_samples, imagine, fill_view, policy, play)
+
+
 @kernel
-def moves_to_try(settings: Array, views: Array) -> int:
+def _moves_to_try(settings: Array, views: Array) -> int:
     return distinct_moves(settings[0], views[0])
 
 
 @kernel
-def _imagine(rules: Struct, view: Struct, plan: Plan, key: int, deal: Struct, spare: Array) -> float:
-    """Draws several deals and keeps one, by its fit. It stands for them all, so its weight is their sum."""
-    total = 0.0
-    for attempt in range(DEALS_PER_SAMPLE):
-        sample(rules, view, plan, derive(key, 2 * attempt), spare[0])
-        fit = _replay_bidding(rules, view, spare[0], spare[1], spare[2])
-        total += fit
-        if draw_fraction(key, 2 * attempt + 1) * total < fit:
-            copy_struct(spare[0], deal)
-    return total
+def _open_like(rules: Struct, deal: Struct, replay: Struct) -> None:
+    begin_round(rules, replay, deal.turned)
 
 
 @kernel
-def _replay_bidding(rules: Struct, view: Struct, deal: Struct, replay: Struct, seen: Struct) -> float:
-    """How well the deal explains the bids that are known. Those still hidden are set to suit their hands."""
-    copy_struct(deal, replay)
-    clear_struct(replay, ROUND_START)
-    replay.stage, replay.hand_size = deal.stage, deal.hand_size
-    for seat in range(rules.num_players):
-        replay.hands[seat] = deal.hands[seat] | deal.played_by[seat]
-    begin_round(rules, replay, deal.turned)
-    fit = 1.0
-    for _ in range(count(view.bidders)):
-        seat = replay.player
-        if seat != view.viewer:
-            fill_view(rules, replay, seat, seen)
-            likely_bid = choose_bid(rules, seen, coefficients_for(rules))
-            if not contains(known_bids(rules, view, view.viewer), seat):
-                deal.bids[seat] = likely_bid
-            fit *= ONE_TRICK_OFF ** abs(deal.bids[seat] - likely_bid)
-        play(rules, replay, rules.num_cards + deal.bids[seat])
-    return fit
+def _likely_bid(rules: Struct, view: Struct) -> int:
+    return choose_bid(rules, view, coefficients_for(rules))
 
 
-SEARCH = Search(moves_to_try, make_rollouts(plan_samples, _imagine, fill_view, heuristic.choose, play), SAMPLES)
+SEARCH = Search(_moves_to_try, make_trick_rollouts(sample, _open_like, _likely_bid, heuristic.choose, play), SAMPLES)

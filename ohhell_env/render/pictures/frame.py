@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_env.core.text import heading
+from ohhell_env.core.text import heading, task_of
 from ohhell_env.core.view import View
 from ohhell_env.games.game import Game, finished_rounds, last_points, open_view
 from ohhell_env.games.replay import end_of_round
@@ -14,7 +14,7 @@ from ohhell_env.render.pictures import rows, tricks
 from ohhell_env.render.pictures.canvas import GOLD, HEADER_HEIGHT, PALE, PLATE, WHITE, WIDTH, Canvas, seat_place
 from ohhell_env.render.pictures.shapes import lettering, panel
 
-_FAMILIES = {"tricks": tricks, "rows": rows}
+_FAMILIES = {"tricks": tricks, "rows": rows, "wizard": tricks}
 _PLATE_WIDTH = 230
 _NAME_WIDTH = 120  # leaves room for "(you)" and the score
 
@@ -62,7 +62,7 @@ def _status(view: View, names: list[str], winners: list[int]) -> str:
         return f"{names[winners[0]]} wins" if len(winners) == 1 else f"{len(winners)} seats share the win"
     if view.current_player is None:
         return "The round is over"
-    return f"{names[view.current_player]} to {'bid' if view.phase == 'bidding' else 'play'}"
+    return f"{names[view.current_player]} to {task_of(view)}"
 
 
 def _plate_place(view: View, seat: int) -> tuple[float, float]:

@@ -5,6 +5,7 @@ import functools
 from PIL import Image, ImageDraw, ImageFont
 
 from ohhell_env.render.pictures.suits import INK, suit_sign
+from ohhell_env.wizard.options import JESTERS, WIZARDS
 
 CARD_WIDTH, CARD_HEIGHT = 60, 84
 _FINE = 4  # Pillow's shapes have hard edges, so they are drawn this much larger and scaled down
@@ -36,6 +37,8 @@ def lettering(text: str, size: int, colour: str, *, bold: bool = False) -> Image
 def card_face(name: str) -> Image.Image:
     """The left strip names the card, since that is all that shows in a hand."""
     rank, suit = name[:-1].replace("T", "10"), name[-1]
+    if name in WIZARDS + JESTERS:
+        suit = "wizard" if name in WIZARDS else "jester"
     index = lettering(rank, 19, INK[suit], bold=True)
     index = index.resize((min(index.width, 18), index.height), Image.Resampling.LANCZOS)
     image = panel(CARD_WIDTH, CARD_HEIGHT, _CORNER, _PAPER, _CARD_EDGE).copy()

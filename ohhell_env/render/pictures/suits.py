@@ -1,4 +1,4 @@
-"""The eight suit signs, drawn in a square that runs from -1 to 1, with y downward."""
+"""The signs of the eight suits, the wizard and the jester, drawn in a square that runs from -1 to 1, with y downward."""
 
 import functools
 import math
@@ -10,6 +10,7 @@ Outline = list[tuple[float, float]]
 
 _BLACK, _RED, _BLUE, _GREEN, _BRONZE, _GOLD = "#1d2129", "#c62834", "#22589e", "#2c7533", "#96620a", "#f0bb3c"
 INK = {"C": _BLACK, "D": _RED, "H": _RED, "S": _BLACK, "o": _BRONZE, "c": _RED, "e": _BLUE, "b": _GREEN}
+INK |= {"wizard": _BLUE, "jester": _GREEN}
 _DRAWING_SIZE = 256  # Pillow's shapes have hard edges, so they are drawn large and scaled down
 
 
@@ -89,6 +90,16 @@ _SIGNS: dict[str, list[tuple[str, Outline]]] = {
         )
     ]
     + [("#8fc47f", _tilted(_disc(x, y, 0.08))) for x, y in ((-0.09, -0.72), (0.08, -0.38))],
+    "wizard": [
+        (_BLUE, _mirrored((0, -1), (0.55, 0.55), (1, 0.7), (0.95, 0.88), (0.4, 0.98))),
+        (_GOLD, [(0.62 * x, 0.22 + 0.62 * y) for x, y in _STAR]),
+    ],
+    "jester": [
+        (_RED, _mirrored((0, -0.8), (0.36, 0.1), (0.3, 0.6))),
+        (_GREEN, _mirrored((0, 0.4), (0.35, -0.15), (0.84, -0.35), (0.58, 0.15), (0.58, 0.7))),
+        (_BRONZE, _mirrored((0.64, 0.62), (0.64, 0.92))),
+        *((_GOLD, _disc(x, y, 0.18)) for x, y in ((-0.81, -0.38), (0, -0.8), (0.81, -0.38))),
+    ],
 }
 
 

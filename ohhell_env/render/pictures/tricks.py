@@ -17,7 +17,9 @@ def seat_note(view: TrickView, seat: int) -> str:
 
 def draw_table(canvas: Canvas, view: TrickView, last_round: TrickView | None) -> None:
     _draw_trump(canvas, view)
-    if view.phase == "bidding":
+    if view.phase == "trump":
+        canvas.write("The dealer names trump", *MIDDLE, 26)
+    elif view.phase == "bidding":
         canvas.write("Bidding", MIDDLE[0], MIDDLE[1] - 16, 26)
         if not struct_of(view.rules)[0].hidden_bids:
             total = sum(bid or 0 for bid in view.bids)
@@ -36,6 +38,8 @@ def draw_table(canvas: Canvas, view: TrickView, last_round: TrickView | None) ->
 
 def _draw_trump(canvas: Canvas, view: TrickView) -> None:
     title = "No trump" if view.trump is None else f"Trump: {SUIT_NAMES[view.trump]}"
+    if view.phase == "trump":
+        title = "Trump: to be named"
     canvas.corner(LEFT_CORNER, title, [view.turned] if view.turned else [])
     if view.trump and not view.turned:
         canvas.put(panel(64, 64, 32, WHITE), *LEFT_CORNER)

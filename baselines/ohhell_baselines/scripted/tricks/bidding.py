@@ -5,7 +5,7 @@ import math
 from ohhell_baselines.scripted.tricks.counting import unseen_cards
 from ohhell_baselines.scripted.tricks.hand_strength import judge_hand, reach_of
 from ohhell_baselines.scripted.tricks.last_card import chance_of_last_card
-from ohhell_baselines.scripted.tricks.points import expected_points, stakes_of
+from ohhell_baselines.scripted.tricks.points import Reach, expected_points, stakes_of
 from ohhell_baselines.scripted.tricks.suits import threats_over
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Struct, kernel
@@ -18,10 +18,13 @@ from ohhell_env.tricks.view import known_bids
 def choose_bid(rules: Struct, view: Struct, coefs: Struct) -> int:
     if view.hand_size == 1:
         return _bid_on_one_card(rules, view, coefs)
-    tricks = view.hand_size
-    trumps, sides = judge_hand(rules, view, coefs, threats_over(rules, view, tricks))
-    reach = reach_of(coefs, trumps, sides, view.leader == view.viewer)
+    trumps, sides = judge_hand(rules, view, coefs, threats_over(rules, view, view.hand_size))
+    return best_bid(rules, view, coefs, reach_of(coefs, trumps, sides, view.leader == view.viewer))
 
+
+@kernel
+def best_bid(rules: Struct, view: Struct, coefs: Struct, reach: Reach) -> int:
+    tricks = view.hand_size
     # Low bids before ours leave more tricks to take, and high ones fewer.
     fair_share = (tricks - (reach.fewest.mean + reach.most.mean) / 2) / (rules.num_players - 1)
     shift = coefs.bid_shift + coefs.bid_per_card * tricks + coefs.bid_per_seat * rules.num_players
@@ -46,6 +49,12 @@ def _bid_on_one_card(rules: Struct, view: Struct, coefs: Struct) -> int:
     while cards:
         chance += chance_of_last_card(rules, view, coefs, unseen, lowest(cards), view.leader) / count(possible)
         cards &= cards - 1
+    return bid_for_one_trick(rules, view, chance)
+
+
+@kernel
+def bid_for_one_trick(rules: Struct, view: Struct, chance: float) -> int:
+    """`chance` is that of taking it."""
     bid_one = chance * points_for(rules, view, 1, 1) + (1 - chance) * points_for(rules, view, 1, 0)
     bid_zero = chance * points_for(rules, view, 0, 1) + (1 - chance) * points_for(rules, view, 0, 0)
     bid = int(bid_one > bid_zero)

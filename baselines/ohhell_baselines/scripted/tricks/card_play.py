@@ -5,8 +5,8 @@ import math
 from ohhell_baselines.scripted.tricks.counting import distinct_moves, tricks_needed, unseen_cards
 from ohhell_baselines.scripted.tricks.hand_strength import combined, judge_hand, reach_of
 from ohhell_baselines.scripted.tricks.last_card import chance_of_last_card
-from ohhell_baselines.scripted.tricks.points import Stakes, expected_points, stakes_of
-from ohhell_baselines.scripted.tricks.suits import Holding, judge_suit, read_suit, threats_over
+from ohhell_baselines.scripted.tricks.points import Reach, Stakes, expected_points, stakes_of
+from ohhell_baselines.scripted.tricks.suits import judge_suit, read_suit, threats_over
 from ohhell_baselines.scripted.tricks.trick import foresee_trick
 from ohhell_env.core.state import seat_after
 from ohhell_env.kernels.compile import Struct, kernel
@@ -26,7 +26,7 @@ def choose_card(rules: Struct, view: Struct, coefs: Struct) -> int:
 def _one_of_many(rules: Struct, view: Struct, coefs: Struct, cards: int) -> int:
     hand, unseen = view.hands[view.viewer], unseen_cards(rules, view)
     threats, stakes = threats_over(rules, view, view.tricks_left - 1), stakes_of(rules, view, view.bids[view.viewer])
-    unwanted = threats.tricks - _tricks_wanted_by_others(rules, view)
+    unwanted = threats.tricks - tricks_wanted_by_others(rules, view)
     yet_to_play = 1 - count(view.table) / (rules.num_players - 1)
     all_trumps, all_sides = judge_hand(rules, view, coefs, threats)
 
@@ -47,14 +47,15 @@ def _one_of_many(rules: Struct, view: Struct, coefs: Struct, cards: int) -> int:
             for wins in range(2):
                 share = chance if wins else 1 - chance
                 if share > 0:
-                    worth += share * _points_after(view, coefs, stakes, unwanted, trumps, sides, wins)
+                    reach = reach_of(coefs, trumps, sides, wins == 1)
+                    worth += share * points_after(view, coefs, stakes, unwanted, reach, wins)
             if worth > best_worth:
                 best, best_worth = card, worth
     return int(best)
 
 
 @kernel
-def _tricks_wanted_by_others(rules: Struct, view: Struct) -> int:
+def tricks_wanted_by_others(rules: Struct, view: Struct) -> int:
     wanted = 0
     for seat in range(rules.num_players):
         if seat != view.viewer:
@@ -63,14 +64,11 @@ def _tricks_wanted_by_others(rules: Struct, view: Struct) -> int:
 
 
 @kernel
-def _points_after(
-    view: Struct, coefs: Struct, stakes: Stakes, unwanted: int, trumps: Holding, sides: Holding, wins: int
-) -> float:
+def points_after(view: Struct, coefs: Struct, stakes: Stakes, unwanted: int, reach: Reach, wins: int) -> float:
     """What the cards kept promise once this trick is won or lost. Tricks that nobody wants tend to come our way."""
-    tricks, reach = view.tricks_left - 1, reach_of(coefs, trumps, sides, wins == 1)
     shift = coefs.shift_unwanted * (unwanted - (reach.fewest.mean + reach.most.mean) / 2)
     shift += coefs.shift_lost * (1 - wins)
-    return expected_points(coefs, stakes, tricks_needed(view, view.viewer) - wins, tricks, reach, shift)
+    return expected_points(coefs, stakes, tricks_needed(view, view.viewer) - wins, view.tricks_left - 1, reach, shift)
 
 
 @kernel

@@ -9,7 +9,7 @@ import numpy as np
 from ohhell_env.core.state import struct_dtype
 from ohhell_env.kernels.compile import Struct, kernel
 
-_TABLE = {
+TABLE = {
     # trick.py: how often a seat overtakes, by whether its bid is lost, just made, or still needs tricks.
     "lost_overtakes": (0.55, 0.39),  # when it can
     "made_overtakes": (0.17, 0.12),
@@ -79,9 +79,7 @@ _TABLE = {
     "shift_unwanted": (0.62, 0.30),  # for each trick that nobody wants
     "shift_lost": (0.68, 0.75),  # when the trick on the table goes to another seat
 }
-_COEFFICIENTS = np.array(
-    list(zip(*_TABLE.values(), strict=True)), struct_dtype([(name, np.float64) for name in _TABLE])
-)
+_COEFFICIENTS = np.array(list(zip(*TABLE.values(), strict=True)), struct_dtype([(name, np.float64) for name in TABLE]))
 
 
 @kernel

@@ -6,8 +6,10 @@ import numpy as np
 
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import count, deposit, extract
+from ohhell_env.plumbing.limits import MAX_CARDS
 
-_CHOOSE = np.array([[math.comb(cards, drawn) for cards in range(53)] for drawn in range(53)], np.float32)
+_SIZES = range(MAX_CARDS + 1)
+_CHOOSE = np.array([[math.comb(cards, drawn) for cards in _SIZES] for drawn in _SIZES], np.float32)
 
 
 @kernel

@@ -11,12 +11,13 @@ RUFFS = 3  # the best card of a side suit counts as if this many more tricks wer
 
 @kernel
 def choose(rules: Struct, view: Struct, key: int) -> int:
-    return int(rules.num_cards + _bid(rules, view)) if view.bidding else _card(rules, view)
+    if view.bidding:
+        return int(rules.num_cards + nearest_bid(view, likely_tricks(rules, view, view.hands[view.viewer])))
+    return choose_card(rules, view, view.legal)
 
 
 @kernel
-def _bid(rules: Struct, view: Struct) -> int:
-    tricks = _likely_tricks(rules, view)
+def nearest_bid(view: Struct, tricks: float) -> int:
     nearest = lowest(view.legal)
     for bid in range(view.hand_size + 1):
         if contains(view.legal, bid) and abs(bid - tricks) < abs(nearest - tricks):
@@ -25,9 +26,8 @@ def _bid(rules: Struct, view: Struct) -> int:
 
 
 @kernel
-def _likely_tricks(rules: Struct, view: Struct) -> float:
-    hand = cards = view.hands[view.viewer]
-    others = rules.deck & ~hand & ~view.gone
+def likely_tricks(rules: Struct, view: Struct, cards: int) -> float:
+    others = rules.deck & ~view.hands[view.viewer] & ~view.gone
     leads = view.hand_size - (view.leader != view.viewer)  # its chances to be led
     side_card, tricks = leads / (view.hand_size + (RUFFS if view.trumps else 0)), 0.0
     while cards:
@@ -43,18 +43,18 @@ def _likely_tricks(rules: Struct, view: Struct) -> float:
 
 
 @kernel
-def _card(rules: Struct, view: Struct) -> int:
-    winners, losers = view.legal & view.beating, view.legal & ~view.beating
+def choose_card(rules: Struct, view: Struct, cards: int) -> int:
+    winners, losers = cards & view.beating, cards & ~view.beating
     is_last = count(view.table) == rules.num_players - 1
     if tricks_needed(view, view.viewer) > 0:
         if not view.table:
-            return _strongest(rules, view, view.legal)
+            return _strongest(rules, view, cards)
         if winners and not is_last and winners & view.led:
             return _strongest(rules, view, winners)
         return _weakest(rules, view, winners or losers)
     if view.table and (losers or is_last):
         return _strongest(rules, view, losers or winners)
-    return _weakest(rules, view, view.legal)
+    return _weakest(rules, view, cards)
 
 
 @kernel

@@ -16,13 +16,13 @@ def chance_of_last_card(rules: Struct, view: Struct, coefs: Struct, unseen: int,
         if seat != view.viewer:
             sets_the_suit = seat == leader and not contains(view.trumps, card)
             is_harmless = chance_to_lack(view, unseen, seat, 1, beating | other_suits if sets_the_suit else beating)
-            odds = _odds_of_strength(rules, view, coefs, seat, sets_the_suit)
+            odds = odds_of_strength(rules, view, coefs, seat, sets_the_suit)
             chance *= is_harmless / (is_harmless + odds * (1 - is_harmless))
     return chance
 
 
 @kernel
-def _odds_of_strength(rules: Struct, view: Struct, coefs: Struct, seat: int, sets_the_suit: bool) -> float:
+def odds_of_strength(rules: Struct, view: Struct, coefs: Struct, seat: int, sets_the_suit: bool) -> float:
     """By how much the seat's bid multiplies the odds that its card is the better one."""
     if not contains(known_bids(rules, view, view.viewer), seat):
         return 1.0

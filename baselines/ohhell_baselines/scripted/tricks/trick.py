@@ -11,21 +11,21 @@ from ohhell_env.tricks.play import cards_beating
 def foresee_trick(rules: Struct, view: Struct, coefs: Struct, unseen: int, card: int) -> tuple[float, float]:
     """The chance that this card takes the trick, and the harm that the trick does to whoever else takes it."""
     if view.table and not contains(view.beating, card):
-        chance, harm, beating = 0.0, _harm_of_a_trick(view, coefs, view.winner), view.beating
+        chance, harm, beating = 0.0, harm_of_a_trick(view, coefs, view.winner), view.beating
     else:
         chance, harm, beating = 1.0, 0.0, cards_beating(rules, view, card)
     led = view.led or rules.suit_cards[rules.suit_of[card]]
     seat = seat_after(rules, view.viewer, 1)
     while seat != view.leader:
-        overtakes = _chance_to_overtake(rules, view, coefs, unseen, seat, led, beating)
+        overtakes = chance_to_overtake(rules, view, coefs, unseen, seat, led, beating)
         chance *= 1 - overtakes
-        harm += overtakes * (_harm_of_a_trick(view, coefs, seat) - harm)
+        harm += overtakes * (harm_of_a_trick(view, coefs, seat) - harm)
         seat = seat_after(rules, seat, 1)
     return chance, harm / (rules.num_players - 1)  # a margin counts each opponent in part
 
 
 @kernel
-def _harm_of_a_trick(view: Struct, coefs: Struct, seat: int) -> float:
+def harm_of_a_trick(view: Struct, coefs: Struct, seat: int) -> float:
     """A trick spoils a bid that is just made, and saves one that needs every trick."""
     need = tricks_needed(view, seat)
     if need == 0:
@@ -34,7 +34,7 @@ def _harm_of_a_trick(view: Struct, coefs: Struct, seat: int) -> float:
 
 
 @kernel
-def _chance_to_overtake(
+def chance_to_overtake(
     rules: Struct, view: Struct, coefs: Struct, unseen: int, seat: int, led: int, beating: int
 ) -> float:
     """A seat beats the best card when the rules leave it no choice, or when it can and wants to."""

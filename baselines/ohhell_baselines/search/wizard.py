@@ -1,0 +1,29 @@
+"""Search in Wizard: that of the other trick games, on Wizard's rules and its heuristic."""
+
+from ohhell_baselines.scripted.wizard import heuristic
+from ohhell_baselines.scripted.wizard.coefficients import COEFFICIENTS
+from ohhell_baselines.search.rollouts import Search
+from ohhell_baselines.search.tricks import SAMPLES, make_trick_rollouts
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.wizard.play import begin_round, play
+from ohhell_env.wizard.sampling import sample
+
+
+@kernel
+def _moves_to_try(settings: Array, views: Array) -> int:
+    return heuristic.distinct_moves(settings[0], views[0])
+
+
+@kernel
+def _open_like(rules: Struct, deal: Struct, replay: Struct) -> None:
+    begin_round(rules, replay, deal.turned)
+    if replay.naming and not deal.naming:
+        play(rules, replay, rules.first_naming + deal.trump)
+
+
+@kernel
+def _likely_bid(rules: Struct, view: Struct) -> int:
+    return heuristic.choose_bid(rules, view, COEFFICIENTS[0])
+
+
+SEARCH = Search(_moves_to_try, make_trick_rollouts(sample, _open_like, _likely_bid, heuristic.choose, play), SAMPLES)
