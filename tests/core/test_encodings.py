@@ -147,9 +147,7 @@ def test_a_round_looks_the_same_alone_and_in_a_match_in_the_relative_encoding(se
     alone, last = rules.replace(episode="round"), game.sheet[-1]
     if isinstance(rules, oh.TrickRules):
         trump = "turned" if "turned" in game.deals[-1] else [last.trump]
-        sizes = (
-            sizes_dealt(rules) if rules.scoring in tuple(FORMULAS) else [last.hand_size]
-        )  # they set its coefficients
+        sizes = sizes_dealt(rules) if rules.scoring in tuple(FORMULAS) else [last.hand_size]
         alone = alone.replace(hand_sizes=sorted(sizes), trump=trump)
     moves = [move for _, move in game.view(0).history]
     assert np.array_equal(

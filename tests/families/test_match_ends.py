@@ -19,7 +19,7 @@ def played_with_most_passes(game, most_moves):
 @settings(max_examples=40)
 @given(row_setups(), seeds)
 def test_a_round_ends_when_everyone_passes_whenever_they_may(setup, seed):
-    game = oh.Game(setup.but(free_pass=True, episode="round").rules, seed=seed)
+    game = oh.Game(setup.but(free_pass=True, free_passes=None, episode="round").rules, seed=seed)
     assert played_with_most_passes(game, most_moves=730).is_over
     assert sum(game.sheet[0].passes) > 30
     assert abs(game.observe(0)).max() <= 1

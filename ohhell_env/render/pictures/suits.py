@@ -1,4 +1,4 @@
-"""The signs of the eight suits, the wizard and the jester, drawn in a square that runs from -1 to 1, with y downward."""
+"""The signs of the suits, the wizard and the jester, drawn in a square that runs from -1 to 1, with y downward."""
 
 import functools
 import math
