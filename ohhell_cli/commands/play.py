@@ -10,7 +10,7 @@ import tyro
 from ohhell_cli.terminal.flags import GameFlag, RuleFlags
 from ohhell_env import Agent, Game, IllegalMoveError, View, load_agent
 from ohhell_env.agents.blame import checked_opinion, forget_view, legal_choice
-from ohhell_env.core.rules import checked_seat
+from ohhell_env.core.rules import checked_seat, is_a_move
 from ohhell_env.core.words import rules_in_words
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.games.replay import end_of_round
@@ -90,8 +90,6 @@ def _take_turn(game: Game, seat: int, adviser: Agent) -> None:
             raise _LeftError from None
         if not typed and len(view.legal_moves) == 1:
             typed = view.legal_moves[0]
-        elif f"bid {typed}" in game.rules.moves:
-            typed = f"bid {typed}"
         match typed.casefold():
             case "quit":
                 raise _LeftError
@@ -103,11 +101,19 @@ def _take_turn(game: Game, seat: int, adviser: Agent) -> None:
                 print(_advice(adviser, view))
             case _:
                 try:
-                    return game.step(typed)
+                    return game.step(_in_full(view, typed))
                 except IllegalMoveError as error:
                     print(str(error).replace(f"seat {seat} cannot", "You cannot", 1))
                 except ValueError:
                     print(f"{shown(typed)} is not a move of this game. {legal}")
+
+
+def _in_full(view: View, typed: str) -> str:
+    """A bid may be typed as its number, and trump as its suit."""
+    for move in (f"bid {typed}", f"trump {typed}"):
+        if is_a_move(view.rules, move):
+            return move
+    return typed
 
 
 def _advice(adviser: Agent, view: View) -> str:

@@ -34,7 +34,9 @@ def serve(
     from ohhell_cli.table.app import make_app
     from ohhell_cli.table.listening import listen, run
     from ohhell_cli.table.roster import Roster
+    from ohhell_cli.table.wording import check_is_drawn
 
     rules, seed = rules_from_flags(game, rule), seed_or_fresh(seed)
+    check_is_drawn(rules)
     with listen(host, whole_number("--port", port, 0, MAX_PORT)) as listener:
         run(make_app(rules, Roster(agents, rules), host, seed), listener, opens_browser=open)

@@ -54,7 +54,10 @@ class Form:
 
 def _shortened(rules: Rules) -> Rules:
     if isinstance(rules, TrickRules):
-        return rules.replace(max_hand=math.ceil(SHORT_SHARE * rules.max_hand))
+        try:
+            return rules.replace(max_hand=math.ceil(SHORT_SHARE * rules.max_hand))
+        except ValueError:  # a formula that holds for the given hand sizes only
+            return rules
     return rules.replace(num_rounds=1, target_score=None)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from ohhell_cli.table.position import Position
 from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.scene import scene_of
+from ohhell_cli.table.wording import check_is_drawn
 from ohhell_env import Game, Record
 from ohhell_env.plumbing.checks import whole_number
 
@@ -16,6 +17,7 @@ class Review:
 
     def __init__(self, record: Record, roster: Roster) -> None:
         game = record.game
+        check_is_drawn(game.rules)
         self._players = record.players or [""] * game.rules.num_players
         self._roster = roster
         self._adviser = functools.cache(lambda label: roster.load(label, game.rules))

@@ -220,10 +220,14 @@ def stored_rules(rules: Rules) -> dict[str, Any]:
     return {name: value for name, value in rules.to_dict().items() if name not in unused}
 
 
+def is_a_move(rules: Rules, text: str) -> bool:
+    return squeezed(text) in rules._spellings
+
+
 def action_id(rules: Rules, move: object) -> int:
     if not isinstance(move, str):
         raise TypeError(f"a move's name must be text, such as {rules.moves[0]!r}, not {shown(move)}")
-    if squeezed(move) not in rules._spellings:
+    if not is_a_move(rules, move):
         raise unknown("move", move, rules.moves)
     return rules._spellings[squeezed(move)]
 

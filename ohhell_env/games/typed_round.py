@@ -15,13 +15,14 @@ from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import Rules, action_id, checked_seat, deck_of, struct_of
 from ohhell_env.core.state import NONE
-from ohhell_env.core.view import View
+from ohhell_env.core.view import View, states_of, view_of
 from ohhell_env.games.game import Game, finished_rounds, present_state
 from ohhell_env.games.placement import Placement
 from ohhell_env.games.replay import end_of_round
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import whole_number
-from ohhell_env.rows.options import RowRules, opener_of
+from ohhell_env.rows.options import RowRules
+from ohhell_env.rows.sampling import keeps_to_the_limit
 from ohhell_env.tricks.options import TrickRules
 from ohhell_env.tricks.view import TrickView
 
@@ -66,7 +67,7 @@ class TypedRound:
             self._placement.confine(turned, self._left_over or self._dealt[dealer])
         if isinstance(rules, RowRules) and starter is not None:
             in_stock = self._left_over if starter == (dealer + 1) % rules.num_players else ()
-            self._placement.confine(action_id(rules, opener_of(rules)), [*self._dealt[starter], *in_stock])
+            self._placement.confine(action_id(rules, rules.opening_card), [*self._dealt[starter], *in_stock])
         if self._placement.cards() is None:
             cause = "must be one of the dealer's cards" if starter is None else f"does not fit seat {starter} starting"
             self._refuse(0, f"{'the turned card' if starter is None else 'the hand'} {cause}")
@@ -89,7 +90,7 @@ class TypedRound:
             raise ValueError(f"seat {self._seat} is dealt {sizes[self._seat]} cards, but hand has {own}")
         return list(sizes)
 
-    def _dealt_game(self) -> Game:
+    def _placed_deal(self) -> dict[str, Any]:
         cards, names = self._placement.cards() or [], self._rules.moves
         deal: dict[str, Any] = {"dealer": self._dealer}
         deal["hands"] = [[names[cards[place]] for place in places] for places in self._dealt]
@@ -97,13 +98,16 @@ class TypedRound:
             deal["turned"] = names[self._turned]
         if isinstance(self._rules, RowRules):
             deal["stock"] = [names[cards[place]] for place in self._left_over]
+        return deal
+
+    def _dealt_game(self, rules: Rules, deal: dict[str, Any]) -> Game:
         try:
-            return Game(self._rules, seed=0, deals=[deal], standing=self._standing)
+            return Game(rules, seed=0, deals=[deal], standing=self._standing)
         except ValueError as error:
             raise ValueError(str(error).removeprefix("deals[0]: ")) from None
 
     def played(self, history: list[Any], draws: list[int]) -> View:
-        states, actions = present_state(self._dealt_game()), []
+        states, actions = present_state(self._dealt_game(self._rules, self._placed_deal())), []
         stock, draws = iter(self._left_over), list(draws)
         self._hand = sum(1 << card for card in self._own)
         for number, move in enumerate(history, 1):
@@ -119,12 +123,30 @@ class TypedRound:
                 )
         if draws:
             self._refuse(len(history), f"drawn has {len(draws)} more cards than seat {self._seat} has drawn")
-        game = self._dealt_game()
+        game = self._dealt_game(self._rules, self._within_free_passes(self._placed_deal(), actions))
         for action in actions:
             game.step(action)
-        view = (end_of_round(game, 0) if finished_rounds(game) else game).view(self._seat)
-        self._check_nothing_is_made_up(view, history)
+        view = self._view_of(game)
+        self._check_nothing_is_made_up(view, history, [mover for mover, _ in game.history])
         return view
+
+    def _view_of(self, game: Game) -> View:
+        return (end_of_round(game, 0) if finished_rounds(game) else game).view(self._seat)
+
+    def _within_free_passes(self, deal: dict[str, Any], actions: list[int]) -> dict[str, Any]:
+        """A deal that also keeps to `free_passes`. No one move rules a card out there, so the sampler finds it."""
+        rules = self._rules
+        if not isinstance(rules, RowRules) or not struct_of(rules)[0].free_passes:
+            return deal
+        game = self._dealt_game(rules.replace(free_passes=None), deal)
+        for number, action in enumerate(actions, 1):
+            game.step(action)
+            if not keeps_to_the_limit(struct_of(rules), states_of(self._view_of(game))):
+                self._refuse(
+                    number, f"a seat has then passed by choice more often than free_passes={rules.free_passes}"
+                )
+        sample: Game = view_of(rules, states_of(self._view_of(game))).resample(seed=0)
+        return sample.deals[-1]
 
     def _has_drawn(self, states: Array) -> bool:
         drawn = sum(map(len, self._places)) - self._left_over.start
@@ -189,12 +211,11 @@ class TypedRound:
                 self._refuse(number, f"{self._rules.moves[draws[0]]} is not in the stock to be drawn")
             self._placement.confine(draws.pop(0), [place])
 
-    def _check_nothing_is_made_up(self, view: View, history: list[Any]) -> None:
+    def _check_nothing_is_made_up(self, view: View, history: list[Any], movers: list[int]) -> None:
         if not self._own and view.hand:
             raise ValueError(f"all have bid, so seat {self._seat} has seen its card: name it in hand")
-        for number, move in enumerate(history):
-            bidder = (self._dealer + 1 + number) % self._rules.num_players
-            is_hidden = isinstance(view, TrickView) and view.bids[bidder] is None
+        for number, (move, mover) in enumerate(zip(history, movers, strict=True)):
+            is_hidden = isinstance(view, TrickView) and view.bids[mover] is None
             if _is_hidden_bid(move[1] if isinstance(move, tuple | list) else move) and not is_hidden:
                 self._refuse(number + 1, f"seat {self._seat} has seen this bid, so it needs its number")
 

@@ -10,7 +10,7 @@ from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.engine.standing import checked_standing
 from ohhell_env.games.typed_round import ImpossibleMoveError, TypedRound
 from ohhell_env.plumbing.checks import as_list, shown, whole_number
-from ohhell_env.rows.options import RowRules, opener_of
+from ohhell_env.rows.options import RowRules
 from ohhell_env.tricks.options import TrickRules
 
 _MOST_MOVES = 1000  # no round has more
@@ -91,6 +91,6 @@ def _possible_starters(
         return [None]
     if named is not None:
         return [named]
-    if action_id(rules, opener_of(rules)) in hand:
+    if action_id(rules, rules.opening_card) in hand:
         return [seat]
     return [(seat - num_moves + lap) % players for lap in range(players)]

@@ -23,7 +23,7 @@ from ohhell_env.rows.stock import DEALT
 
 _ENDS = 8  # of four rows
 _NO_END = _ENDS  # the outcome of an event that gives the rival no card that fits
-_FITS, _DRAW, _LAY, _FORCED_PASS, _OPEN_PASS = range(5)
+_FITS, _FITS_UNHELD, _DRAW, _LAY, _FORCED_PASS, _OPEN_PASS = range(6)
 _EVENT = np.dtype(
     [
         ("kind", np.int64),
@@ -57,7 +57,7 @@ def _note(events: Array, index: int, kind: int, subject: int) -> int:
     """Fills in an event, and what it leaves for the next. Returns the next one's index."""
     event, following = events[index], events[index + 1]
     event.kind, event.subject = kind, subject
-    moved = 1 << subject if kind in (_FITS, _LAY) else 0
+    moved = 1 << subject if kind in (_FITS, _FITS_UNHELD, _LAY) else 0
     following.fitting, following.blanks = event.fitting ^ moved, event.blanks & ~moved
     following.hand_size = event.hand_size + (kind == _DRAW) - (kind == _LAY)
     return index + 1
@@ -70,7 +70,9 @@ def _list_events(rules: Struct, view: Struct, events: Array) -> int:
     laid, playable, streak, drawn, listed = 0, rules.middles, 0, 0, 0
     for turn in range(view.turns):
         while playable & events[listed].blanks:
-            listed = _note(events, listed, _FITS, lowest(playable & events[listed].blanks))
+            card = lowest(playable & events[listed].blanks)
+            was_not_dealt = contains(rules.opener, card) and view.turn_of[card] != 1  # or the round had opened with it
+            listed = _note(events, listed, _FITS_UNHELD if was_not_dealt else _FITS, card)
         card = card_of_turn(rules, view, turn + 1)
         if (view.starter + turn) % 2 != view.viewer:
             passing = _OPEN_PASS if may_pass_freely(rules, streak) else _FORCED_PASS
@@ -105,8 +107,9 @@ def _step(rules: Struct, event: Struct, ends: int, chosen: int, held: int, gaine
     if not 0 <= blanks_held <= blanks:
         return 0.0, 0, 0
     after = (held | 1 << gained) & below(_ENDS)
-    if event.kind == _FITS:
-        ways = blanks - blanks_held if gained == _NO_END else blanks_held * (gained == _end_of(rules, event.subject))
+    if event.kind in (_FITS, _FITS_UNHELD):
+        may_hold = event.kind == _FITS and gained == _end_of(rules, event.subject)
+        ways = blanks - blanks_held if gained == _NO_END else blanks_held * may_hold
         return ways / blanks, chosen, after
     if event.kind == _DRAW:
         ways = blanks - blanks_held if gained == _NO_END else contains(ends & ~held, gained)
@@ -153,19 +156,18 @@ def _draw_outcome(rules: Struct, plan: PassPlan, index: int, chosen: int, held: 
 
 
 @kernel
-def _fill_slot(state: Struct, slot: int, card: int) -> int:
-    """Returns the card as a set if the slot is one of those dealt."""
-    if slot >= MAX_STOCK:
-        return 1 << card
-    state.stock[slot] = card
-    return 0
+def _give(state: Struct, seat: int, slot: int, card: int) -> None:
+    """A slot is a place in the stock, or one of `DEALT`."""
+    state.hands[seat] |= 1 << card
+    if slot < MAX_STOCK:
+        state.stock[slot] = card
 
 
 @kernel
-def place_cards(rules: Struct, view: Struct, plan: PassPlan, key: int, state: Struct) -> int:
-    """Fills the rival's hand and the stock. Returns the cards that the rival was dealt."""
-    chosen = held = dealt = owned = 0
-    blank_slots = DEALT
+def deal_within_limit(rules: Struct, view: Struct, plan: PassPlan, key: int, state: Struct) -> None:
+    """Fills the rival's hand and the stock."""
+    chosen = held = 0
+    rival, blank_slots = 1 - view.viewer, DEALT
     for index in range(len(plan.events) - 1):
         event, event_key = plan.events[index], derive(key, index)
         gained, chosen, held = _draw_outcome(rules, plan, index, chosen, held, event_key)
@@ -180,16 +182,14 @@ def place_cards(rules: Struct, view: Struct, plan: PassPlan, key: int, state: St
                 cards &= cards - 1
             card = lowest(cards)
         blank_slots &= ~(1 << slot)
-        dealt, owned = dealt | _fill_slot(state, slot, card), owned | 1 << card
+        _give(state, rival, slot, card)
 
     present, last_key = plan.events[len(plan.events) - 1], derive(key, len(plan.events))
     while blank_slots:
         slot, blank_slots = lowest(blank_slots), blank_slots & (blank_slots - 1)
-        card = draw_member(last_key, slot, present.blanks & ~owned)
-        dealt, owned = dealt | _fill_slot(state, slot, card), owned | 1 << card
-    state.hands[1 - view.viewer] = owned & ~view.laid
-    left = (present.blanks | present.fitting) & ~owned
+        _give(state, rival, slot, draw_member(last_key, slot, present.blanks & ~state.hands[rival]))
+    state.hands[rival] &= ~view.laid
+    left = (present.blanks | present.fitting) & ~state.hands[rival]
     for slot in range(view.drawn, rules.stock_size):
         state.stock[slot] = draw_member(last_key, slot, left)
         left &= ~(1 << state.stock[slot])
-    return dealt

@@ -93,8 +93,3 @@ class RowRules(Rules):
 
 def stock_size(rules: Rules) -> int:
     return deck_of(rules).size - 2 * TWO_PLAYER_HAND if rules.num_players == 2 else 0
-
-
-def opener_of(rules: RowRules) -> str:
-    """The card whose rank starts every row, and which opens the round unless any may."""
-    return rules.opening_card

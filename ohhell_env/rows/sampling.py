@@ -6,14 +6,15 @@ import numpy as np
 
 from ohhell_env.core.sampling import Plan, deal_unseen, plan_deals
 from ohhell_env.core.state import seat_after
-from ohhell_env.kernels.compile import Struct, allocating_kernel, kernel
+from ohhell_env.kernels.compile import Array, Struct, allocating_kernel, kernel
 from ohhell_env.kernels.intrinsics import copy_struct, count, lowest
 from ohhell_env.kernels.random import derive
-from ohhell_env.rows import limited_passes, stock
 from ohhell_env.rows.history import passes_by_choice
+from ohhell_env.rows.limited_passes import PassPlan, deal_within_limit, plan_passes
 from ohhell_env.rows.play import legal_moves
+from ohhell_env.rows.stock import StockPlan, deal_with_stock, plan_stock
 
-RowPlan: TypeAlias = tuple[Plan, stock.StockPlan, limited_passes.PassPlan]
+RowPlan: TypeAlias = tuple[Plan, StockPlan, PassPlan]
 
 
 @kernel
@@ -33,11 +34,7 @@ def plan_samples(rules: Struct, view: Struct) -> RowPlan:
         if seat != view.viewer:
             needs[seat] = view.cards_left[seat] - (count(opener) if seat == view.starter else 0)
             lacks[seat] = 0 if rules.stock_size else view.passed_on[seat] | _past_the_limit(rules, view, seat)
-    return (
-        plan_deals(unseen & ~opener, needs, lacks),
-        stock.plan_stock(rules, view),
-        limited_passes.plan_passes(rules, view),
-    )
+    return plan_deals(unseen & ~opener, needs, lacks), plan_stock(rules, view), plan_passes(rules, view)
 
 
 @kernel
@@ -58,8 +55,10 @@ def sample(rules: Struct, view: Struct, plan: RowPlan, key: int, state: Struct) 
     copy_struct(view, state)
     state.viewer = 0
     state.stream = derive(key, 0)
-    if rules.stock_size:
-        _deal_with_stock(rules, view, plan, derive(key, 1), state)
+    if len(plan[2].events):
+        deal_within_limit(rules, view, plan[2], derive(key, 1), state)
+    elif rules.stock_size:
+        deal_with_stock(rules, view, plan[1], derive(key, 1), state)
     else:
         if _starter_holds_opener(rules, view):
             state.hands[view.starter] |= rules.opener
@@ -70,19 +69,14 @@ def sample(rules: Struct, view: Struct, plan: RowPlan, key: int, state: Struct) 
         state.legal = legal_moves(rules, state)
 
 
-@kernel
-def _deal_with_stock(rules: Struct, view: Struct, plan: RowPlan, key: int, state: Struct) -> None:
-    """Deals until the opening card lies where the start of the round says. That takes a few tries."""
-    rival_started = view.starter != view.viewer
-    opened_with_it = rules.opener != 0 and view.turn_of[lowest(rules.opener)] == 1
-    was_dealt_it = rival_started and (view.starter == view.dealer or opened_with_it)
-    may_hold_it = was_dealt_it or (rival_started and view.turns == 0)
-    attempt = 0
-    while True:
-        if len(plan[2].events):
-            dealt = limited_passes.place_cards(rules, view, plan[2], derive(key, attempt), state)
-        else:
-            dealt = stock.place_cards(rules, view, plan[1], derive(key, attempt), state)
-        if may_hold_it if dealt & rules.opener else not was_dealt_it:
-            return
-        attempt += 1
+@allocating_kernel
+def keeps_to_the_limit(settings: Array, views: Array) -> bool:
+    """Whether, in a view of a round played without `free_passes`, the other seats may all have kept to it."""
+    rules, view = settings[0], views[0]
+    deals, _, passes = plan_samples(rules, view)
+    if rules.stock_size:
+        return len(passes.events) == 0 or bool(passes.chances[0, 0, 0] > 0)
+    for seat in range(rules.num_players):
+        if passes_by_choice(rules, view, seat, view.played_by[seat]) > rules.free_passes:
+            return False
+    return bool(deals.ways[0, 0] > 0)

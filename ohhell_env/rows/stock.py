@@ -15,7 +15,7 @@ from ohhell_env.core.state import NONE
 from ohhell_env.kernels.bits import below, contains
 from ohhell_env.kernels.compile import Array, Struct, allocating_kernel, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
-from ohhell_env.kernels.random import draw_fraction, draw_member
+from ohhell_env.kernels.random import derive, draw_fraction, draw_member
 from ohhell_env.rows.history import card_of_turn
 from ohhell_env.rows.play import may_pass_freely, playable_after
 from ohhell_env.rows.state import MAX_STOCK, TWO_PLAYER_HAND
@@ -100,7 +100,7 @@ def _count_ways(plan: StockPlan) -> None:
 
 
 @kernel
-def place_cards(rules: Struct, view: Struct, plan: StockPlan, key: int, state: Struct) -> int:
+def _place_cards(rules: Struct, view: Struct, plan: StockPlan, key: int, state: Struct) -> int:
     """Fills the rival's hand and the stock. Returns the cards that the rival was dealt."""
     used = dealt = hand = 0
     for index in range(len(plan.cards)):
@@ -118,3 +118,18 @@ def place_cards(rules: Struct, view: Struct, plan: StockPlan, key: int, state: S
             hand |= 1 << card
     state.hands[1 - view.viewer] = hand & ~view.laid
     return dealt
+
+
+@kernel
+def deal_with_stock(rules: Struct, view: Struct, plan: StockPlan, key: int, state: Struct) -> None:
+    """Deals until the opening card lies where the start of the round says. That takes a few tries."""
+    rival_started = view.starter != view.viewer
+    opened_with_it = rules.opener != 0 and view.turn_of[lowest(rules.opener)] == 1
+    was_dealt_it = rival_started and (view.starter == view.dealer or opened_with_it)
+    may_hold_it = was_dealt_it or (rival_started and view.turns == 0)
+    attempt = 0
+    while True:
+        holds_it = _place_cards(rules, view, plan, derive(key, attempt), state) & rules.opener != 0
+        if may_hold_it if holds_it else not was_dealt_it:
+            return
+        attempt += 1

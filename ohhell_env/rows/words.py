@@ -2,9 +2,9 @@
 
 from ohhell_env.core.cards import SUIT_NAMES
 from ohhell_env.core.family import HouseRule, Preset, Words
-from ohhell_env.core.rules import deck_of
+from ohhell_env.core.rules import deck_of, presets_of
 from ohhell_env.core.words import deck_sentence, moves_in_words
-from ohhell_env.rows.options import RowRules, opener_of, stock_size
+from ohhell_env.rows.options import RowRules, stock_size
 from ohhell_env.rows.state import TWO_PLAYER_HAND
 from ohhell_env.rows.view import RowView
 
@@ -18,23 +18,27 @@ _SCORINGS = (
     ("points_penalty", "The winner gets 5 + the cards left; others lose theirs"),
     ("chips", "Antes, passes and cards left make the winner's pot"),
     ("wins", "The winner gets 1"),
+    ("pips", "The others lose their cards' places in the row, from 1 for the lowest"),
 )
 
 
 def house_rules(rules: RowRules) -> dict[str, HouseRule]:
-    middle, suit = opener_of(rules)[:-1], SUIT_NAMES[opener_of(rules)[-1]]
+    middle, suit = rules.opening_card[:-1], SUIT_NAMES[rules.opening_card[-1]]
+    times = {None: "", 1: ", once a round"}.get(rules.free_passes, f", {rules.free_passes} times a round")
     return {
         "scoring": HouseRule("Scoring", _SCORINGS),
         "opening": HouseRule("Opening", (("card", f"The {middle} of {suit}"), ("any", f"Any {middle}"))),
-        "free_pass": HouseRule("You may pass while able to play"),
+        "free_pass": HouseRule(f"You may pass while able to play{times}"),
         "ace_high": HouseRule("The ace lies above the king"),
     }
 
 
 def how_to_play(rules: RowRules) -> list[str]:
-    common, middle, stock = house_rules(rules), opener_of(rules)[:-1], stock_size(rules)
+    common, middle, stock = house_rules(rules), rules.opening_card[:-1], stock_size(rules)
     starter = "Whoever holds it must start with it" if rules.opening == "card" else "The player after the dealer starts"
+    is_usual = middle == presets_of(rules)[rules.preset]["opening_card"][:-1]
     lines = [
+        *[f"At this table the rows start from the {middle} instead."] * (not is_usual),
         deck_sentence(rules),
         f"Each is dealt {TWO_PLAYER_HAND} cards, and the rest are a stock." if stock else "All the cards are dealt.",
         f"On your turn, open a suit's row with its {middle}, or lay the next card at either end of an open row.",
@@ -42,7 +46,7 @@ def how_to_play(rules: RowRules) -> list[str]:
         f"{common['opening'].sentence(rules.opening)} {starter}.",
         *["If it is in the stock, the player after the dealer starts."] * (stock > 0 and rules.opening == "card"),
     ]
-    if rules.free_pass:
+    if rules.free_pass and rules.free_passes != 0:
         lines.append(f"{common['free_pass'].label}. Once all have passed in a row, whoever can play must.")
     else:
         lines.append("If you can play you must. If you cannot, pass.")

@@ -26,11 +26,11 @@ FAMILY = Family(
 
 
 @kernel
-def _still_to_come(rules: Struct, current: Struct, rounds: int) -> tuple[int, int]:
+def still_to_come(rules: Struct, current: Struct, rounds: int) -> tuple[int, int]:
     cards = 0
     for later in range(rounds):
         cards += rules.hand_sizes[current.round + 1 + later]
-    return cards, 0
+    return cards, rules.target_score
 
 
 _RELATIVE = Encoding("relative", 1, relative.layout, relative.observe, relative.to_absolute, relative.from_absolute)
@@ -38,5 +38,5 @@ register(
     FAMILY,
     Encoding("absolute", 1, absolute.layout, absolute.observe),
     _RELATIVE,
-    with_standing(_RELATIVE, _still_to_come),
+    with_standing(_RELATIVE, still_to_come),
 )

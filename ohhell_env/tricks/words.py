@@ -1,10 +1,13 @@
 """The rules of the trick games, and a round of one, in sentences."""
 
+from collections.abc import Sequence
+
 from ohhell_env.core.cards import SUIT_NAMES
 from ohhell_env.core.family import HouseRule, Preset, Words
 from ohhell_env.core.rules import deck_of
 from ohhell_env.core.words import deck_sentence, moves_in_words
-from ohhell_env.tricks.options import SCORINGS, Scoring, TrickRules
+from ohhell_env.tricks.options import TrickRules, trump_cycle
+from ohhell_env.tricks.scorings import SCORINGS, Scoring
 from ohhell_env.tricks.view import TrickView, has_bid
 
 PRESETS = {
@@ -13,6 +16,7 @@ PRESETS = {
     "pocha": Preset("Pocha", "The Spanish cousin of Oh Hell: beat the table if you can, and pay for a miss."),
     "podrida": Preset("Podrida", "Pocha with the French deck."),
 }
+_TAKING = ("Follow suit if you can. The highest trump takes the trick, or else the highest card of the suit led.",)
 
 
 def house_rules(rules: TrickRules) -> dict[str, HouseRule]:
@@ -20,13 +24,14 @@ def house_rules(rules: TrickRules) -> dict[str, HouseRule]:
     trumps = (("turned", "The suit of the turned card"), ([*suits[::-1], "none"], "Each suit in turn, then none"))
     doubled = ((None, "Never"), *((suit, f"When {SUIT_NAMES[suit]} are trump") for suit in suits))
     ties = (("shared", "Shared"), ("extra_rounds", "Played off in rounds of one card"))
+    hooked_rounds = f", in rounds of {rules.hook_from} cards or more" * (rules.hook_from > 1)
     return {
         "scoring": HouseRule("Scoring", tuple((name, _scoring(each)) for name, each in SCORINGS.items())),
         "trump": HouseRule("Trump", (*trumps, (["none"], "None"))),
         "bidding": HouseRule("Bidding", (("in_turn", "In turn"), ("hidden", "Hidden until all have bid"))),
         "double_suit": HouseRule("Double points", doubled),
         "tie_break": HouseRule("A tie for first", ties),
-        "hook": HouseRule("The dealer may not make the bids add up to the tricks"),
+        "hook": HouseRule(f"The dealer may not make the bids add up to the tricks{hooked_rounds}"),
         "must_head": HouseRule("Following suit, you must beat the best card of that suit if you can"),
         "must_trump": HouseRule("Unable to follow, you must play a winning trump if you can"),
         "forehead": HouseRule("With one card, you bid seeing every card but your own"),
@@ -34,7 +39,13 @@ def house_rules(rules: TrickRules) -> dict[str, HouseRule]:
     }
 
 
-def _scoring(scoring: Scoring) -> str:
+def _scoring(scoring: str | Scoring) -> str:
+    if isinstance(scoring, str):
+        terms = (
+            "bid is your bid, tricks those that you took, off their difference, and hand_size the cards dealt to each"
+        )
+        return _scoring(SCORINGS[scoring]) if scoring in SCORINGS else f"by the formula `{scoring}`, where {terms}"
+
     def total(*terms: tuple[int, str]) -> str:
         return " + ".join(f"{number}{unit}" for number, unit in terms if number).replace("+ -", "- ") or "nothing"
 
@@ -49,7 +60,10 @@ def _scoring(scoring: Scoring) -> str:
     return f"{made} if the bid is made, or else {missed}"
 
 
-def how_to_play(rules: TrickRules) -> list[str]:
+def how_to_play(
+    rules: TrickRules, *, cards: Sequence[str] = (), turning: Sequence[str] = (), taking: Sequence[str] = _TAKING
+) -> list[str]:
+    """A relative may say more of its cards and of the turned one, and has its own way of taking a trick."""
     deck, values, common = deck_of(rules), rules.to_dict(), house_rules(rules)
 
     def stated(*names: str) -> list[str]:
@@ -57,34 +71,38 @@ def how_to_play(rules: TrickRules) -> list[str]:
         applies = [name for name in names if values[name] and (name != "double_suit" or values[name] in deck.suits)]
         return [common[name].sentence(values[name]) for name in applies]
 
-    scoring = SCORINGS[rules.scoring] if isinstance(rules.scoring, str) else rules.scoring
     sizes = ", ".join(map(str, rules.hand_sizes))
     is_match = rules.episode == "match"
     return [
         deck_sentence(rules),
+        *cards,
         f"From low to high, the cards rank {' '.join(deck.ranks)}.",
         f"The cards dealt to each player, round by round: {sizes}." if is_match else "One round is played.",
-        *_trump(rules),
+        *_trump(rules, turning),
         "Starting after the dealer, each player bids how many tricks they will take.",
         *stated("bidding", "hook", "forehead"),
         "The player after the dealer leads the first trick, and the winner of a trick leads the next.",
-        "Follow suit if you can. The highest trump takes the trick, or else the highest card of the suit led.",
+        *taking,
         *stated("must_head"),
         *["That duty ends once the trick is trumped."] * (rules.must_head and not rules.head_after_ruff),
         *stated("must_trump"),
-        f"A round scores {_scoring(scoring)}.",
+        f"A round scores {_scoring(rules.scoring)}.",
         *stated("double_suit", "sweep_bonus"),
         "The highest total wins.",
         *stated("tie_break") * is_match,
+        *[f"The match ends at once after a round in which somebody reaches {rules.target_score} points."]
+        * (is_match and rules.target_score is not None),
     ]
 
 
-def _trump(rules: TrickRules) -> list[str]:
+def _trump(rules: TrickRules, turning: Sequence[str]) -> list[str]:
+    lines, when = [], "After the deal"
     if rules.trump != "turned":
-        return [
-            f"Trump, round by round and repeating: {', '.join(SUIT_NAMES.get(suit, suit) for suit in rules.trump)}."
-        ]
-    lines = ["After the deal a card is turned up. Its suit is trump, and it takes no part in play."]
+        listed = ", ".join(SUIT_NAMES.get(suit, suit) for suit in rules.trump)
+        lines, when = [f"Trump, round by round and repeating: {listed}."], 'Where that says "turned", after the deal'
+    if "turned" not in trump_cycle(rules):
+        return lines
+    lines += [f"{when} a card is turned up. Its suit is trump, and it takes no part in play.", *turning]
     if rules.max_hand * rules.num_players == deck_of(rules).size:
         is_shown = rules.full_deal_trump == "dealer_card"
         instead = "the dealer shows one card, whose suit is trump, and keeps it" if is_shown else "there is no trump"
@@ -93,11 +111,12 @@ def _trump(rules: TrickRules) -> list[str]:
 
 
 def round_so_far(view: TrickView) -> list[str]:
-    players, trump = view.rules.num_players, f"Trump: {SUIT_NAMES[view.trump] if view.trump else 'none'}."
-    lines = [
-        f"Cards dealt to each: {view.hand_size}.",
-        trump + (f" It was set by {view.turned}." if view.turned else ""),
-    ]
+    trump = f"Trump: {SUIT_NAMES[view.trump] if view.trump else 'none'}."
+    return round_under(view, trump + (f" It was set by {view.turned}." if view.turned else ""))
+
+
+def round_under(view: TrickView, about_trump: str) -> list[str]:
+    players, lines = view.rules.num_players, [f"Cards dealt to each: {view.hand_size}.", about_trump]
     for seat in ((view.dealer + place + 1) % players for place in range(players)):
         bid, no_bid = view.bids[seat], "has bid in secret" if has_bid(view)[seat] else "has not bid yet"
         lines.append(f"Seat {seat} {no_bid if bid is None else f'bid {bid}, and has taken {view.tricks[seat]}'}.")

@@ -3,23 +3,28 @@
 from dataclasses import replace
 
 from ohhell_env.core.family import Encoding, register
-from ohhell_env.tricks.family import FAMILY as TRICKS
-from ohhell_env.wizard import absolute, deals, options, play, relative, sampling, state, text, view
+from ohhell_env.core.match_encoding import with_standing
+from ohhell_env.tricks import family as tricks
+from ohhell_env.wizard import absolute, deals, options, play, relative, sampling, state, text, view, words
 
 FAMILY = replace(
-    TRICKS,
+    tricks.FAMILY,
     rules=options.WizardRules,
     state=state.STATE,
     start_match=play.start_match,
     next_round=play.next_round,
+    legal_moves=play.legal_moves,
     play=play.play,
     view=view.WizardView,
     sample=sampling.sample,
     fix_deal=deals.fix_deal,
     why_illegal=text.why_illegal,
+    words=words.WORDS,
 )
+_RELATIVE = Encoding("relative", 1, relative.layout, relative.observe, relative.to_absolute, relative.from_absolute)
 register(
     FAMILY,
     Encoding("absolute", 1, absolute.layout, absolute.observe),
-    Encoding("relative", 1, relative.layout, relative.observe, relative.to_absolute, relative.from_absolute),
+    _RELATIVE,
+    with_standing(_RELATIVE, tricks.still_to_come),
 )

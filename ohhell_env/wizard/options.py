@@ -15,6 +15,7 @@ from ohhell_env.wizard.state import RULES
 
 JESTERS = ("J1", "J2", "J3", "J4")
 WIZARDS = ("W1", "W2", "W3", "W4")
+DUTIES = ("must_head", "must_trump")  # which Wizard refuses
 
 _OH_HELL = presets_of(TrickRules)["oh_hell"]
 _WIZARD = {
@@ -29,8 +30,7 @@ _WIZARD = {
 _OWN_VALUES = {
     "num_players": "3 to 6",
     "max_hand": f"the largest hand: what the deck allows, {LONGEST_HAND} at most",
-    "must_head": "off only",
-    "must_trump": "off only",
+    **dict.fromkeys(DUTIES, "a duty that Wizard does not have, so false"),
 }
 
 
@@ -46,7 +46,7 @@ class WizardRules(TrickRules):
     }
 
     def _settle(self, options: dict[str, Any]) -> None:
-        for duty in ("must_head", "must_trump"):
+        for duty in DUTIES:
             if getattr(self, duty):
                 with setting(duty):
                     raise ValueError(

@@ -7,12 +7,15 @@ from ohhell_baselines.scripted.rows import greedy as row_greedy
 from ohhell_baselines.scripted.rows import heuristic as row_heuristic
 from ohhell_baselines.scripted.tricks import greedy as trick_greedy
 from ohhell_baselines.scripted.tricks import heuristic as trick_heuristic
+from ohhell_baselines.scripted.wizard import greedy as wizard_greedy
+from ohhell_baselines.scripted.wizard import heuristic as wizard_heuristic
 from ohhell_env import Opinion, Prediction, View, Views
 from ohhell_env.agents.agent import checked_view, legal_mask
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.random import draw_member
 from ohhell_env.rows.family import FAMILY as ROWS
 from ohhell_env.tricks.family import FAMILY as TRICKS
+from ohhell_env.wizard.family import FAMILY as WIZARD
 
 
 @kernel
@@ -26,7 +29,11 @@ def _show_legal_moves(rules: Struct, state: Struct, seat: int, view: Struct) -> 
     view.legal, view.first_action = state.legal, state.first_action
 
 
-_FAMILIES = {"tricks": (TRICKS, trick_greedy, trick_heuristic), "rows": (ROWS, row_greedy, row_heuristic)}
+_FAMILIES = {
+    "tricks": (TRICKS, trick_greedy, trick_heuristic),
+    "rows": (ROWS, row_greedy, row_heuristic),
+    "wizard": (WIZARD, wizard_greedy, wizard_heuristic),
+}
 _RANDOM = {name: Kernels.of(_any_legal_move, family, _show_legal_moves) for name, (family, _, _) in _FAMILIES.items()}
 _GREEDY = {name: Kernels.of(greedy.choose, family) for name, (family, greedy, _) in _FAMILIES.items()}
 _HEURISTIC = {name: Kernels.of(heuristic.choose, family) for name, (family, _, heuristic) in _FAMILIES.items()}
