@@ -26,6 +26,7 @@ from ohhell_env.tricks.options import TrickRules
 from ohhell_env.tricks.scoring import TrickResult
 from ohhell_env.tricks.scorings import Scoring
 from ohhell_env.tricks.view import TrickView
+from ohhell_env.wizard.options import WizardRules
 
 __version__ = "0.1.0"
 __all__ = [
@@ -54,6 +55,7 @@ __all__ = [
     "TrickView",
     "View",
     "Views",
+    "WizardRules",
     "env",
     "load_agent",
     "make_rules",

@@ -9,6 +9,7 @@ from ohhell_env.records.record import Record
 from ohhell_env.rows.options import RowRules
 from ohhell_env.tricks.options import TrickRules
 from ohhell_env.tricks.scorings import Scoring
+from ohhell_env.wizard.options import WizardRules
 
 MOVED: dict[str, tuple[type, ...]] = {
     "ohhell_env._game": (Game,),
@@ -24,5 +25,5 @@ def keep_pickles_loading() -> None:
     for name, classes in MOVED.items():
         module = sys.modules[name] = ModuleType(name)
         vars(module).update({moved.__name__: moved for moved in classes})
-    for stored in (Game, Record, RowRules, TrickRules, Scoring):
+    for stored in (Game, Record, RowRules, TrickRules, WizardRules, Scoring):
         stored.__module__ = "ohhell_env"

@@ -3,11 +3,11 @@
 import functools
 import re
 
-from ohhell_env.core.cards import SUIT_NAMES, squeezed
+from ohhell_env.core.cards import SUIT_NAMES
 from ohhell_env.core.errors import NoMoveError
 from ohhell_env.core.family import family_of
 from ohhell_env.core.lone import legal_actions
-from ohhell_env.core.rules import Rules, action_id, deck_of
+from ohhell_env.core.rules import Rules, action_id, deck_of, is_a_move
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import shown
 
@@ -40,7 +40,8 @@ def _mentions(rules: Rules) -> re.Pattern[str]:
         else:
             verb, _, what = name.partition(" ")
             word = _NUMBER_WORDS.get(what) or SUIT_NAMES.get(what)
-            spellings.append(f"{verb}(?:ding)?(?: of| is|:)? ?(?:{what}|{word})" if what else name)
+            gap = " ?" if what.isdigit() else " "  # "trumps" does not name spades
+            spellings.append(f"{verb}(?:ding)?(?: of| is|:)?{gap}(?:{what}|{word})" if what else name)
         patterns.append(f"({'|'.join(spellings)})")
     return re.compile(rf"(?<!\w)(?<!\d[.-])(?:{'|'.join(patterns)})(?!\w|\.\d)", re.IGNORECASE)
 
@@ -48,8 +49,8 @@ def _mentions(rules: Rules) -> re.Pattern[str]:
 def _moves_in(rules: Rules, text: str) -> list[int]:
     """The different moves that a piece of text names, and does not rule out."""
     bare = text.strip().strip(_QUOTES)
-    for typed in (bare, f"bid {bare}"):
-        if len(bare) < 20 and squeezed(typed) in map(squeezed, (*rules.moves, *deck_of(rules).spellings)):
+    for typed in (bare, f"bid {bare}", f"trump {bare}"):
+        if len(bare) < 20 and is_a_move(rules, typed):
             return [action_id(rules, typed)]
     found = _mentions(rules).finditer(_RULED_OUT.sub(" ", text))
     return list(dict.fromkeys((match.lastindex or 0) - 1 for match in found))
