@@ -55,7 +55,7 @@ def checked_scoring(value: object, hand_sizes: frozenset[int]) -> str | Scoring:
         value = Scoring(**value)
     if isinstance(value, Scoring):
         return next((name for name, known in SCORINGS.items() if known == value), value)
-    if not isinstance(value, str) or _is_meant_as_a_name(value):
+    if not isinstance(value, str) or _is_meant_as_a_name(tidied(value)):
         return one_of("scoring", value, SCORINGS)
     formula = tidied(value)
     tabulate(formula, hand_sizes)
@@ -64,7 +64,6 @@ def checked_scoring(value: object, hand_sizes: frozenset[int]) -> str | Scoring:
 
 def _is_meant_as_a_name(text: str) -> bool:
     """Words that hold no variable, or nearly spell a name. Also what a file would read as a number or a switch."""
-    text = " ".join(text.casefold().split())
     if not isinstance(typed(text), str):
         return True
     if not re.fullmatch(r"([^\W\d][\w -]*)?", text):

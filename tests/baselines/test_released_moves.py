@@ -17,6 +17,7 @@ from ohhell_baselines import evaluate
 FOLDER = Path(__file__).parents[1] / "samples" / "moves"
 AGENTS = ("greedy", "heuristic", "search", "neural")
 TABLES = {preset: oh.make_rules(preset) for preset in oh.PRESETS} | {
+    "wizard": oh.make_rules("wizard", hand_sizes=[1, 2, 3, 4, 5, 6, 15]),
     "oh_hell_blind": oh.make_rules("oh_hell", num_players=7, hand_sizes=[1, 7, 1], bidding="hidden", forehead=True),
     "pocha_for_three": oh.make_rules("pocha", num_players=3, hand_sizes=[12, 5], double_suit="o", sweep_bonus=True),
     "sevens_for_two": oh.make_rules("sevens", num_players=2, free_pass=True, ace_high=True),

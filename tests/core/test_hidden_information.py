@@ -81,6 +81,16 @@ def test_your_card_on_your_forehead_changes_nothing_until_all_have_bid():
     assert [game.view(0).hand for game in games] == [["AS"], ["AH"], ["2D"], ["TC"]]
 
 
+def test_whether_a_pass_was_by_choice_is_hidden():
+    game = oh.Game("sevens", seed=0, free_pass=True, free_passes=1)
+    seat, passer = game.current_player, (game.current_player + 1) % 4
+    for move in ("7D", "pass", "pass", "pass"):
+        game.step(move)
+    twins = [redealt(game, seat, seed) for seed in range(40)]
+    assert {bool(set(twin.hand(passer)) & set(game.view(seat).playable)) for twin in twins} == {False, True}
+    assert all(everything_shown(twin, seat) == everything_shown(game, seat) for twin in twins)
+
+
 def test_hidden_bids_change_nothing_for_the_others_until_all_have_bid():
     low, high = (oh.Game("pocha", bidding="hidden", hand_sizes=[5], seed=0) for _ in range(2))
     first = low.current_player

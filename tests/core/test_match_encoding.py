@@ -28,6 +28,7 @@ def test_it_begins_as_relative_does_and_has_the_same_actions(setup):
         ({"game": "oh_hell"}, 15, 3, 8 + 9 + 10, [0, 0, 0]),
         ({"game": "oh_hell"}, 18, 0, 0, [0, 0, 0]),
         ({"game": "oh_hell", "episode": "round"}, 0, 0, 0, [0, 0, 0]),
+        ({"game": "wizard", "target_score": 50}, 17, 2, 19 + 20, [30 / 50, 40 / 60, 0.5]),
         ({"game": "sevens", "target_score": 50, "num_rounds": 5}, 1, 3, 3 * 17, [30 / 50, 40 / 60, 0.5]),
     ],
 )

@@ -25,6 +25,14 @@ LISTABLE = {
     "forced passes": (Setup("cinquillo", {"episode": "round"}), [(1, 35), (53, 37), (86, 36)]),
     "uneven hands": (Setup("fan_tan", {"num_players": 5, "episode": "round"}), [(1, 51), (13, 56), (20, 55)]),
     "free passes": (Setup("cinquillo", {"free_pass": True, "episode": "round"}), [(7, 129), (11, 119), (15, 62)]),
+    "a limit on free passes": (
+        Setup("cinquillo", {"free_pass": True, "free_passes": 2, "episode": "round"}),
+        [(2, 41), (5, 49), (6, 45), (9, 45)],
+    ),
+    "wizards and jesters, which show no void": (
+        Setup("wizard", SMALL | {"num_suits": 2, "ranks_per_suit": 3, "hand_sizes": [4]}),
+        [(1, 9), (17, 9), (31, 10), (37, 9)],
+    ),
 }
 SAMPLES_PER_WORLD = 25
 
@@ -179,6 +187,42 @@ def test_with_a_stock_each_card_lies_in_each_place_as_often_as_it_should(options
         assert set(seen) == set(expected), card
         if len(expected) > 1:
             assert_fits([(seen[at], count) for at, count in expected.items()], len(expected) - 1)
+
+
+def keeps_the_rules(setup, game):
+    match = setup.reference(game.deals[0])
+    for _, move in game.history:
+        if move not in match.round.legal_moves():
+            return False
+        match.play(move)
+    return True
+
+
+@pytest.mark.parametrize(
+    ("options", "seed", "seat"),
+    [
+        ({"free_passes": 1}, 14, 0),
+        ({"free_passes": 3, "opening_card": "11c"}, 3, 1),
+        ({"free_passes": 3, "opening_card": "11c"}, 6, 0),
+    ],
+)
+def test_with_a_stock_and_a_limit_on_free_passes_samples_are_the_unlimited_ones_that_keep_to_it(options, seed, seat):
+    setup = Setup("cinquillo", {"num_players": 2, "episode": "round", "free_pass": True} | options)
+    game = next(islice(positions(oh.Game(setup.rules, seed=seed), seed), 18, None))
+    unlimited = oh.Game(setup.but(free_passes=None).rules, deals=game.deals)
+    for _, move in game.history:
+        unlimited.step(move)
+    drawn = [unlimited.resample(seat, number) for number in range(2000)]
+    kept = [sample for sample in drawn if keeps_the_rules(setup, sample)]
+    assert 250 < len(kept) < 1000
+    samples = [game.resample(seat, 2000 + number) for number in range(len(kept))]
+    assert all(keeps_the_rules(setup, sample) for sample in samples)
+
+    places = [[places_in_a_two_player_deal(each.deals[0], range(12)) for each in group] for group in (kept, samples)]
+    for card in places[0][0]:
+        theirs, ours = (Counter(deal[card] for deal in group) for group in places)
+        if len(both := theirs + ours) > 1:
+            assert_fits([(seen[at], both[at] / 2) for seen in (theirs, ours) for at in both], len(both) - 1)
 
 
 def test_whoever_is_first_to_move_is_known_to_hold_the_opening_card():

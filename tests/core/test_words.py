@@ -13,6 +13,19 @@ from walks import sampled_seats
 
 HANDS = "9H AS TH | 4H 4C 5C | KH 2H 2D"
 LEADING, BIDDING = trick_view(HANDS, "7S", "1 0 1"), trick_view(HANDS, "7S", "")
+NAMING = trick_view("W1 AS | 4H J1 | KH 2D", "W2", "", "wizard")
+
+
+def test_a_prompt_for_wizard_has_its_own_rules_and_the_choice_of_trump():
+    prompt = NAMING.describe()
+    assert "The first wizard takes the trick" in prompt and "Follow suit if you can." not in prompt
+    assert "W2 was turned, so the dealer is to name trump." in prompt and "Trump: none" not in prompt
+
+
+def test_the_words_have_a_formula_and_a_list_of_trumps():
+    words = " ".join(rules_in_words(oh.make_rules(scoring="bid - off ** 2", trump=["turned", "S", "none"])))
+    assert "A round scores by the formula `bid - off ** 2`, where" in words
+    assert 'repeating: turned, spades, none. Where that says "turned", after the deal a card is turned up.' in words
 
 
 def test_a_prompt_has_the_rules_the_standing_the_round_and_the_moves():
@@ -49,12 +62,18 @@ CHANGES = {
         "ranks_per_suit": 12, "trump": ["S"], "full_deal_trump": "dealer_card", "hook": False, "bidding": "hidden",
         "forehead": True, "must_head": False, "must_trump": True, "head_after_ruff": False, "double_suit": "H",
         "scoring": oh.Scoring(missed=-3), "sweep_bonus": True, "tie_break": "extra_rounds",
+        "hook_from": 3, "target_score": 100, "high_three": False,
     },
     "sevens": {
         "num_players": 2, "num_rounds": 9, "target_score": 50, "episode": "round", "opening": "any", "free_pass": True,
-        "ace_high": True, "scoring": "chips",
+        "ace_high": True, "scoring": "chips", "opening_card": "7H", "free_passes": 3,
     },
 }  # fmt: skip
+NEEDED_FIRST = {
+    "full_deal_trump": oh.make_rules(max_hand=13),
+    "high_three": oh.make_rules("pocha"),
+    "free_passes": oh.make_rules("sevens", free_pass=True),
+}
 
 
 @pytest.mark.parametrize("preset", CHANGES)
@@ -62,7 +81,7 @@ def test_every_option_changes_the_words(preset):
     base = oh.make_rules(preset, **({"must_head": True} if preset == "oh_hell" else {}))
     assert CHANGES[preset].keys() == options_of(base).keys()
     for name, value in CHANGES[preset].items():
-        before = base.replace(max_hand=13) if name == "full_deal_trump" else base
+        before = NEEDED_FIRST.get(name, base)
         assert rules_in_words(before.replace(**{name: value})) != rules_in_words(before), name
 
 
@@ -78,6 +97,8 @@ def test_every_option_changes_the_words(preset):
         (LEADING, "I lead 9H rather than AS", "9H"),
         (LEADING, "I won't play AS; 9♥ is safer.", "9H"),
         (BIDDING, "2", "bid 2"),
+        (NAMING, "Move: hearts", "trump H"),
+        (NAMING, "I want long trumps, so trump is diamonds.", "trump D"),
         (BIDDING, "With AS and TH in hand, that is 1.5 tricks. I bid two.", "bid 2"),
         (BIDDING, "Move:\n1", "bid 1"),
     ],

@@ -26,7 +26,7 @@ def typed_by(game, seat):
         return typed | {"drawn": view.drawn, "starter": moves[0][0] if moves else view.current_player}
     if game.rules.forehead and view.hand_size == 1:
         typed["known_hands"] = {other: hand for other, hand in enumerate(deal["hands"]) if other != seat}
-        typed["hand"] = [] if view.phase == "bidding" else typed["hand"]
+        typed["hand"] = [] if view.phase in ("trump", "bidding") else typed["hand"]
     return typed
 
 
@@ -103,6 +103,33 @@ def test_a_row_game_is_taken_to_have_reached_our_turn_and_a_pass_is_remembered()
     assert (view.history, view.legal_moves) == ([(2, "5o"), (3, "pass")], ["5e"])
     with pytest.raises(oh.IllegalMoveError, match=r"move 6 .* seat 3 cannot play 6o: .* pass at move 2"):
         oh.make_view("cinquillo", seat=0, dealer=0, hand=hand, starter=2, moves=["5o", "pass", "5e", "4e", "6e", "6o"])
+
+
+def test_in_wizard_the_named_trump_is_a_move_and_a_jester_shows_no_void():
+    table = {"seat": 0, "dealer": 2, "hand": ["5C", "6C"], "turned": "W1", "num_players": 3, "bidding": "hidden"}
+    assert oh.make_view("wizard", **table, moves=["trump H", "bid 1", "bid ?"]).bids == [1, None, None]
+    moves = ["trump H", "bid 1", "bid 0", "bid 0", "5C", "J1", "2D", "6C", "7C"]
+    assert oh.make_view("wizard", **table, moves=moves).table == ["6C", "7C"]
+    with pytest.raises(oh.IllegalMoveError, match=r"move 10 .* seat 2 cannot play 8C: .* 2D at move 7"):
+        oh.make_view("wizard", **table, moves=[*moves, "8C"])
+
+
+@pytest.mark.parametrize(
+    ("players", "moves", "drawn", "number"),
+    [
+        # Somebody holds the 6o, and all have passed on it twice.
+        (4, "5o pass pass pass 5c pass pass pass 5e 6o", [], 8),
+        # Of three cards that fitted at both its passes, the rival can have drawn only two.
+        (2, "5o pass 5c pass 5e 6o pass 4o pass 5b", ["12b", "11b"], 10),
+    ],
+)
+def test_a_card_may_show_too_many_passes_by_choice(players, moves, drawn, number):
+    hand = ["5o", "5c", "5e", "1o", "2o", "1c", "2c", "1e", "2e", "1b"]
+    table = {"seat": 0, "dealer": 1, "hand": hand, "moves": moves.split(), "drawn": drawn}
+    table |= {"num_players": players, "free_pass": True}
+    assert oh.make_view("cinquillo", **table, free_passes=2).history[-1][0] == 1
+    with pytest.raises(oh.IllegalMoveError, match=f"move {number} is impossible: .* more often than free_passes=1"):
+        oh.make_view("cinquillo", **table, free_passes=1)
 
 
 @every_table

@@ -7,7 +7,7 @@ import pytest
 
 import ohhell_env as oh
 from ohhell_env.records.record import MAX_LINE_LENGTH, parse_record, record_line
-from recording import SAMPLE, played
+from recording import LATER_SAMPLE, SAMPLE, played
 
 LINES = SAMPLE.read_text().splitlines()
 TEXT = SAMPLE.read_text()
@@ -19,6 +19,9 @@ TABLES = [
     ("pocha", {"hand_sizes": [1], "scoring": oh.Scoring(made=0, made_per_bid=0)}),  # every tie-break round
     ("sevens", {"num_players": 2, "free_pass": True, "ace_high": True}),
     ("cinquillo", {"num_players": 6, "target_score": 30}),
+    ("pocha", {"high_three": False, "hook_from": 3, "target_score": 40, "trump": ["turned", "o"], "scoring": "-off"}),
+    ("sevens", {"num_players": 2, "free_pass": True, "free_passes": 0, "opening_card": "9H", "scoring": "pips"}),
+    ("wizard", {"num_suits": 2, "ranks_per_suit": 2, "schedule": "down_up", "full_deal_trump": "dealer_card"}),
 ]
 
 
@@ -47,6 +50,10 @@ def test_version_1_is_read_and_written_as_it_was(tmp_path):
     assert [record.players for record in records] == [("Ana", "Íñigo", "heuristic"), None, None]
     oh.write_records(tmp_path / "again.jsonl", records)
     assert (tmp_path / "again.jsonl").read_text() == TEXT
+
+
+def test_the_sample_of_wizard_and_of_later_options_is_read_and_written_as_it_was():
+    assert lines_of(LATER_SAMPLE) == LATER_SAMPLE.read_text().splitlines()
 
 
 def test_a_line_can_be_read_without_the_engine():

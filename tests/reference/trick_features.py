@@ -143,7 +143,7 @@ def _relative_cards(match, seat):
         "hand": marks(grid, hand),
         "unseen": marks(grid, unseen),
         "beating": marks(grid, beating),
-        "led": marks(slots, [round.suit_led(table)]),
+        "led": [letter is not None and letter == round.suit_led(table) for letter in slots],
         "length": [squash(len(of_suit(hand, letter)), 3) for letter in slots],
         "unseen_length": [len(of_suit(unseen, letter)) / 13 for letter in slots],
         "void": by_seat_and_suit(is_void),

@@ -43,6 +43,14 @@ def test_every_card_of_the_largest_hands_can_be_read(preset, players):
     assert shown_cards(game, None) - {getattr(game.view(0), "turned", None)} == held | set(game.view(0).table)
 
 
+@pytest.mark.parametrize("players", range(3, 7))
+def test_every_card_of_wizard_can_be_read_and_the_wizards_look_alike(players):
+    game = played("wizard", moves=2 * players - 1, num_players=players, hand_sizes=[60 // players])
+    frame = picture(game, None)
+    assert len(shown_cards(game, None)) == 60
+    assert len(places_of("W1", frame)) == len(places_of("J1", frame)) == 4
+
+
 @pytest.mark.parametrize("preset", oh.PRESETS)
 def test_frames_keep_their_size_to_the_end(preset):
     env = oh.env(preset, render_mode="rgb_array")
@@ -57,6 +65,7 @@ def test_frames_keep_their_size_to_the_end(preset):
         ("oh_hell", {"hand_sizes": [1, 2], "num_players": 3, "forehead": True, "bidding": "hidden"}),
         ("pocha", {"hand_sizes": [2, 2], "ranks_per_suit": 2, "tie_break": "shared"}),  # the dealer shows a card
         ("cinquillo", {"num_players": 2, "num_rounds": 2}),
+        ("wizard", {"hand_sizes": [1, 2, 1], "ranks_per_suit": 1, "num_players": 3, "forehead": True}),
     ],
 )
 def test_a_seats_picture_does_not_depend_on_what_is_hidden(preset, options):

@@ -71,6 +71,33 @@ def test_heuristic_bids_for_the_scoring():
     assert bold > timid
 
 
+def test_heuristic_bids_by_the_table_of_a_formula():
+    position = "AS 9S AH 9D | 2H 3H 4H 5H | 2D 3D 4D 5D | 2C 4C 5C 6C", "2S", ""
+    for best in (1, 2, 3):
+        scoring = f"0 if off else 1000 if bid == {best} else 10"
+        assert move_of("heuristic", trick_view(*position, scoring=scoring)) == f"bid {best}"
+
+
+# Each has the hands, the turned card, the moves so far, and the right move.
+WIZARD = {
+    "bids its wizards and not its jesters": ("W1 W2 J1 | 2H 3H 4H | 2D 3D 4D", "2S", "", "bid 2"),
+    "names its longest suit": ("2C 3C 4C 5C | 2H 3H 4H 5H | 6D 7D 8D AS", "W1", "", "trump D"),
+    "names the higher of two suits": ("2C 3C 4C 5C | 2H 3H 4H 5H | 2D 3D KH AH", "W1", "", "trump H"),
+    "ducks with a jester": ("2H 2C 3C | 4H 4C 5C | KH J1 3D", "2S", "0 0 0 2H 4H", "J1"),
+    "keeps its jester while a card will duck": ("AH 2C 3C | 4H 4C 5C | KH J1 9D", "2S", "1 0 0 AH 4H", "KH"),
+    "throws an unwanted wizard under another": ("W1 2C 3C | 4H 4C 5C | W2 2H 3D", "2S", "1 0 0 W1 4H", "W2"),
+    "keeps a wizard that it needs from under another": ("W1 2C | 4H 4C | W2 2H", "2S", "1 0 1 W1 4H", "2H"),
+    "takes a trick that it needs with a wizard": ("AH 2C | 4H 4C | W2 2H", "2S", "1 0 2 AH 4H", "W2"),
+}
+
+
+@both_agents
+@pytest.mark.parametrize("case", WIZARD)
+def test_wizard(name, case):
+    *position, move = WIZARD[case]
+    assert move_of(name, trick_view(*position, "wizard")) == move
+
+
 def test_heuristic_bids_by_the_foreheads_that_it_sees():
     assert move_of("heuristic", trick_view("5H | 2D | 3C", "2S", "", forehead=True)) == "bid 1"
     assert move_of("heuristic", trick_view("5H | AS | 3C", "2S", "", forehead=True)) == "bid 0"

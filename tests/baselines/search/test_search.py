@@ -99,5 +99,12 @@ def test_a_game_of_the_other_family_is_refused():
         SearchAgent("oh_hell").opinion(game.view(game.current_player))
 
 
+def test_in_wizard_every_trump_is_tried_and_wizards_are_worth_the_same():
+    values = values_of(trick_view("2C 3C 4C | 2H 3H 4H | AD KD QD", "W1", "", "wizard"))
+    assert len(set(values.values())) == 4 and max(values, key=values.get) == "trump D"
+    values = values_of(trick_view("AH 2C 3C | 4H 4C 5C | W2 W4 J3", "2S", "1 0 3 AH 4H", "wizard"))
+    assert values["W2"] == values["W4"] != values["J3"]
+
+
 def test_search_beats_greedy():
     assert evaluate("search:samples=32", "greedy", matches=3, seed=1000).margin > 1

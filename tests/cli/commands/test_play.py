@@ -32,6 +32,7 @@ def play(monkeypatch, capsys, typed, *flags):
         ("oh_hell_short", {}),
         ("oh_hell", {"hand_sizes": [1, 2, 1], "forehead": True, "bidding": "hidden"}),
         ("pocha", {"hand_sizes": [1, 10]}),
+        ("wizard", {"hand_sizes": [1, 2] * 4, "ranks_per_suit": 1, "scoring": "10 + bid if off == 0 else -off ** 2"}),
         ("cinquillo", {"num_players": 2}),
         ("fan_tan", {"num_players": 7, "num_rounds": 2}),
     ],
@@ -47,7 +48,7 @@ def test_a_whole_match_with_mistakes_shows_no_hidden_card(monkeypatch, capsys, p
         allowed[-1] |= seen
         move = first_move(game.view(game.current_player))
         if game.current_player == seat:
-            typed += ["nonsense", "hint", f" {move.removeprefix('bid ').lower()} "]
+            typed += ["nonsense", "hint", f" {move.split()[-1].lower()} "]
             allowed += [seen, seen, set(seen)]
         allowed[-1].add(move)
         game.step(move)

@@ -94,3 +94,12 @@ def test_an_ascii_console_and_a_closed_pipe(tmp_path):
         errors = process.stderr.read()
     assert rb"\xcd\xf1igo" in start
     assert (process.returncode, b"rror" in errors) == (141, False)
+
+
+def test_a_named_trump_has_a_line_of_its_own(capsys, tmp_path):
+    game = oh.Game("wizard", num_players=3, deals=[{"dealer": 2, "hands": [["AS"], ["J1"], ["3C"]], "turned": "W1"}])
+    for move in ("trump C", "bid 0", "bid 0", "bid 1"):
+        game.step(move)
+    oh.write_records(tmp_path / "a.jsonl", [game])
+    assert main(["replay", str(tmp_path / "a.jsonl")]) == 0
+    assert capsys.readouterr().out.endswith("\n  2: trump C\n  0: bid 0    1: bid 0  2: bid 1\n\n")

@@ -70,6 +70,7 @@ def test_a_port_in_use_gets_one_line(capsys):
         (["--host", ""], "--host is empty"),
         (["--port", "0", "heuristik"], "Did you mean 'heuristic'"),
         (["--rule", "num_players=9"], "from 2 to 7"),
+        (["--game", "wizard"], "the browser table cannot show Wizard: play it with `ohhell play`"),
     ],
 )
 def test_a_bad_flag_is_explained(capsys, flags, cause):

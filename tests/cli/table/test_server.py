@@ -9,8 +9,9 @@ from cli.table import bots
 from cli.table.serving import PATIENCE, Seat, connected, is_over, is_your_turn
 from ohhell_cli.table.app import MAX_RECORD_BYTES, MAX_REQUEST_BYTES
 from ohhell_cli.table.lobby import MAX_OPEN
-from ohhell_env import PRESETS, Game, make_rules
-from ohhell_env.records.record import record_line
+from ohhell_cli.table.wording import PRESETS
+from ohhell_env import Game, make_rules
+from ohhell_env.records.record import parse_record, record_line
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +44,30 @@ def test_the_command_line_sets_the_form_but_not_the_classic_game():
         assert [choice["words"] for choice in form["length"]["choices"]] == ["Long: 1 round, up to 2 cards"]
         assert client.post("agents").json()["default"] == "greedy"
         assert Seat(client, preset="oh_hell", is_classic=True).scene["heading"] == "Round 1 of 19"
+
+
+def test_wizard_is_not_offered_and_its_records_are_refused(client):
+    assert len(PRESETS) == 7
+    assert "unknown preset 'wizard'" in client.post("form", json={"preset": "wizard"}).text
+    response = client.post("reviews", content=record_line(Game("wizard", seed=0)))
+    assert (response.status_code, "cannot show Wizard" in response.text) == (400, True)
+
+
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [
+        ("pocha", {"hand_sizes": [2, 3, 2, 3], "high_three": False, "hook_from": 3, "trump": ["turned", "none"]}),
+        ("oh_hell", {"hand_sizes": [2, 3, 2], "scoring": "6 // (hand_size - 1) - off ** 2", "target_score": 99}),
+        ("sevens", {"num_rounds": 3, "opening_card": "KH", "scoring": "pips", "free_pass": True, "free_passes": 1}),
+    ],
+)
+def test_house_rules_that_only_the_command_line_has_are_played_and_downloaded(preset, options):
+    with connected(rules=make_rules(preset, **options)) as client:
+        assert client.post("form", json={}).json()["preset"]["value"] == preset
+        seat = Seat(client).play_until(lambda scene: len(scene["sheet"]) == 2)
+        game = parse_record(seat.post("record").json()["line"]).game
+        assert game.scores == [each["score"] for each in seat.scene["seats"]]
+        assert len(seat.play_until(is_over).scene["sheet"]) >= 3
 
 
 def test_an_illegal_repeated_or_stale_move_changes_nothing(client):
