@@ -9,7 +9,6 @@ from cli.table.serving import SEED, Seat, connected, is_over, is_your_turn
 from ohhell_env import Game, make_rules
 from ohhell_env.core.rules import deck_of
 from ohhell_env.records.record import parse_record
-from ohhell_env.rows.options import opener_of
 
 TABLES = {
     "oh hell": make_rules("oh_hell", hand_sizes=[3, 1, 2]),
@@ -31,7 +30,7 @@ def visible_cards(rules, deal, moves):
     if rules.family == "rows":
         passers = [seat for seat, move in moves if move == "pass"]
         drawn = {card for seat, card in zip(passers, deal.get("stock", []), strict=False) if seat == 0}
-        return visible | drawn | {opener_of(rules)}  # which the rules name, wherever it is
+        return visible | drawn | {rules.opening_card}  # which the rules name, wherever it is
     if rules.forehead and len(hands[0]) == 1:
         visible |= {card for hand in hands for card in hand}
         return visible - set(hands[0]) if len(moves) < rules.num_players else visible
