@@ -12,6 +12,7 @@ import tyro
 
 from ohhell_baselines.neural.belief.table import BELIEF_FAMILY
 from ohhell_baselines.neural.network import CARDS_ENCODING, MAX_DEPTH, MAX_WIDTH, extends
+from ohhell_baselines.solving.size import check_is_small
 from ohhell_env import PRESETS, Rules, make_rules
 from ohhell_env.agents.importing import is_reference
 from ohhell_env.core.codec import Codec
@@ -121,6 +122,8 @@ class TrainConfig:
     """Seconds between checkpoints."""
     eval_matches: int = 1024
     """Rounds dealt in each of the ten evaluations against heuristic; 0 for none."""
+    exploitability: bool = False
+    """Also measures the exact NashConv ten times, and draws it. The game must be small."""
 
     def __post_init__(self) -> None:
         if isinstance(self.opponents, Mapping):
@@ -162,6 +165,10 @@ class TrainConfig:
         _require(len(sizes) == 1, "mix", f"the {self.encoding} encoding differs in size between the tables of mix")
         reads_cards = not self.tells or extends(codecs[0], CARDS_ENCODING)
         _require(reads_cards, "tells", f"tells need an encoding that begins with {CARDS_ENCODING}")
+        if self.exploitability:
+            _require(len(tables) == 1, "exploitability", "exploitability follows one game, and mix has several")
+            with setting("exploitability"):
+                check_is_small(tables[0])
 
 
 def _require(holds: bool, key: str, message: str) -> None:

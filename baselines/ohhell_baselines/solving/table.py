@@ -19,6 +19,7 @@ from ohhell_env import Opinion, Prediction, Rules, View, Views, make_rules
 from ohhell_env.agents.agent import checked_view, legal_mask
 from ohhell_env.agents.loading import register_format
 from ohhell_env.core.keys import information_keys
+from ohhell_env.core.rules import stored_rules
 from ohhell_env.core.view import alone, states_of
 from ohhell_env.kernels.compile import Index
 
@@ -52,7 +53,7 @@ class Table:
 
     def save(self, path: Path, about: dict[str, Any]) -> None:
         tensors = {name: getattr(self, name) for name in _DTYPES}
-        write_tensors(path, KIND, FORMAT_VERSION, {"rules": self.rules.to_dict(), **about}, tensors)
+        write_tensors(path, KIND, FORMAT_VERSION, {"rules": stored_rules(self.rules), **about}, tensors)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

@@ -35,6 +35,14 @@ def test_the_figure_that_is_reported_is_that_of_the_agent(rules, points):
     assert exploitability(solution.as_agent(), rules, points=points).gains == pytest.approx(solution.gains, abs=1e-5)
 
 
+def test_wizard_is_solved_with_its_naming_of_trump():
+    rules = small(3, ranks=1, game="wizard", scoring="10 + bid if off == 0 else -tricks")
+    solution = solve(rules, iterations=3, target=0)
+    # Three dealers and nine cards to hold. Seven states of bidding, or after a turned wizard a naming and twice seven.
+    assert solution.information_states == 3 * 9 * (6 * 7 + 4 * (1 + 2 * 7))
+    assert exploitability(solution.as_agent(), rules).gains == pytest.approx(solution.gains, abs=1e-5)
+
+
 def test_the_agent_draws_by_its_probabilities():
     agent, batch = solve(SAMPLE_RULES, iterations=3).as_agent(seed=0), oh.Batch(SAMPLE_RULES, 500, seed=0)
     batch.reset()

@@ -40,6 +40,7 @@ _MAY_CHANGE = {
     "num_threads",
     "save_every",
     "eval_matches",
+    "exploitability",
 }
 
 Checkpoint = tuple[dict[str, Any], Tensors]

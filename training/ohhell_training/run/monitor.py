@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 from torch.utils.tensorboard import SummaryWriter
 
-from ohhell_baselines import evaluate
+from ohhell_baselines import evaluate, exploitability
 from ohhell_env.plumbing.files import write_atomically
 from ohhell_training.run.folder import BOARD_NAME, METRICS_NAME, skipped_if_held
 from ohhell_training.run.learner import Learner
@@ -41,8 +41,11 @@ class Monitor:
         if int(now * LOG_LINES) == int(before * LOG_LINES):
             return
         line = {"iteration": counters.iteration, "decisions": counters.decisions, "seconds": counters.seconds} | metrics
-        if int(now * EVALUATIONS) > int(before * EVALUATIONS) and self._learner.config.eval_matches and may_evaluate:
-            line |= self._evaluate()
+        if int(now * EVALUATIONS) > int(before * EVALUATIONS) and may_evaluate:
+            if self._learner.config.eval_matches:
+                line |= self._evaluate()
+            if self._learner.config.exploitability:
+                line |= self._exploit()
         counters.metrics.append(line)
         for name, value in line.items():
             self._board.add_scalar(name, value, counters.decisions)
@@ -64,15 +67,27 @@ class Monitor:
         seeds = math.ceil(learner.config.eval_matches / rounds_in_a_game(rules))
         result = evaluate(learner.agent(rules), "heuristic", rules, matches=seeds, seed=EVALUATION_SEED)
         low, high = result.margin_interval or (result.margin, result.margin)
-        self._console.print(
-            f"{learner.progress:4.0%}  {counters.seconds:5.0f} s  {counters.decisions:>13,} decisions  "
-            f"margin against heuristic {result.margin:+.2f} ({low:+.2f} to {high:+.2f})"
-        )
+        self._say(f"margin against heuristic {result.margin:+.2f} ({low:+.2f} to {high:+.2f})")
         figures = {"margin": result.margin, "margin_low": low, "margin_high": high}
         if rules.episode == "match":
             figures["wins"] = result.wins
         self._draw_curve([*counters.metrics, figures | {"decisions": counters.decisions}])
         return figures
+
+    def _exploit(self) -> dict[str, float]:
+        rules, counters = self._learner.tables[0].played, self._learner.counters
+        agent = self._learner.agent(rules)
+        played, predicted = (exploitability(agent, rules, predict=predict).nash_conv for predict in (False, True))
+        self._say(f"NashConv {played:.3f} of its best moves, {predicted:.3f} of its probabilities")
+        figures = {"nash_conv": played, "nash_conv_predicted": predicted}
+        self._draw_exploitability([*counters.metrics, figures | {"decisions": counters.decisions}])
+        return figures
+
+    def _say(self, news: str) -> None:
+        counters = self._learner.counters
+        self._console.print(
+            f"{self._learner.progress:4.0%}  {counters.seconds:5.0f} s  {counters.decisions:>13,} decisions  {news}"
+        )
 
     def _draw_curve(self, lines: list[dict[str, float]]) -> None:
         measured = [line for line in lines if "margin" in line]
@@ -80,14 +95,29 @@ class Monitor:
             [line[name] for line in measured] for name in ("decisions", "margin", "margin_low", "margin_high")
         )
         figure = Figure(figsize=(7, 4), layout="constrained")
-        axes, rules = figure.subplots(), self._learner.tables[0].played
+        axes = figure.subplots()
         axes.axhline(0, color="grey", linewidth=1, label="heuristic")
         axes.fill_between(decisions, lows, highs, alpha=0.25, label="95% interval")
         axes.plot(decisions, margins, marker="o", label="this run")
-        axes.set(xlabel="Decisions trained on", ylabel="Margin a round against heuristic")
-        axes.set_title(f"{rules.preset}, {rules.num_players} players")
+        axes.set(ylabel="Margin a round against heuristic")
         axes.legend(loc="lower right")
+        self._save(figure, "curve.png")
+
+    def _draw_exploitability(self, lines: list[dict[str, float]]) -> None:
+        measured = [line for line in lines if "nash_conv" in line]
+        figure = Figure(figsize=(7, 4), layout="constrained")
+        axes, decisions = figure.subplots(), [line["decisions"] for line in measured]
+        for name, label in (("nash_conv", "its best moves"), ("nash_conv_predicted", "its probabilities")):
+            axes.plot(decisions, [line[name] for line in measured], marker="o", label=label)
+        axes.set_yscale("symlog", linthresh=0.01)  # best moves can reach 0
+        axes.set(ylabel="NashConv, in points of margin a round", ylim=(0, 2 * axes.get_ylim()[1]))
+        axes.legend(loc="lower left")
+        self._save(figure, "exploitability.png")
+
+    def _save(self, figure: Figure, name: str) -> None:
+        rules = self._learner.tables[0].played
+        figure.axes[0].set(xlabel="Decisions trained on", title=f"{rules.preset}, {rules.num_players} players")
         picture = io.BytesIO()
         figure.savefig(picture, format="png", dpi=110)
         with skipped_if_held():
-            write_atomically(self._folder / "curve.png", picture.getvalue())
+            write_atomically(self._folder / name, picture.getvalue())
