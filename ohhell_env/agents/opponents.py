@@ -3,10 +3,11 @@
 Every draw is a hash of the game's own key, so a game is the same alone and in a vector of any size.
 """
 
+import functools
 import itertools
 import numbers
 import sys
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,8 +15,9 @@ import numpy as np
 from ohhell_env.agents.loading import AgentLike, load_agent
 from ohhell_env.agents.seating import Seating
 from ohhell_env.core.rules import Rules, struct_of
-from ohhell_env.core.state import NONE, match_key, seat_after
+from ohhell_env.core.state import FIRST, NONE, match_key, seat_after
 from ohhell_env.kernels.compile import Array, Index, kernel
+from ohhell_env.kernels.direct import direct
 from ohhell_env.kernels.random import derive, draw_below, draw_fraction
 from ohhell_env.plumbing.checks import shown
 
@@ -72,6 +74,23 @@ def position_keys(states: Array, index: Index) -> Index:
     keys = np.empty(len(index), np.int64)
     _position_keys(states, index, keys)
     return keys
+
+
+def lone_keys(states: Array) -> Callable[[], Index]:
+    """`position_keys` for one game, each time in the same array."""
+    keys = np.zeros(1, np.int64)
+    fill = _direct_keys(states.dtype)
+
+    def key_for() -> Index:
+        fill(states, FIRST, keys)
+        return keys
+
+    return key_for
+
+
+@functools.cache
+def _direct_keys(struct: np.dtype[Any]) -> Callable[[Array, Array, Array], None]:
+    return direct(_position_keys, np.zeros(1, struct), FIRST, FIRST)
 
 
 def _by_place(rules: Rules, opponents: Opponents) -> list[Any]:

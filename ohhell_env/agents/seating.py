@@ -21,8 +21,12 @@ from ohhell_env.plumbing.checks import shown
 class OneTable(Protocol):
     """What a `GameArray` of one game adds, to be played without NumPy."""
 
+    key_for: Callable[[], Index]
+
     @property
     def mover(self) -> int | None: ...
+
+    def forced(self) -> int | None: ...
 
     def scratch_view(self, seat: int) -> Views: ...
 
@@ -73,13 +77,14 @@ class Seating:
             if len(ended) and on_round_end:
                 on_round_end(ended)
 
-    def play_alone(self, table: OneTable, seated: Sequence[int], key_for: Callable[[], Index]) -> None:
+    def play_alone(self, table: OneTable, seated: Sequence[int]) -> None:
         """`play` for one game, whose index arrays would cost ten times what a built-in agent's move does."""
         while (mover := table.mover) is not None and (number := seated[mover]) != NONE:
-            if is_thread_safe(agent := self.agents[number]):
-                table.move(agent._act_with_keys(table.scratch_view(mover), key_for()).item())
-            else:
-                table.move(self._legal_moves(number, cast(GameArray, table), FIRST, key_for(), None).item())
+            if not is_thread_safe(agent := self.agents[number]):
+                action = self._legal_moves(number, cast(GameArray, table), FIRST, table.key_for(), None).item()
+            elif (action := table.forced()) is None:
+                action = agent._act_with_keys(table.scratch_view(mover), table.key_for()).item()
+            table.move(action)
 
     def forget(self, match_ids: Index, seated: Index) -> None:
         """Tells the agents that some matches are over. `seated` has a row for each."""

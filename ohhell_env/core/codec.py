@@ -17,6 +17,8 @@ from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.kernels.direct import direct
 from ohhell_env.plumbing.checks import integer_array, one_of
 
+_FLOAT, _BYTE = np.dtype(np.float32), np.dtype(np.int8)  # NumPy would look each up for every array
+
 
 @functools.lru_cache(maxsize=256)
 def _layout(rules: Rules, encoding: Encoding) -> tuple[Layout, int]:
@@ -30,13 +32,18 @@ def _observer(loops: EncodingLoops, settings: np.dtype[Any], state: np.dtype[Any
     return direct(loops.observe_one, np.zeros(1, settings), np.zeros(1, state), 0, *outputs)
 
 
+@functools.cache
+def _decoder(loops: EncodingLoops, settings: np.dtype[Any], state: np.dtype[Any]) -> Callable[..., int]:
+    return direct(loops.decode_one, np.zeros(1, settings), np.zeros(1, state), 0)
+
+
 class Codec:
     """Methods take an array of states or views, and the index of those to use."""
 
     def __init__(self, rules: Rules, encoding: str) -> None:
         known = family_of(rules).encodings
         self.rules, self._settings = rules, struct_of(rules)
-        self.name = encoding if type(encoding) is str and encoding in known else one_of("encoding", encoding, known)
+        self.name = one_of("encoding", encoding, known)
         self.encoding, self.loops = known[self.name]
         self.layout, self.size = _layout(rules, self.encoding)
         self.num_actions = self.layout.num_actions
@@ -48,12 +55,16 @@ class Codec:
     def _observe_one(self) -> Callable[[Array, Array, int, Array, Array], None]:
         return _observer(self.loops, self._settings.dtype, family_of(self.rules).state)
 
+    @cached_property
+    def _decode_one(self) -> Callable[[Array, Array, int], int]:
+        return _decoder(self.loops, self._settings.dtype, family_of(self.rules).state)
+
     def decode_one(self, states: Array, action: int) -> int:
         """The absolute id, or NONE unless it is legal."""
-        return self.loops.decode_one(self._settings, states, action) if 0 <= action < self.num_actions else NONE
+        return self._decode_one(self._settings, states, action) if 0 <= action < self.num_actions else NONE
 
     def observe_one(self, states: Array, seat: int) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
-        observation, mask = np.empty(self.size, np.float32), np.empty(self.num_actions, np.int8)
+        observation, mask = np.empty(self.size, _FLOAT), np.empty(self.num_actions, _BYTE)
         self._observe_one(self._settings, states, seat, observation, mask)
         return observation, mask
 

@@ -38,6 +38,12 @@ def legal_actions(state: bytearray | Array) -> list[int]:
     return actions
 
 
+def forced_action(state: bytearray) -> int | None:
+    """The legal action, if there is only one."""
+    legal, first = _LEGAL.unpack_from(state)
+    return None if legal & legal - 1 else int(first + legal.bit_length() - 1)
+
+
 def round_in(state: bytearray) -> int:
     number: int = _ROUND.unpack_from(state)[0]
     return number

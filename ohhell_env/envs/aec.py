@@ -76,8 +76,9 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
-        seat = self._seats[self._checked_agent(agent)]
-        observation, mask = self._codec.observe_one(present_state(self.game), seat)
+        if type(agent) is not str or agent not in self._seats:
+            self._checked_agent(agent)
+        observation, mask = self._codec.observe_one(present_state(self._game or self.game), self._seats[agent])
         return {"observation": observation, "action_mask": mask}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -99,7 +100,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
     def step(self, action: Any) -> None:
         if not self.agents:
             raise self._nobody_to_move()
-        agent, game = self.agent_selection, self.game
+        agent, game = self.agent_selection, self._game or self.game
         if self.terminations[agent] or self.truncations[agent]:
             if action is not None:
                 raise IllegalMoveError(f"the match is over, so the only action for {agent} is None")

@@ -1,6 +1,5 @@
 """The Gymnasium environment: one seat, against agents."""
 
-import functools
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -8,7 +7,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_env.agents.opponents import OpponentPools, Opponents, position_keys
+from ohhell_env.agents.opponents import OpponentPools, Opponents
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.rules import checked_seat
 from ohhell_env.core.state import FIRST, NONE
@@ -115,11 +114,13 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
             present_bytes(game)[:] = before
             del finished_rounds(game)[rounds_paid:]
             raise
-        reward = sum((self._paid(ended, FIRST)[0, self._seat] for ended in finished_rounds(game)[rounds_paid:]), 0.0)
+        reward = 0.0
+        for ended in finished_rounds(game)[rounds_paid:]:
+            reward += self._paid(ended, FIRST).item(self._seat)
         if is_over := game.is_over:
             self._forget()
         observation, info = self._present()
-        return observation, float(reward), is_over, False, info
+        return observation, reward, is_over, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The observation's `action_mask` as booleans, under the name that sb3-contrib looks for."""
@@ -137,9 +138,7 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
             self._opponents.seating.forget(self._table.match_ids(FIRST), self._seated)
 
     def _play_opponents(self, table: LoneGame, seated: Index) -> None:
-        self._opponents.seating.play_alone(
-            table, seated[0].tolist(), functools.partial(position_keys, table.states, FIRST)
-        )
+        self._opponents.seating.play_alone(table, seated[0].tolist())
 
     def _present(self) -> tuple[Observation, dict[str, Any]]:
         states = present_state(self.game)

@@ -4,13 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from ohhell_env.core.lone import lone_loops
+from ohhell_env.agents.opponents import lone_keys
+from ohhell_env.core.lone import forced_action, lone_loops
+from ohhell_env.core.loops import ILLEGAL
 from ohhell_env.core.rounds import as_bytes
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.view import Views, alone, check_in_play, earlier_of, sampled_states, states_of
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.engine.threads import checked_threads
-from ohhell_env.games.game import Game, keep_match_id, match_id, present_state
+from ohhell_env.games.game import Game, keep_match_id, match_id, play_absolute, present_bytes, present_state
 from ohhell_env.kernels.compile import Index
 from ohhell_env.kernels.random import streams_of
 from ohhell_env.plumbing.checks import switch
@@ -43,8 +45,9 @@ class LoneGame(GameArray):
     def __init__(self, game: Game) -> None:
         super().__init__(game.rules, present_state(game))
         self.game = game
-        self._lone = lone_loops(game.rules)
-        self._scratch = Views(game.rules, self._lone.new_state())
+        self._lone, self._settings, self._bytes = lone_loops(game.rules), struct_of(game.rules), present_bytes(game)
+        self._seen, self.key_for = self._lone.new_state(), lone_keys(self.states)
+        self._scratch = Views(game.rules, self._seen)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy must share the state of the game's copy, and is still the same match to the copies of its agents."""
@@ -54,13 +57,17 @@ class LoneGame(GameArray):
     def mover(self) -> int | None:
         return self.game.current_player
 
+    def forced(self) -> int | None:
+        return forced_action(self._bytes)
+
     def scratch_view(self, seat: int) -> Views:
         """Without ids and earlier rounds, and good until the next call."""
-        self._lone.view(struct_of(self.rules), self.states, seat, states_of(self._scratch))
+        self._lone.view(self._settings, self.states, seat, self._seen)
         return self._scratch
 
     def move(self, action: int) -> None:
-        self.game.step(action)
+        if play_absolute(self.game, action) == ILLEGAL:
+            self.game.step(action)  # says why
 
     def views(self, index: Index, seats: Index | None = None) -> Views:
         return alone(self.game.view(self.game.current_player or 0 if seats is None else seats[0]))

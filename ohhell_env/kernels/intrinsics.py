@@ -12,6 +12,7 @@ intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = _intrinsic
 LANES = 16
 _WORD = ir.IntType(64)
 _ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
+_SLOW_AT_BMI2 = ("bdver4", "znver1", "znver2")  # they run it as microcode, for up to hundreds of cycles
 
 
 @intrinsic
@@ -50,7 +51,8 @@ def pick(typing: Any, condition: Any, first: Any, second: Any) -> Any:
 
 def _bmi2(instruction: str, portable: Callable[[int, int], int]) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if "+bmi2" not in context.codegen().magic_tuple()[2]:
+        _, processor, features = context.codegen().magic_tuple()
+        if "+bmi2" not in features or processor in _SLOW_AT_BMI2:
             return context.compile_internal(builder, portable, signature, args)
         function_type = ir.FunctionType(_WORD, [_WORD, _WORD])
         name = f"llvm.x86.bmi.{instruction}.64"
@@ -60,20 +62,21 @@ def _bmi2(instruction: str, portable: Callable[[int, int], int]) -> Any:
 
 
 def _portable_extract(bits: int, among: int) -> int:
-    packed, place = 0, 0
-    while among:
-        packed |= (bits & among & -among != 0) << place
-        among &= among - 1
-        place += 1
+    packed, bits = 0, bits & among
+    while bits:
+        packed |= 1 << count(among & (bits & -bits) - 1)
+        bits &= bits - 1
     return packed
 
 
 def _portable_deposit(packed: int, among: int) -> int:
-    bits = 0
-    while among:
-        bits |= among & -among & -(packed & 1)
-        among &= among - 1
-        packed >>= 1
+    bits, packed = 0, packed & (1 << count(among)) - 1
+    while packed:
+        place = 0
+        for step in (32, 16, 8, 4, 2, 1):  # to the last place with no more than that many members below it
+            place += step * (count(among & (1 << place + step) - 1) <= lowest(packed))
+        bits |= 1 << place
+        packed &= packed - 1
     return bits
 
 

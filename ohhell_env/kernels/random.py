@@ -44,7 +44,8 @@ def _derive_each(keys: Array, counters: Array) -> None:
 
 def derive_each(keys: Array | int, counters: Array | int) -> Index:
     """`derive` over flat arrays, which are broadcast together."""
-    derived, steps = (np.array(part, np.int64, ndmin=1) for part in np.broadcast_arrays(keys, counters))
+    derived, steps = np.empty((2, np.broadcast(keys, counters).size), np.int64)
+    derived[:], steps[:] = keys, counters
     _derive_each(derived, steps)
     return derived
 

@@ -6,7 +6,7 @@ import operator
 import os
 import re
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -42,7 +42,9 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> ValueError:
     return ValueError(message)
 
 
-def one_of(name: str, value: object, choices: Iterable[str]) -> str:
+def one_of(name: str, value: object, choices: Collection[str]) -> str:
+    if type(value) is str and value in choices:
+        return value
     known = {plain_name(choice): choice for choice in choices}
     if not isinstance(value, str) or plain_name(value) not in known:
         raise unknown(name, value, known.values())

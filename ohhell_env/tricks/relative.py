@@ -10,17 +10,8 @@ from ohhell_env.core.layout import Field, Layout, legal_for, ordered_suits, put_
 from ohhell_env.core.state import NONE, places_after, seat_after
 from ohhell_env.kernels.bits import above, below, contains, either, nth
 from ohhell_env.kernels.compile import Array, Struct, kernel, unaliased_kernel
-from ohhell_env.kernels.intrinsics import count, extract, lowest, store_bits
-from ohhell_env.kernels.vectors import (
-    Vector,
-    above_highest,
-    above_lowest,
-    any_of,
-    counts,
-    magnitudes,
-    store_ratios,
-    vector_of,
-)
+from ohhell_env.kernels.intrinsics import LANES, count, extract, lowest, store_bits
+from ohhell_env.kernels.vectors import ROWS, Vector, any_of, by_suit, counts, store_ratios
 from ohhell_env.plumbing.limits import MAX_PLAYERS
 from ohhell_env.tricks.play import has_hook
 from ohhell_env.tricks.scoring import can_be_swept, is_doubled
@@ -72,6 +63,8 @@ LAYOUT = Layout(
 AT = starts_of(LAYOUT)
 _NUM_ACTIONS = LAYOUT.num_actions
 _SQUASHED = np.array([squash.py_func(n, 3) for n in range(-LONGEST_HAND, LONGEST_HAND + 1)])  # type: ignore[attr-defined]
+_LENGTHS = np.array([n / (n + 3) for n in range(RANKS + 1)], np.float32)
+_SHARES_OF_A_SUIT = np.array([n / RANKS for n in range(RANKS + 1)], np.float32)
 
 
 def layout(rules: object) -> Layout:
@@ -139,7 +132,8 @@ def write_observation(rules: Struct, state: Struct, seat: int, out: Array) -> in
     """Returns the cards of the suits that the seat may play, as action ids. That means nothing until all have bid."""
     hand = known_cards(rules, state, seat, seat)
     order = suit_order(rules, state, hand)
-    put_zeros(out, AT.void, AT.hand_size)
+    put_zeros(out, AT.shown_suit, AT.seated)
+    put_zeros(out, AT.bid, AT.bid + LANES)  # and `needs`
     unseen = rules.deck & ~(state.gone | state.table | hand)
     cards_in_hands = state.hand_size * rules.num_players - state.turns - count(hand)
     if any_card_is_shown(rules, state):
@@ -159,16 +153,19 @@ def write_observation(rules: Struct, state: Struct, seat: int, out: Array) -> in
         others |= by_rank(unseen, living) << slot * RANKS
         beating |= by_rank(state.beating, living) << slot * RANKS
         playable |= by_rank(legal, living) << slot * RANKS
+        out[AT.led + slot] = living & state.led != 0
+        out[AT.length + slot] = _LENGTHS[count(living & hand)]
+        out[AT.unseen_length + slot] = _SHARES_OF_A_SUIT[count(living & unseen)]
     put_bits(out, AT.hand, own, CARDS)
     put_bits(out, AT.unseen, others, CARDS)
     put_bits(out, AT.beating, beating, CARDS)
 
-    cards = rules.suit_cards
-    suits = vector_of(cards[order[0]], cards[order[1]], cards[order[2]], cards[order[3]])
-    store_ratios(out, AT.led, any_of(suits & state.led), 1)
-    store_ratios(out, AT.length, counts(suits & hand), counts(suits & hand) + 3)
-    store_ratios(out, AT.unseen_length, counts(suits & unseen), RANKS)
-    _write_suit_records(rules, state, seat, suits, out)
+    if rules.num_players > ROWS:
+        _write_suit_records(rules, state, seat, MAX_PLAYERS - ROWS, order, out)
+    else:
+        for field in (AT.void, AT.capped, AT.played, AT.highest_played, AT.lowest_played):
+            store_bits(out, field + 4 * (MAX_PLAYERS - ROWS), 0)
+    _write_suit_records(rules, state, seat, 0, order, out)
     _write_round(rules, state, seat, _write_seats(rules, state, seat, out), out)
     return playable
 
@@ -182,19 +179,46 @@ def _write_shown(rules: Struct, state: Struct, order: tuple[int, ...], place: in
 
 
 @kernel
-def _write_suit_records(rules: Struct, state: Struct, seat: int, cards: Vector, out: Array) -> None:
-    """What each seat has played in each suit, and shown about it."""
-    living = cards & ~state.gone
-    for place in range(rules.num_players):
-        other, cell = seat_after(rules, seat, place), 4 * place
-        played, may_hold = cards & state.played_by[other], cards & ~state.lacks[other]
-        has_played, is_void = any_of(played), any_of(cards) - any_of(may_hold)
-        cards_played, capped = counts(played), counts(living & state.lacks[other])
-        store_ratios(out, AT.void + cell, is_void, 1)
-        store_ratios(out, AT.capped + cell, capped & is_void - 1, RANKS)
-        store_ratios(out, AT.played + cell, cards_played, cards_played + 2)
-        store_ratios(out, AT.highest_played + cell, _heights(living & above_highest(played), has_played), RANKS)
-        store_ratios(out, AT.lowest_played + cell, _heights(living & above_lowest(played), has_played), RANKS)
+def _write_suit_records(
+    rules: Struct, state: Struct, seat: int, first: int, order: tuple[int, ...], out: Array
+) -> None:
+    """What four seats, from the `first` place on, have played in each suit, and shown about it."""
+    size, cell = rules.num_ranks, 4 * first
+    starts, ranks = (order[0] * size, order[1] * size, order[2] * size, order[3] * size), below(size)
+    alive = _suited(rules) & ~state.gone
+    living = by_suit((alive, alive, alive, alive), starts, ranks)
+    played = by_suit(_by_place(rules, state.played_by, seat, first), starts, ranks)
+    lacks = by_suit(_by_place(rules, state.lacks, seat, first), starts, ranks)
+    has_played, may_hold = any_of(played), any_of(lacks ^ ranks)
+    to_highest = played | played >> 1
+    for shift in (2, 4, 8):
+        to_highest = to_highest | to_highest >> shift
+    store_ratios(out, AT.void + cell, 1 - may_hold, 1)
+    store_ratios(out, AT.capped + cell, counts(living & lacks) & 0 - may_hold, RANKS)
+    store_ratios(out, AT.played + cell, counts(played), counts(played) + 2)
+    store_ratios(out, AT.highest_played + cell, _heights(living & (to_highest ^ ranks), has_played), RANKS)
+    store_ratios(out, AT.lowest_played + cell, _heights(living & (played ^ 0 - played), has_played), RANKS)
+
+
+@kernel
+def _by_place(rules: Struct, sets: Array, seat: int, first: int) -> tuple[int, int, int, int]:
+    return (
+        _at_place(rules, sets, seat, first),
+        _at_place(rules, sets, seat, first + 1),
+        _at_place(rules, sets, seat, first + 2),
+        _at_place(rules, sets, seat, first + 3),
+    )
+
+
+@kernel
+def _at_place(rules: Struct, sets: Array, seat: int, place: int) -> int:
+    return int(sets[seat_after(rules, seat, place)] & _suited(rules)) if place < rules.num_players else 0
+
+
+@kernel
+def _suited(rules: Struct) -> int:
+    """In a deck with fewer suits, Wizard's own cards lie where the next suit would."""
+    return below(rules.num_suits * rules.num_ranks)
 
 
 @kernel
@@ -244,6 +268,13 @@ def _write_round(rules: Struct, state: Struct, seat: int, surplus: int, out: Arr
     doubling = is_doubled(rules, state) | can_be_swept(rules, state) << 1
     store_bits(out, AT.bidding, state.bidding | (state.trump == NONE) << 1 | play_rules << 2 | doubling << 8)
     out[AT.scoring] = squash(rules.made, 10)
-    out[AT.scoring + 1] = squash(rules.made_per_bid, 2)
-    others = vector_of(rules.made_per_bid_squared, rules.missed, rules.missed_per_trick, rules.missed_per_difference)
-    store_ratios(out, AT.scoring + 2, others, magnitudes(others) + 2)
+    for place, coefficient in enumerate(
+        (
+            rules.made_per_bid,
+            rules.made_per_bid_squared,
+            rules.missed,
+            rules.missed_per_trick,
+            rules.missed_per_difference,
+        )
+    ):
+        out[AT.scoring + 1 + place] = squash(coefficient, 2)

@@ -15,6 +15,7 @@ from ohhell_env.core.rules import struct_of
 from ohhell_env.core.view import alone, states_of
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Array, Index, Struct, kernel
+from ohhell_env.kernels.direct import direct
 from ohhell_env.kernels.intrinsics import copy_struct, count, lowest
 from ohhell_env.kernels.random import derive
 from ohhell_env.plumbing.checks import seed_or_fresh
@@ -22,6 +23,8 @@ from ohhell_env.plumbing.checks import seed_or_fresh
 Policy = Callable[[Struct, Struct, int], int]  # a kernel: (rules, the mover's view, a random key) -> action
 BatchPolicy = Callable[[Array, Array, Array, Array], None]
 PlayOuts = Callable[[Array, Array, int, int, Array, Array], None]
+
+_DIRECT: dict[BatchPolicy, BatchPolicy] = {}  # a policy serves one family, so its arguments' types never change
 
 
 def over_views(policy: Policy) -> BatchPolicy:
@@ -114,9 +117,9 @@ def is_built_in(agent: Agent) -> bool:
 
 
 def run_policy(policy: BatchPolicy, views: Views, keys: Index) -> Index:
-    actions = np.empty(len(views), np.int64)
-    policy(struct_of(views.rules), states_of(views), keys, actions)
-    return actions
+    arguments = struct_of(views.rules), states_of(views), keys, np.empty(len(keys), np.int64)
+    (_DIRECT.get(policy) or _DIRECT.setdefault(policy, direct(policy, *arguments)))(*arguments)
+    return arguments[-1]
 
 
 class Kernels(NamedTuple):
