@@ -24,3 +24,7 @@ def test_three_checkpoints_are_compared_and_drawn(capsys, tmp_path):
     printed = printed_by("compare_checkpoints", capsys, decisions=2000, matches=3, out=tmp_path / "figure.png")
     assert len(re.findall(r"less 2,000 decisions: [+-]\d", printed)) == 2
     assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_search_on_a_network_plays(capsys):
+    assert re.fullmatch(r"margin against heuristic: .* over 2 deals\n", printed_by("neural_search", capsys, matches=2))

@@ -13,12 +13,13 @@ import pytest
 
 import ohhell_baselines
 import ohhell_env
+import ohhell_env.openspiel
 import ohhell_training
 from ohhell_cli import main
 from ohhell_cli.app import COMMANDS
 
 PINNED = Path(__file__).parent / "samples" / "public_surface.txt"
-PACKAGES = (ohhell_env, ohhell_baselines, ohhell_training)
+PACKAGES = (ohhell_env, ohhell_env.openspiel, ohhell_baselines, ohhell_training)
 
 
 def arguments_of(function):

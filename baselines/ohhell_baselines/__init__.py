@@ -4,12 +4,15 @@ from ohhell_baselines.arena.comparison import Comparison, compare
 from ohhell_baselines.arena.evaluation import Evaluation, evaluate
 from ohhell_baselines.arena.tournament import rank, tournament
 from ohhell_baselines.neural.agent import NeuralAgent
+from ohhell_baselines.neural.champion import ChampionAgent
 from ohhell_baselines.scripted.agents import GreedyAgent, HeuristicAgent, RandomAgent
 from ohhell_baselines.search.agent import SearchAgent
 from ohhell_baselines.solving.best_response import Exploitability, exploitability
 from ohhell_baselines.solving.solver import Solution, solve
+from ohhell_baselines.variation import Variation
 
 __all__ = [
+    "ChampionAgent",
     "Comparison",
     "Evaluation",
     "Exploitability",
@@ -19,6 +22,7 @@ __all__ = [
     "RandomAgent",
     "SearchAgent",
     "Solution",
+    "Variation",
     "compare",
     "evaluate",
     "exploitability",

@@ -59,7 +59,7 @@ def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None 
     if not isinstance(agent, str | os.PathLike):
         return _made(agent, offered, options)
     source, written = _without_options(os.fspath(agent))
-    entry = _registered("ohhell.agents").get(plain_name(source.removesuffix(":"))) if isinstance(agent, str) else None
+    entry = _named(source, has_options=bool(written)) if isinstance(agent, str) else None
     if entry:
         made = _as_agent(_build(entry.load(), offered, written | options))
     elif os.path.exists(source) and not source.lower().endswith(".py"):
@@ -71,6 +71,13 @@ def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None 
         raise ValueError(f"{error} It is no path to weights either, nor module:attribute.")
     vars(made)["_name"] = os.fspath(agent)
     return made
+
+
+def _named(source: str, *, has_options: bool) -> EntryPoint | None:
+    """A variation is no player until it has options, so it is not among `agent_names`."""
+    name = plain_name(source.removesuffix(":"))
+    is_variation = name == "variation" and (has_options or not os.path.exists(source))
+    return _registered("ohhell.loaders" if is_variation else "ohhell.agents").get(name)
 
 
 def _without_options(text: str) -> tuple[str, dict[str, Any]]:

@@ -38,9 +38,10 @@ class OpponentPools:
         player: AgentLike | None = None,
         on_illegal: str = "raise",
         may_be_caller: bool = False,
+        alike: float = 0,
     ) -> None:
         """`player` takes the learner's seat. With `may_be_caller`, an opponent of None is a seat left to the caller."""
-        self._rules = rules
+        self._rules, self._alike = rules, alike
         pools = [_weighted(place) for place in _by_place(rules, opponents)]
         entrants = {_identity(agent): agent for pool in pools for agent, _ in pool}
         is_agent = np.array([agent is not None or not may_be_caller for agent in entrants.values()])
@@ -65,7 +66,7 @@ class OpponentPools:
         """The learner's seat, which is drawn where it is given as NONE, and who sits in every seat."""
         drawn, entrants = np.empty(len(index), np.int64), np.empty((len(index), self._rules.num_players), np.int64)
         drawn[:] = seats
-        _draw_seats(struct_of(self._rules), states, index, self._thresholds, drawn, entrants)
+        _draw_seats(struct_of(self._rules), states, index, self._thresholds, self._alike, drawn, entrants)
         return drawn, self._numbers[entrants]
 
 
@@ -127,15 +128,18 @@ def _identity(agent: AgentLike) -> object:
 
 
 @kernel
-def _draw_seats(settings: Array, states: Array, index: Array, thresholds: Array, seats: Array, seated: Array) -> None:
+def _draw_seats(
+    settings: Array, states: Array, index: Array, thresholds: Array, alike: float, seats: Array, seated: Array
+) -> None:
     rules = settings[0]
     for row, game in enumerate(index):
         key = derive(match_key(states[game]), _SEATING)
         if seats[row] == NONE:
             seats[row] = draw_below(key, 0, rules.num_players)
         seated[row, seats[row]] = NONE
+        is_alike = draw_fraction(key, rules.num_players) < alike
         for place in range(1, rules.num_players):
-            agent, drawn = 0, draw_fraction(key, place)
+            agent, drawn = 0, draw_fraction(key, 1 if is_alike else place)
             while drawn >= thresholds[place - 1, agent]:
                 agent += 1
             seated[row, seat_after(rules, seats[row], place)] = agent

@@ -82,7 +82,9 @@ class Seating:
         while (mover := table.mover) is not None and (number := seated[mover]) != NONE:
             if not is_thread_safe(agent := self.agents[number]):
                 action = self._legal_moves(number, cast(GameArray, table), FIRST, table.key_for(), None).item()
-            elif (action := table.forced()) is None:
+            elif (forced := table.forced()) is not None:
+                action = forced
+            else:
                 action = agent._act_with_keys(table.scratch_view(mover), table.key_for()).item()
             table.move(action)
 

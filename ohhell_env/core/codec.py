@@ -77,6 +77,9 @@ class Codec:
         self.observe_into(states, index, seats, observations, masks)
         return observations, masks
 
+    def observe_views(self, views: Array) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        return self.observe(views, np.arange(len(views)), views["viewer"].astype(np.int64))
+
     def observe_into(self, states: Array, index: Index, seats: Index | None, observations: Array, masks: Array) -> None:
         seats = np.full(len(index), NONE) if seats is None else seats
         self.loops.observe_each(self._settings, states, index, seats, observations, masks.view(np.int8))

@@ -54,6 +54,11 @@ def scores_in(state: bytearray) -> tuple[int, ...]:
     return _SCORES.unpack_from(state)
 
 
+def scratch(kind: np.dtype[Any], length: int = 1) -> Array:
+    """`np.zeros` for structs."""
+    return np.ndarray(length, kind, bytearray(length * kind.itemsize))
+
+
 def copied(structs: Array) -> Array:
     return np.ndarray(structs.shape, structs.dtype, bytearray(structs.tobytes()))
 
@@ -72,7 +77,7 @@ class LoneLoops:
         self._loops, self._settings, self._states = family.loops, struct_of(rules), np.zeros(1, family.state)
 
     def new_state(self) -> Array:
-        return np.ndarray(1, self.struct, bytearray(self.struct.itemsize))
+        return scratch(self.struct)
 
     @cached_property
     def play(self) -> Callable[[Array, Array, int], int]:

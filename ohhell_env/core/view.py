@@ -218,8 +218,7 @@ class Views:
 
     def observe(self, encoding: str = "absolute") -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """The observations and the action masks, a row for each view."""
-        codec = Codec(self.rules, encoding)
-        return codec.observe(self._states, np.arange(len(self)), self._states["viewer"].astype(np.int64))
+        return Codec(self._rules, encoding).observe_views(self._states)
 
     def __len__(self) -> int:
         return len(self._states)
@@ -284,6 +283,10 @@ def alone(view: View) -> Views:
     """`Views.of([view])`, without its checks and copies."""
     earlier = None if view._earlier is None else EarlierRounds(view._earlier[None], np.array([len(view._earlier)]))
     return Views(view.rules, view._states, np.array([view._id]), earlier)
+
+
+def kept_rounds_of(views: Views) -> EarlierRounds | None:
+    return views._earlier
 
 
 def earlier_of(views: Views) -> EarlierRounds:

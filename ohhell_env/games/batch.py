@@ -27,7 +27,7 @@ from ohhell_env.games.positions import sampled_games
 from ohhell_env.games.seated import RoundCallback, SeatedAgents, results_of
 from ohhell_env.kernels.compile import Index
 from ohhell_env.kernels.random import streams_of
-from ohhell_env.plumbing.checks import flag_array, integer_array, one_of, seed_or_fresh, switch, whole_number
+from ohhell_env.plumbing.checks import flag_array, integer_array, one_of, seed_or_fresh, share, switch, whole_number
 from ohhell_env.plumbing.indexes import picked_row, picked_rows
 from ohhell_env.plumbing.limits import MAX_GAMES
 
@@ -268,17 +268,25 @@ class Batch:
         return play_out(games, player_for(agent, self.rules, seed), seed)
 
     def seat(
-        self, opponents: Opponents | None, seat: int | ArrayLike | None = None, player: AgentLike | None = None
+        self,
+        opponents: Opponents | None,
+        seat: int | ArrayLike | None = None,
+        player: AgentLike | None = None,
+        *,
+        alike: float = 0,
     ) -> None:
         """Seats agents, for `advance` to move. `opponents` and `seat` are those of `SeatEnv`.
 
         `seat` may have one for each game. An opponent of None leaves its seat to you too, and a `player` takes yours.
+        `alike` is the share of matches in which one draw from a pool fills all the other seats.
         """
         if self._autoreset:
             raise ValueError("seated agents need autoreset=False; restart games with reset(where=step.done)")
         seats = np.full(self.num_games, NONE) if seat is None else self._seats(seat)
-        on_illegal = self._games.referee.on_illegal
-        pools = OpponentPools(self.rules, opponents, player=player, on_illegal=on_illegal, may_be_caller=True)
+        on_illegal, alike = self._games.referee.on_illegal, share("alike", alike)
+        pools = OpponentPools(
+            self.rules, opponents, player=player, on_illegal=on_illegal, may_be_caller=True, alike=alike
+        )
         if self._seated:
             self._seated.forget(self._games, self._games.everyone)
         self._seated = SeatedAgents(pools, seats, self.rules.num_players)

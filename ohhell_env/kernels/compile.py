@@ -47,7 +47,7 @@ class _Callee(_AlwaysCompiled):
 
 
 class _Kernel(_AlwaysCompiled):
-    def __init__(self, function: Callable[..., Any], *, unaliased: bool = False, **options: bool) -> None:
+    def __init__(self, function: Callable[..., Any], *, unaliased: bool = False, **options: Any) -> None:
         # Kernels made by one factory share a name, and differ in the kernels that they close over.
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         callees = [cell for cell in cells if isinstance(cell, _Kernel)]
@@ -86,6 +86,11 @@ def kernel(function: _Function) -> _Function:
 def unaliased_kernel(function: _Function) -> _Function:
     """A kernel whose arguments never overlap, so that a write to one does not make it read the others again."""
     return cast(_Function, _Kernel(function, unaliased=True, _nrt=False, forceinline=True))
+
+
+def wide_kernel(function: _Function) -> _Function:
+    """A kernel over long rows of floats that never overlap. Its loops are vectorised, and its sums take any order."""
+    return cast(_Function, _Kernel(function, unaliased=True, _nrt=False, fastmath={"reassoc", "contract"}))
 
 
 def allocating_kernel(function: _Function) -> _Function:

@@ -39,8 +39,9 @@ class KernelCompiler(CompilerBase):  # type: ignore[misc]
         return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:
-        """Loops here run over a few seats or cards. Vectorising them costs more to set up than it saves."""
-        usual, config.LOOP_VECTORIZE = config.LOOP_VECTORIZE, False  # Numba's compiler lock is held
+        """Outside a `wide_kernel`, loops run over a few seats or cards, and vectorising costs more than it saves."""
+        # Numba's compiler lock is held.
+        usual, config.LOOP_VECTORIZE = config.LOOP_VECTORIZE, bool(self.state.flags.fastmath)
         try:
             return super().compile_extra(function)
         finally:

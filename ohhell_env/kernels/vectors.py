@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.types.containers import UniTuple
 from numba.extending import models, overload, register_model
 
 from ohhell_env.kernels.intrinsics import LANES, intrinsic, vector_at
@@ -54,7 +55,7 @@ def by_suit(typing: Any, sets: Any, starts: Any, ranks: Any) -> Any:
             rows = builder.or_(rows, builder.shl(suit, _WORDS([16 * column] * ROWS)))
         return builder.bitcast(rows, _LANES)
 
-    four = types.UniTuple(types.int64, ROWS)
+    four = UniTuple(types.int64, ROWS)
     return _VECTOR(four, four, types.int64), generate
 
 

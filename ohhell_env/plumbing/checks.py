@@ -1,7 +1,9 @@
 """Checks on arguments, with errors that name the cause."""
 
+import contextlib
 import difflib
 import importlib
+import numbers
 import operator
 import os
 import re
@@ -74,6 +76,17 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
     if not least <= number <= most:
         raise ValueError(f"{name} must be from {least:,} to {most:,}, not {shown(number)}")
     return number
+
+
+def share(name: str, value: object) -> float:
+    if isinstance(value, str):  # as an agent's options arrive from the command line
+        with contextlib.suppress(ValueError):
+            value = float(value)
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, not {shown(value)}")
+    if not 0 <= float(value) <= 1:
+        raise ValueError(f"{name} must be from 0 to 1, not {shown(value)}")
+    return float(value)
 
 
 def check_version(what: str, version: int, newest: int) -> None:

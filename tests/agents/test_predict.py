@@ -29,7 +29,9 @@ class Opinionated:
 
 
 @every_preset
-@pytest.mark.parametrize("agent", ["random", "heuristic", Opinionated, lambda view: view.legal_moves[-1]])
+@pytest.mark.parametrize(
+    "agent", ["random", "heuristic", "neural", "champion", Opinionated, lambda view: view.legal_moves[-1]]
+)
 def test_the_probabilities_are_those_of_the_opinion(preset, agent):
     views = views_of(preset)
     player = oh.load_agent(agent, views.rules)

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 
 import ohhell_env as oh
+from ohhell_baselines.neural.profiles.features import profile_features
 from setups import ENCODINGS, any_setups, every_table, seeds
 from walks import replayed, sampled_seats
 
-AGENTS = ("random", "greedy", "heuristic", "search:samples=4", "neural")
+AGENTS = ("random", "greedy", "heuristic", "search:samples=4", "neural", "champion", "variation:random_cards=0.5")
 
 
 def contents_of(view):
@@ -117,6 +118,8 @@ def test_the_earlier_rounds_hold_nothing_that_the_seat_did_not_see(setup):
     assert len(game.view(seat).earlier_rounds) >= 2
     assert setup.rules.family != "rows" or twin.deals[0] != game.deals[0]
     assert everything_shown(twin, seat) == everything_shown(game, seat)
+    if game.rules.family == "tricks":
+        assert np.array_equal(*(profile_features(oh.Views.of([each.view(seat)])) for each in (game, twin)))
     in_bulk = [oh.Batch.from_games([each], history=True).views(seat) for each in (game, twin)]
     assert len({pickle.dumps(vars(views) | {"_ids": None}) for views in in_bulk}) == 1
 

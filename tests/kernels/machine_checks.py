@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 
+from ohhell_env.kernels.cache import KernelCache
 from ohhell_env.kernels.compile import kernel
 from ohhell_env.kernels.intrinsics import LANES, count, deposit, extract, highest, lowest, store_bits, store_scaled
 
@@ -41,4 +42,5 @@ def mismatches():
 
 
 if __name__ == "__main__":
-    print(mismatches())
+    KernelCache.load_overload = lambda *_: None  # a kernel from the cache cannot show its instructions
+    print(mismatches(), "\tpext" in bit_facts.inspect_asm(bit_facts.signatures[0]))

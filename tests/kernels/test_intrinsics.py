@@ -1,6 +1,7 @@
 """The machine instructions under the kernels, their portable fallbacks, and the tests' bounds checks."""
 
 import os
+import platform
 import subprocess
 import sys
 
@@ -16,10 +17,13 @@ def test_on_this_processor():
     assert machine_checks.mismatches() == []
 
 
-def test_on_a_processor_with_no_extensions():
-    env = os.environ | {"NUMBA_CPU_NAME": "generic"}
+@pytest.mark.parametrize("processor", ["generic", "znver2"])
+def test_on_a_processor_without_fast_bit_extraction(processor):
+    if processor != "generic" and platform.machine() != "x86_64":
+        pytest.skip("needs x86-64")
+    env = os.environ | {"NUMBA_CPU_NAME": processor}
     result = subprocess.run([sys.executable, machine_checks.__file__], env=env, capture_output=True, text=True)
-    assert result.stdout.strip() == "[]", result.stderr
+    assert result.stdout.split() == ["[]", "False"], result.stderr
 
 
 @kernel

@@ -139,3 +139,8 @@ def test_a_mistyped_flag_gets_one_line(capsys, flags, words):
     assert main(["train", *flags]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert words in line
+
+
+def test_a_formula_in_a_mix_may_compare(tiny):
+    (rules,) = tables_of(tiny(mix=("oh_hell scoring=10 if off == 0 else 0 num_players=3",)))
+    assert (rules.scoring, rules.num_players) == ("10 if off == 0 else 0", 3)

@@ -1,7 +1,6 @@
 """Learns a network's belief table, from the hands that the seats turn out to hold."""
 
 from collections.abc import Sequence
-from typing import cast
 
 import numpy as np
 import torch
@@ -12,7 +11,6 @@ from ohhell_env import Batch, Views
 from ohhell_env.kernels.compile import Index
 
 TALLY_EVERY = 8  # games. A share of them is plenty for so small a table
-PACE = 0.1  # a card has a dozen events, which all move at once
 PRIOR = 5  # cards. Keeps a rare cell from leaping
 
 
@@ -23,14 +21,15 @@ class BeliefReader:
         self._table = table.numpy(force=True)
         self.tallies = np.zeros((2, *table.shape), np.float32)
 
-    def read(self, batch: Batch, games: Index) -> NDArray[np.float32]:
-        views, checked = batch.views(), games[games % TALLY_EVERY == 0]
-        held = batch.hands()[checked]
+    def read(self, batch: Batch, games: Index, views: Views) -> NDArray[np.float32]:
+        """`views` are those of some `games` of the batch."""
+        checked = games % TALLY_EVERY == 0
+        held = batch.hands()[games[checked]]
         self.tallies += tally(views[checked], held @ (1 << np.arange(held.shape[2])), self._table)
-        return belief_features(cast(Views, views[games]), self._table)
+        return belief_features(views, self._table)
 
 
-def learn_beliefs(table: torch.Tensor, tallies: Sequence[NDArray[np.float32]]) -> None:
+def learn_beliefs(table: torch.Tensor, tallies: Sequence[NDArray[np.float32]], pace: float) -> None:
     """A step of iterative scaling: a cell rises if its cards were held more often than it expected."""
     held, expected = np.sum(tallies, axis=0)
-    table += torch.from_numpy(PACE * (held - expected) / ((held + expected) / 2 + PRIOR)).to(table.device)
+    table += torch.from_numpy(pace * (held - expected) / ((held + expected) / 2 + PRIOR)).to(table.device)

@@ -12,6 +12,7 @@ import tyro
 
 from ohhell_baselines.neural.belief.table import BELIEF_FAMILY
 from ohhell_baselines.neural.network import CARDS_ENCODING, MAX_DEPTH, MAX_WIDTH, extends
+from ohhell_baselines.neural.profiles.features import PROFILE_FAMILY
 from ohhell_baselines.solving.size import check_is_small
 from ohhell_env import PRESETS, Rules, make_rules
 from ohhell_env.agents.importing import is_reference
@@ -68,10 +69,14 @@ class TrainConfig:
     """Tables of one family to train on in place of --game, each like "pocha num_players=5 hook=off"."""
     reward: str = "margin"
     """score, margin, or win: the change in the chance of winning the match, with a little margin."""
+    margin_share: float = 0.1
+    """How much of the reward for a win is margin. Without any, a seat that is far ahead or behind stops caring."""
     opponents: _Opponents = ("self",)
     """Drawn for each other seat: self, past (earlier checkpoints), or any agent."""
     opponent_weights: tuple[float, ...] = ()
     """How often each of the opponents is drawn. By default, evenly."""
+    opponents_alike: float = 0
+    """The share of games in which one draw fills all the other seats."""
     init: str | None = None
     """Weights to start from: neural, a run's folder, or a file. A larger --width or --depth grows them."""
     grow: bool = False
@@ -87,6 +92,10 @@ class TrainConfig:
     """Residual blocks, of two layers each."""
     tells: bool = False
     """In trick games, also learns what bids and plays tell about hidden cards. An --init that has tells keeps them."""
+    tells_pace: float = 0.1
+    """How fast the tells follow the play. 0 keeps those of --init, which many styles of opponent would blur."""
+    profiles: bool = False
+    """In trick games, also reads each opponent's style from the earlier rounds. An --init with profiles keeps them."""
     num_rounds: int = 8192
     """Rounds played between updates, in each process."""
     num_epochs: int = 2
@@ -157,6 +166,10 @@ class TrainConfig:
         _require(len(families) == 1, "mix", f"mix has {presets}, but one network plays one family of games")
         has_beliefs = not self.tells or BELIEF_FAMILY in families
         _require(has_beliefs, "tells", f"tells are for the trick games, and {presets} is not one")
+        has_profiles = not self.profiles or PROFILE_FAMILY in families
+        _require(has_profiles, "profiles", f"profiles are for Oh Hell, Pocha and Podrida, and not for {presets}")
+        has_rounds = not self.profiles or "round" not in episodes_asked(self)
+        _require(has_rounds, "profiles", "profiles need the earlier rounds of a match, so leave episode=round out")
         with setting("encoding"):
             codecs = [Codec(rules, self.encoding) for rules in tables]
         if is_given(self.encoding):
@@ -179,7 +192,7 @@ def _require(holds: bool, key: str, message: str) -> None:
 
 def split_entry(entry: str) -> list[str]:
     """An entry of `mix` as its game, followed by its own `key=value` options."""
-    return re.split(r"\s+(?=[\w-]+\s*=)", entry.strip())
+    return re.split(r"\s+(?=[\w-]+\s*=(?!=))", entry.strip())
 
 
 def tables_of(config: TrainConfig) -> tuple[Rules, ...]:
@@ -234,6 +247,9 @@ _RANGES: dict[str, tuple[Any, Any]] = {
     "width": (1, MAX_WIDTH),
     "depth": (0, MAX_DEPTH),
     "opponent_weights": (0, 1e9),
+    "opponents_alike": (0, 1),
+    "margin_share": (0, 1),
+    "tells_pace": (0, 1),
     "num_rounds": (1, MAX_ROUNDS_AT_ONCE),
     "num_epochs": (1, 64),
     "sample_share": (0.01, 1),

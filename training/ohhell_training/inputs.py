@@ -23,31 +23,37 @@ class Inputs(NamedTuple):
     observations: Tensor
     masks: Tensor
     hands: Hands | None = None
+    profiles: Tensor | None = None
 
     def select(self, rows: Tensor) -> "Inputs":
         hands = self.hands and self.hands.select(rows)
-        return Inputs(self.observations.index_select(0, rows), self.masks.index_select(0, rows), hands)
+        profiles = None if self.profiles is None else self.profiles.index_select(0, rows)
+        return Inputs(self.observations.index_select(0, rows), self.masks.index_select(0, rows), hands, profiles)
 
 
 class InputStore:
     """Joins a rollout's inputs in memory that the next rollout reuses, since fresh pages cost more than the copy."""
 
     def __init__(self) -> None:
-        self._buffers: dict[int, Tensor] = {}
-        self._lengths: dict[int, int] = {}
+        self._buffers: dict[str, Tensor] = {}
+        self._lengths: dict[str, int] = {}
 
     def append(self, inputs: Inputs) -> None:
-        for place, part in enumerate((inputs.observations, inputs.masks, *(inputs.hands or ()))):
-            start, buffer = self._lengths.get(place, 0), self._buffers.get(place, part[:0])
+        parts = inputs._asdict() | (inputs.hands._asdict() if inputs.hands else {})
+        for name, part in parts.items():
+            if not isinstance(part, Tensor):
+                continue
+            start, buffer = self._lengths.get(name, 0), self._buffers.get(name, part[:0])
             stop = start + len(part)
             if stop > len(buffer):
                 kept, buffer = buffer[:start], part.new_empty(stop + stop // 2, *part.shape[1:])
                 buffer[:start] = kept
             buffer[start:stop] = part
-            self._buffers[place], self._lengths[place] = buffer, stop
+            self._buffers[name], self._lengths[name] = buffer, stop
 
     def take(self) -> Inputs:
         """All that was appended since the last `take`. The next `append` overwrites it."""
-        observations, masks, *hands = (self._buffers[place][:length] for place, length in self._lengths.items())
+        parts = {name: self._buffers[name][:length] for name, length in self._lengths.items()}
         self._lengths.clear()
-        return Inputs(observations, masks, Hands(*hands) if hands else None)
+        hands = Hands(*(parts[name] for name in Hands._fields)) if "sizes" in parts else None
+        return Inputs(parts["observations"], parts["masks"], hands, parts.get("profiles"))

@@ -10,6 +10,7 @@ from ohhell_baselines.neural.belief.table import BELIEF_SHAPE, BELIEF_TABLE
 from ohhell_baselines.neural.cards import cards_in
 from ohhell_baselines.neural.layers import NORM_EPSILON
 from ohhell_baselines.neural.network import CARDS_ENCODING, HAND_SCALE, OBSERVATION_SCALE, card_width, num_card_features
+from ohhell_baselines.neural.profiles.features import NUM_PROFILE_FEATURES
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_env import PRESETS, Layout, make_rules
 from ohhell_env.core.codec import Codec
@@ -61,7 +62,13 @@ class Network(nn.Module):
     tells: Tensor | None  # learnt by counting, and not by gradients
 
     def __init__(
-        self, layout: Layout, width: int = TrainConfig.width, depth: int = TrainConfig.depth, *, tells: bool = False
+        self,
+        layout: Layout,
+        width: int = TrainConfig.width,
+        depth: int = TrainConfig.depth,
+        *,
+        tells: bool = False,
+        profiles: bool = False,
     ) -> None:
         super().__init__()
         self.family = _family_with_cards(layout)
@@ -76,6 +83,7 @@ class Network(nn.Module):
             self.query = nn.Linear(width, card_width(width))
         self.policy = nn.Linear(width, layout.num_actions)
         self.value = nn.Linear(width, 1)
+        self.profile = nn.Linear(NUM_PROFILE_FEATURES, width, bias=False) if profiles else None
         for name, head in self.named_children():
             if isinstance(head, nn.Linear) and name in ("query", "policy", "value"):
                 nn.init.normal_(head.weight, std=0.001)  # even chances, and no opinion of a position
@@ -101,7 +109,9 @@ class Network(nn.Module):
             features = torch.hstack([features, torch.from_numpy(beliefs).to(device)])
         return Hands(sizes, actions, features)
 
-    def forward(self, observations: Tensor, masks: Tensor, hands: Hands | None = None) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, observations: Tensor, masks: Tensor, hands: Hands | None = None, profiles: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
         """Logits (rows, actions) and values (rows,). The trainer gives `hands` only to save working them out again."""
         if self.family and not hands:
             hands = self.hands_in(observations.numpy(force=True), masks.numpy(force=True))
@@ -112,6 +122,8 @@ class Network(nn.Module):
             spare = -observations.shape[1] % 16
             observations, embedding = pad(observations, (0, spare, 0, 64 - rows % 64)), pad(embedding, (0, spare))
         hidden = linear(observations, embedding, self.embed.bias).mul_(OBSERVATION_SCALE)
+        if self.profile is not None and profiles is not None:
+            hidden = hidden.add_(self.profile(pad(profiles, (0, 0, 0, len(hidden) - rows))))
         if hands:
             num_cards, features = len(hands.actions), hands.features
             owners = torch.repeat_interleave(hands.sizes, output_size=num_cards)
@@ -138,7 +150,9 @@ def grown(small: Tensors, fresh: Tensors) -> Tensors:
     tensors = {}
     for name, start in fresh.items():
         layer, _, kind = name.rpartition(".")
-        adds_to_stream = layer in ("embed", "hand") or (layer.startswith("blocks") and layer.endswith("second"))
+        adds_to_stream = layer in ("embed", "hand", "profile") or (
+            layer.startswith("blocks") and layer.endswith("second")
+        )
         tensor = tensors[name] = np.zeros_like(start) if adds_to_stream or layer == "query" else start.copy()
         if (old := small.get(name)) is None:
             continue

@@ -1,13 +1,15 @@
 """A network as the learning sees it, whether it is ours or the user's: fed from a batch, and masked."""
 
 import contextlib
+from typing import cast
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ohhell_baselines.neural.profiles.features import profile_features
 from ohhell_baselines.neural.user_network import blamed
-from ohhell_env import Batch, Step
+from ohhell_env import Batch, Step, Views
 from ohhell_env.kernels.compile import Index
 from ohhell_training.belief import BeliefReader
 from ohhell_training.inputs import Inputs, InputStore
@@ -33,11 +35,16 @@ class Policy:
         masks = torch.from_numpy(step.action_mask).index_select(0, rows)
         dtype = torch.bfloat16 if self._in_bfloat16 and self._ours else torch.float32
         sent = observations.to(self._device, non_blocking=True).to(dtype)  # travels while the cards are read
-        hands = None
+        hands = profiles = beliefs = None
         if self._ours:
-            beliefs = self.beliefs.read(batch, games) if self.beliefs else None
+            if self.beliefs or self._ours.profile:
+                views = cast(Views, batch.views()[games])
+                beliefs = self.beliefs.read(batch, games, views) if self.beliefs else None
+                if self._ours.profile:
+                    profiles = torch.from_numpy(profile_features(views)).to(self._device).to(dtype)
             hands = self._ours.hands_in(observations.numpy(), masks.numpy(), beliefs)
-        inputs = Inputs(sent, masks.to(self._device), hands and hands._replace(features=hands.features.to(dtype)))
+        hands = hands and hands._replace(features=hands.features.to(dtype))
+        inputs = Inputs(sent, masks.to(self._device), hands, profiles)
         self._store.append(inputs)
         return inputs
 

@@ -10,7 +10,7 @@ from ohhell_env.kernels.compile import Index
 
 Floats = NDArray[np.float64]
 
-MARGIN_SHARE = 0.1  # of the reward for a win. Without it, a seat that is far ahead or behind stops caring
+LEAST_STAKE = 0.1  # keeps the reward for an upset bounded
 _LUCK, _LUCK_WEIGHTS = np.polynomial.hermite_e.hermegauss(15)  # for the mean over one normal draw
 
 
@@ -31,8 +31,10 @@ def win_chances(scores: Floats, spread: Floats) -> Floats:
 class ScoreSheet:
     """Follows a batch whose reward is "score". `whole_matches` makes a match one episode, where else each round is."""
 
-    def __init__(self, rules: Rules, num_games: int, reward: str, *, whole_matches: bool) -> None:
-        self._rules, self._reward, self._whole_matches = rules, reward, whole_matches
+    def __init__(
+        self, rules: Rules, num_games: int, reward: str, margin_share: float = 0, *, whole_matches: bool = False
+    ) -> None:
+        self._rules, self._reward, self._margin_share, self._whole_matches = rules, reward, margin_share, whole_matches
         self.rounds = np.zeros(num_games, np.int64)  # how many each game has finished
         self._lines: list[tuple[Index, Index, NDArray[np.generic]]] = []
 
@@ -70,10 +72,16 @@ class ScoreSheet:
             return margins
         # The win itself is too rare a signal. The changes in its chance add up to it, and come with every round.
         scores = points.cumsum(axis=1) - points  # before each round; the last line is after them all
-        chances = win_chances(scores, self._spread(points) * np.sqrt(self._rounds_left(points, scores)))
+        rounds_left = self._rounds_left(points, scores)
+        chances = win_chances(scores, self._spread(points) * np.sqrt(rounds_left))
         changes = np.diff(chances, axis=1, append=chances[:, -1:])
         usual_change = np.sqrt((seats - 1) / seats**2 / max(self.rounds.mean(), 1))
-        paid: Floats = (1 - MARGIN_SHARE) * changes / usual_change + MARGIN_SHARE * margins
+        win_share = (1 - self._margin_share) / usual_change
+        paid: Floats = win_share * changes + self._margin_share * margins
+        if not self._whole_matches:
+            # Scaling by what was at stake as a round began changes no best move, and lets a lopsided match teach too.
+            at_stake = np.sqrt(chances * (1 - chances).clip(0) / np.maximum(rounds_left, 1)[..., None])
+            paid /= np.maximum(win_share * at_stake + self._margin_share, LEAST_STAKE)
         return paid
 
     def _spread(self, points: Floats) -> float:

@@ -21,7 +21,7 @@ class Table(NamedTuple):
 
 def tables_for(config: TrainConfig) -> tuple[Table, ...]:
     """Matches are played wherever the standing matters, so that rounds start from standings that are really reached."""
-    usual = "match" if config.reward == "win" or config.encoding != CARDS_ENCODING else "round"
+    usual = "match" if config.reward == "win" or config.profiles or config.encoding != CARDS_ENCODING else "round"
     return tuple(
         Table(rules, rules.replace(episode=asked or usual), asked == "match")
         for rules, asked in zip(tables_of(config), episodes_asked(config), strict=True)
@@ -34,7 +34,7 @@ def rounds_in_a_game(rules: Rules) -> float:
     if rules.episode == "round" or not getattr(rules, "target_score", None):
         return 1 if rules.episode == "round" else rules.num_rounds
     batch = Batch(rules, 64, seed=0, autoreset=False)
-    sheet = ScoreSheet(rules, batch.num_games, "score", whole_matches=False)
+    sheet = ScoreSheet(rules, batch.num_games, "score")
     batch.seat("random", player="random")
     batch.reset()
     batch.advance(sheet.note_rounds)
@@ -57,8 +57,10 @@ def dealt(
         encoding=config.encoding,
         autoreset=False,
         num_threads=num_threads,
-        history=any(agent is not None and has_memory(agent) for agent in opponents),
+        history=config.profiles or any(agent is not None and has_memory(agent) for agent in opponents),
     )
-    batch.seat(opponents)
+    batch.seat(opponents, alike=config.opponents_alike)
     batch.reset()
-    return batch, ScoreSheet(table.played, batch.num_games, config.reward, whole_matches=table.whole_matches)
+    return batch, ScoreSheet(
+        table.played, batch.num_games, config.reward, config.margin_share, whole_matches=table.whole_matches
+    )

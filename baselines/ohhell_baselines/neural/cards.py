@@ -15,7 +15,7 @@ from ohhell_baselines.neural import trick_features as tricks
 from ohhell_baselines.neural import wizard_features as wizard
 from ohhell_env.engine.threads import run_sliced
 from ohhell_env.kernels.compile import Array, kernel
-from ohhell_env.kernels.intrinsics import lowest
+from ohhell_env.kernels.intrinsics import count, lowest
 
 
 class Cards(NamedTuple):
@@ -58,29 +58,38 @@ def cards_in(
 ) -> Cards:
     """`empty` makes the array of features, which a GPU reads much faster from pinned memory."""
     num_features, read_hands, describe = DESCRIBERS[family]
-    hands = np.empty(len(masks), np.int64)
-    run_sliced(lambda part: read_hands(observations[part], hands[part]), len(hands), num_threads)
-    sizes = np.bitwise_count(hands).astype(np.int64)
-    stops = sizes.cumsum()
-    total = int(stops[-1]) if len(stops) else 0
+    hands, sizes = np.empty(len(masks), np.int64), np.empty(len(masks), np.int64)
+    read_hands(observations, hands)
+    total = _count_cards(hands, sizes)
     features = empty((total, num_features)) if empty else np.empty((total, num_features), np.float32)
     cards = Cards(sizes, np.empty(total, np.int64), np.empty(total, np.int64), features)
+    _list_cards(hands, cards.rows, cards.actions)
 
     def fill(part: slice) -> None:
-        entries = slice(stops[part.start] - sizes[part.start], stops[part.stop - 1])
-        _list_cards(hands[part], part.start, cards.rows[entries], cards.actions[entries])
+        entries = slice(*cards.rows.searchsorted((part.start, part.stop)))
         describe(observations, masks, cards.rows[entries], cards.features[entries])
 
-    if total:
+    if num_threads == 1:
+        describe(observations, masks, cards.rows, cards.features)
+    else:
         run_sliced(fill, len(hands), num_threads)
     return cards
 
 
 @kernel
-def _list_cards(hands: Array, first_row: int, rows: Array, actions: Array) -> None:
+def _count_cards(hands: Array, sizes: Array) -> int:
+    total = 0
+    for row in range(len(hands)):
+        sizes[row] = count(hands[row])
+        total += sizes[row]
+    return total
+
+
+@kernel
+def _list_cards(hands: Array, rows: Array, actions: Array) -> None:
     entry = 0
     for row in range(len(hands)):
         hand = hands[row]
         while hand:
-            rows[entry], actions[entry] = first_row + row, lowest(hand)
+            rows[entry], actions[entry] = row, lowest(hand)
             entry, hand = entry + 1, hand & (hand - 1)

@@ -3,28 +3,48 @@
 Each is one kernel where NumPy needs several calls, and for a single move those calls cost more than the products.
 """
 
+from typing import Any
+
 import numpy as np
 
-from ohhell_env.kernels.compile import Array, kernel
+from ohhell_env.kernels.compile import Array, kernel, wide_kernel
 
 NORM_EPSILON = 1e-5
 
 
-@kernel
+@wide_kernel
 def rectify(products: Array, bias: Array) -> None:
     for row in range(len(products)):
         for unit in range(len(bias)):
             products[row, unit] = max(products[row, unit] + bias[unit], np.float32(0))
 
 
-@kernel
-def add_scaled(products: Array, bias: Array, scale: float, totals: Array) -> None:
-    for row in range(len(products)):
-        for unit in range(len(bias)):
-            totals[row, unit] += np.float32(scale) * (products[row, unit] + bias[unit])
+@wide_kernel
+def add_sparse_product(inputs: Array, weight: Array, bias: Array, scale: float, places: Array, totals: Array) -> None:
+    """Adds `scale * (inputs @ weight + bias)`, for inputs that are mostly 0. `places` is working memory."""
+    for row in range(len(inputs)):
+        given, total, found = inputs[row], totals[row], 0
+        for place in range(len(given)):  # listed first, since a branch on each would be mispredicted
+            places[found] = place
+            found += given[place] != 0
+        for unit in range(len(total)):
+            total[unit] += np.float32(scale) * bias[unit]
+        for first in range(0, found, 4):  # four at a time, for a quarter of the writes
+            a, of_a = _term(given, weight, scale, places, first, found)
+            b, of_b = _term(given, weight, scale, places, first + 1, found)
+            c, of_c = _term(given, weight, scale, places, first + 2, found)
+            d, of_d = _term(given, weight, scale, places, first + 3, found)
+            for unit in range(len(total)):
+                total[unit] += a * of_a[unit] + b * of_b[unit] + c * of_c[unit] + d * of_d[unit]
 
 
 @kernel
+def _term(given: Array, weight: Array, scale: float, places: Array, number: int, found: int) -> tuple[Any, Array]:
+    place = places[min(number, found - 1)]
+    return np.float32(scale * given[place] * (number < found)), weight[place]
+
+
+@wide_kernel
 def normalise(inputs: Array, weight: Array, bias: Array, out: Array) -> None:
     width = len(bias)
     for row in range(len(inputs)):
@@ -38,18 +58,18 @@ def normalise(inputs: Array, weight: Array, bias: Array, out: Array) -> None:
             out[row, unit] = (inputs[row, unit] - mean) * scale * weight[unit] + bias[unit]
 
 
-@kernel
+@wide_kernel
 def add_to_owners(cards: Array, owners: Array, hands: Array) -> None:
     for card in range(len(owners)):
         for unit in range(cards.shape[1]):
             hands[owners[card], unit] += cards[card, unit]
 
 
-@kernel
-def add_fits(queries: Array, bias: Array, cards: Array, owners: Array, actions: Array, logits: Array) -> None:
-    """Adds to each card's logit how well it answers its owner's query."""
+@wide_kernel
+def add_fits(cards: Array, owners: Array, actions: Array, heads: Array) -> None:
+    """Adds to each card's logit how well it answers its owner's query. A row of `heads` goes from logits to query."""
     for card in range(len(owners)):
-        owner, fit = owners[card], np.float32(0)
-        for unit in range(len(bias)):
-            fit += (queries[owner, unit] + bias[unit]) * cards[card, unit]
-        logits[owner, actions[card]] += fit
+        query, fit = heads[owners[card], heads.shape[1] - cards.shape[1] :], np.float32(0)
+        for unit in range(cards.shape[1]):
+            fit += query[unit] * cards[card, unit]
+        heads[owners[card], actions[card]] += fit

@@ -1,11 +1,14 @@
 """Our network in NumPy: its tensors, and its forward pass. The trainer has the same one in torch."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.neural.belief.table import BELIEF_SHAPE, BELIEF_TABLE, NUM_BELIEF_FEATURES, belief_features
 from ohhell_baselines.neural.cards import DESCRIBERS, cards_in
-from ohhell_baselines.neural.layers import add_fits, add_scaled, add_to_owners, normalise, rectify
+from ohhell_baselines.neural.layers import add_fits, add_sparse_product, add_to_owners, normalise, rectify
+from ohhell_baselines.neural.profiles.features import NUM_PROFILE_FEATURES, PROFILE_LAYER, profile_features
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_env import Views
 from ohhell_env.core.codec import Codec
@@ -16,6 +19,7 @@ CARDS_ENCODING = "relative"  # the card features are worked out from it
 MAX_WIDTH, MAX_DEPTH = 2048, 16
 # Both are long sums. At full size they drown what the blocks add, and the network learns more slowly.
 OBSERVATION_SCALE, HAND_SCALE = 0.3, 0.5
+_PLACE = np.dtype(np.int32)
 
 
 def extends(codec: Codec, encoding: str) -> bool:
@@ -34,8 +38,10 @@ def num_card_features(family: str, has_beliefs: bool) -> int:
     return DESCRIBERS[family].num_features + NUM_BELIEF_FEATURES * has_beliefs
 
 
-def shapes_of(codec: Codec, width: int, depth: int, has_beliefs: bool) -> dict[str, tuple[int, ...]]:
-    """What `forward` needs. Its kernels check no bounds, so a file is held to this first."""
+def shapes_of(
+    codec: Codec, width: int, depth: int, has_beliefs: bool, has_profiles: bool
+) -> dict[str, tuple[int, ...]]:
+    """What `Network` needs. Its kernels check no bounds, so a file is held to this first."""
     layers = {"embed": (width, codec.size), "norm": (width,), "policy": (codec.num_actions, width), "value": (1, width)}
     for block in range(depth):
         layers |= {f"blocks.{block}.{name}": (width, width) for name in ("first", "second")}
@@ -47,44 +53,63 @@ def shapes_of(codec: Codec, width: int, depth: int, has_beliefs: bool) -> dict[s
         layers |= {"hand": (width, narrow), "query": (narrow, width)}
     weights = {f"{name}.weight": shape for name, shape in layers.items()}
     biases = {f"{name}.bias": shape[:1] for name, shape in layers.items()}
+    if has_profiles:
+        weights[PROFILE_LAYER] = (width, NUM_PROFILE_FEATURES)
     return weights | biases | ({BELIEF_TABLE: BELIEF_SHAPE} if has_beliefs and reads_cards else {})
 
 
-def forward(
-    tensors: Tensors, depth: int, views: Views, observations: Floats, masks: NDArray[np.bool_]
-) -> tuple[Floats, Floats]:
-    """Logits (views, actions), which are not yet masked, and values (views,)."""
+class Layer(NamedTuple):
+    weight: Floats  # for a matrix, (inputs, outputs)
+    bias: Floats
 
-    def linear(name: str, inputs: Floats) -> tuple[Floats, Floats]:
-        """The products and the bias, which the next step adds as it goes."""
-        return np.dot(inputs, tensors[f"{name}.weight"].T), tensors[f"{name}.bias"]
-
-    def rectified(name: str, inputs: Floats) -> Floats:
-        outputs, bias = linear(name, inputs)
-        rectify(outputs, bias)
+    def linear(self, inputs: Floats) -> Floats:
+        outputs: Floats = inputs.dot(self.weight)
+        outputs += self.bias
         return outputs
 
-    def norm(name: str, inputs: Floats) -> Floats:
-        outputs = np.empty_like(inputs)
-        normalise(inputs, tensors[f"{name}.weight"], tensors[f"{name}.bias"], outputs)
+    def rectified(self, inputs: Floats) -> Floats:
+        outputs: Floats = inputs.dot(self.weight)
+        rectify(outputs, self.bias)
         return outputs
 
-    hidden = np.zeros((len(masks), len(tensors["embed.bias"])), np.float32)
-    add_scaled(*linear("embed", observations), OBSERVATION_SCALE, hidden)
-    reads_cards = "hand.weight" in tensors
-    if reads_cards:
-        _, owners, actions, features = cards_in(views.rules.family, observations, masks)
-        if BELIEF_TABLE in tensors:
-            features = np.hstack([features, belief_features(views, tensors[BELIEF_TABLE])])
-        cards = rectified("card.second", rectified("card.first", features))
-        hands = np.zeros((len(masks), cards.shape[1]), np.float32)  # a hand may be empty, as in a forehead round
-        add_to_owners(cards, owners, hands)
-        add_scaled(*linear("hand", hands), HAND_SCALE, hidden)
-    for block in range(depth):
-        inner = rectified(f"blocks.{block}.first", norm(f"blocks.{block}.norm", hidden))
-        add_scaled(*linear(f"blocks.{block}.second", inner), 1.0, hidden)
-    hidden = norm("norm", hidden)
-    logits = np.add(*linear("policy", hidden))
-    if reads_cards:
-        add_fits(*linear("query", hidden), cards, owners, actions, logits)
-    return logits, np.add(*linear("value", hidden))[:, 0]
+    def add_to(self, totals: Floats, inputs: Floats, scale: float = 1.0) -> None:
+        add_sparse_product(inputs, self.weight, self.bias, scale, np.empty(len(self.weight), _PLACE), totals)
+
+    def normalised(self, inputs: Floats, out: Floats) -> Floats:
+        normalise(inputs, self.weight, self.bias, out)
+        return out
+
+
+class Network:
+    def __init__(self, tensors: Tensors, depth: int) -> None:
+        names = [name.removesuffix(".bias") for name in tensors if name.endswith(".bias")]
+        self._layers = {name: Layer(tensors[f"{name}.weight"].T.copy(), tensors[f"{name}.bias"]) for name in names}
+        self._blocks = [
+            [self._layers[f"blocks.{block}.{name}"] for name in ("norm", "first", "second")] for block in range(depth)
+        ]
+        heads = [self._layers.pop(name) for name in ("policy", "value", "query") if name in self._layers]
+        self._heads = Layer(*(np.concatenate(parts, axis=-1) for parts in zip(*heads, strict=True)))  # one product
+        self._beliefs, self._profile = tensors.get(BELIEF_TABLE), tensors.get(PROFILE_LAYER)
+
+    def __call__(self, views: Views, observations: Floats, masks: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+        """Logits (views, actions), which are not yet masked, and values (views,)."""
+        layers = self._layers
+        hidden = np.zeros((len(masks), len(layers["embed"].bias)), np.float32)
+        spare = hidden.copy()
+        layers["embed"].add_to(hidden, observations, OBSERVATION_SCALE)
+        if self._profile is not None:
+            hidden += profile_features(views).dot(self._profile.T)
+        if reads_cards := "hand" in layers:
+            _, owners, actions, features = cards_in(views.rules.family, observations, masks)
+            if self._beliefs is not None:
+                features = np.concatenate([features, belief_features(views, self._beliefs, len(owners))], axis=1)
+            cards = layers["card.second"].rectified(layers["card.first"].rectified(features))
+            hands = np.zeros((len(masks), cards.shape[1]), np.float32)  # a hand may be empty, as in a forehead round
+            add_to_owners(cards, owners, hands)
+            layers["hand"].add_to(hidden, hands, HAND_SCALE)
+        for norm, first, second in self._blocks:
+            second.add_to(hidden, first.rectified(norm.normalised(hidden, spare)))
+        heads, num_actions = self._heads.linear(layers["norm"].normalised(hidden, spare)), masks.shape[1]
+        if reads_cards:
+            add_fits(cards, owners, actions, heads)
+        return heads[:, :num_actions], heads[:, num_actions]

@@ -11,13 +11,15 @@ import numpy as np
 
 from ohhell_baselines.neural.belief.table import BELIEF_FAMILY, BELIEF_TABLE
 from ohhell_baselines.neural.familiarity import unfamiliar_options
-from ohhell_baselines.neural.network import CARDS_ENCODING, MAX_DEPTH, MAX_WIDTH, Floats, extends, forward, shapes_of
+from ohhell_baselines.neural.network import CARDS_ENCODING, MAX_DEPTH, MAX_WIDTH, Floats, Network, extends, shapes_of
+from ohhell_baselines.neural.profiles.features import PROFILE_FAMILY, PROFILE_LAYER
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
 from ohhell_baselines.neural.user_network import NetworkLike, UserNetwork
 from ohhell_env import Rules, Views, make_rules
 from ohhell_env.agents.importing import is_reference
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import encoding_label, family_of
+from ohhell_env.core.view import states_of
 from ohhell_env.plumbing.checks import switch, whole_number
 
 FORMAT_VERSION = 3
@@ -63,10 +65,15 @@ class Weights:
     network: str | None = None  # the name of a user's own class, which is only ever shown
     values_are_margins: bool = True  # of the round, and not scores, chances to win or sums over a match
     _warned: set[str] = field(default_factory=set)
+    _latest_codec: list[Codec | None] = field(default_factory=lambda: [None], init=False)
 
     @property
     def tells(self) -> bool:
         return self.network is None and BELIEF_TABLE in self.tensors
+
+    @property
+    def profiles(self) -> bool:
+        return self.network is None and PROFILE_LAYER in self.tensors
 
     def save(self, path: Path, dtype: type[np.floating[Any]] = np.float32) -> None:
         description = {
@@ -105,6 +112,8 @@ class Weights:
 
     def codec_for(self, rules: Rules) -> Codec:
         """Some encodings have another size at another table."""
+        if (latest := self._latest_codec[0]) and latest.rules is rules:
+            return latest
         codec, known = Codec(rules, self.encoding), self._known_codec
         if (codec.size, codec.num_actions) != (known.size, known.num_actions):
             raise ValueError(
@@ -112,11 +121,16 @@ class Weights:
                 f"{known.rules.num_players} players, with {known.size} features and {known.num_actions} actions, "
                 f"and these rules give {codec.size} and {codec.num_actions}"
             )
+        self._latest_codec[0] = codec
         return codec
 
     @cached_property
     def _known_codec(self) -> Codec:
         return Codec(self.trained_on[0], self.encoding)
+
+    @cached_property
+    def _ours(self) -> Network:
+        return Network(self.tensors, self.depth)
 
     def check_network(self, network: NetworkLike | None, advice: str) -> None:
         """That a class is named if, and only if, these weights need one. Its name completes the advice."""
@@ -140,11 +154,9 @@ class Weights:
 
     def outputs(self, views: Views, network: UserNetwork | None = None) -> tuple[Floats, Floats]:
         """Logits for the actions of its encoding, with minus infinity for those that are masked, and values."""
-        observations, masks = views.observe(self.encoding)
-        if observations.shape[1:] + masks.shape[1:] != (self._known_codec.size, self._known_codec.num_actions):
-            self.codec_for(views.rules)  # says why
+        observations, masks = self.codec_for(views.rules).observe_views(states_of(views))
         if network is None:
-            logits, values = forward(self.tensors, self.depth, views, observations, masks)
+            logits, values = self._ours(views, observations, masks)
         else:
             logits, values = network(observations, masks)
             if logits.shape != masks.shape or not np.isfinite(logits[masks]).all():
@@ -156,7 +168,9 @@ def _check_ours(path: Path, codec: Codec, width: int, depth: int, tensors: Tenso
     if "hand.weight" in tensors and not extends(codec, CARDS_ENCODING):
         raise ValueError(f"{path} is damaged: its network reads cards, which the {codec.name} encoding does not allow")
     has_beliefs = BELIEF_TABLE in tensors and codec.rules.family == BELIEF_FAMILY
-    if {name: tensor.shape for name, tensor in tensors.items()} != shapes_of(codec, width, depth, has_beliefs):
+    has_profiles = PROFILE_LAYER in tensors and codec.rules.family == PROFILE_FAMILY
+    shapes = {name: tensor.shape for name, tensor in tensors.items()}
+    if shapes != shapes_of(codec, width, depth, has_beliefs, has_profiles):
         raise ValueError(f"{path} is damaged: its tensors do not fit width {width} and depth {depth}")
     if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
         raise ValueError(f"{path} is damaged: it holds numbers that are not finite")

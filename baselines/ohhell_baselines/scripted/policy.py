@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ohhell_env import Agent, Prediction, Rules, View, Views, make_rules
 from ohhell_env.agents.agent import certain_of, checked_view, checked_views, is_thread_safe
 from ohhell_env.core.family import Family
+from ohhell_env.core.lone import scratch
 from ohhell_env.core.loops import Kernel
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.view import alone, states_of
@@ -144,6 +145,7 @@ class ScriptedAgent(SeededAgent):
     def _play_out(self, rules: Rules, states: Array, seed: int, first: int) -> NDArray[np.int64]:
         self._check_family(rules.family)
         points = np.empty((len(states), rules.num_players), np.int64)
-        spare: Array = np.ndarray(2, states.dtype, bytearray(2 * states.itemsize))  # `empty` walks the struct's fields
-        self._KERNELS[rules.family].play_out_each(struct_of(rules), states, seed, first, spare, points)
+        self._KERNELS[rules.family].play_out_each(
+            struct_of(rules), states, seed, first, scratch(states.dtype, 2), points
+        )
         return points

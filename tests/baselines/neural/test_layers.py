@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ohhell_baselines.neural.layers import NORM_EPSILON, add_to_owners, normalise
+from ohhell_baselines.neural.layers import NORM_EPSILON, add_sparse_product, add_to_owners, normalise
 
 
 def test_a_hand_is_the_sum_of_its_cards_and_may_be_empty():
@@ -17,3 +17,12 @@ def test_the_norm_holds_for_rows_that_are_flat_or_far_from_zero():
     normalise(inputs, weight, bias, out)
     expected = np.array([-2, -1, 3]) / np.sqrt(14 / 3 + NORM_EPSILON) * weight + bias
     np.testing.assert_allclose(out, [expected, expected, bias], atol=1e-6)
+
+
+def test_the_sparse_product_is_the_dense_one_for_any_number_of_inputs():
+    generator = np.random.default_rng(0)
+    inputs = np.tril(generator.normal(size=(11, 10)), -1).astype(np.float32)  # from none to all
+    weight, bias, totals = (generator.normal(size=shape).astype(np.float32) for shape in ((10, 37), 37, (11, 37)))
+    expected = totals + 0.3 * (inputs @ weight + bias)
+    add_sparse_product(inputs, weight, bias, 0.3, np.empty(10, np.int32), totals)
+    np.testing.assert_allclose(totals, expected, atol=1e-5)

@@ -31,6 +31,7 @@ from ohhell_training.tables import Table, dealt
 Iterate: TypeAlias = Callable[..., tuple[int, dict[str, float]]]  # as `ppo.iterate`
 
 TABLES_AT_ONCE = 8  # each set of rules costs a few calls a step, so an iteration draws some from a long mix
+MATCHES_AT_ONCE = 2  # the same for whole matches, which take twenty times the steps
 POOL_SIZE = 10  # one past checkpoint for each tenth of the budget
 
 
@@ -102,7 +103,8 @@ class Learner:
         """Every draw comes from (seed, process, iteration, part), so a checkpoint restores the generators too."""
         generator = self._generator(part)
         noise = torch.Generator(self.worker.device).manual_seed(int(generator.integers(2**63)))
-        chosen = generator.permutation(len(self.tables))[: min(TABLES_AT_ONCE, num_rounds)]
+        at_once = MATCHES_AT_ONCE if all(table.played.episode == "match" for table in self.tables) else TABLES_AT_ONCE
+        chosen = generator.permutation(len(self.tables))[: min(at_once, num_rounds)]
         tables = []
         for number, share in zip(chosen, _even_shares(num_rounds, len(chosen)), strict=True):
             table = self.tables[number]
@@ -128,7 +130,7 @@ class Learner:
         if not is_finite or not all(map(math.isfinite, metrics.values())):
             raise FloatingPointError("the loss is not finite")
         if tallies := [policy.beliefs.tallies for policy in policies if policy.beliefs]:
-            learn_beliefs(self.network.get_buffer("tells"), tallies)
+            learn_beliefs(self.network.get_buffer("tells"), tallies, config.tells_pace)
         self.worker.copy_from_first(self.network.buffers())
         return sum(map(int, decisions)), metrics
 

@@ -18,7 +18,9 @@ def tensors_of(network: nn.Module) -> Tensors:
 
 def first_network(config: TrainConfig, codec: Codec, start: Weights | None) -> nn.Module:
     if config.network is None:
-        network: nn.Module = Network(codec.layout, config.width, config.depth, tells=config.tells)
+        network: nn.Module = Network(
+            codec.layout, config.width, config.depth, tells=config.tells, profiles=config.profiles
+        )
     else:
         network = built(config.network, codec.layout)
         _check_storable(network)

@@ -33,9 +33,9 @@ def starting_point(config: TrainConfig) -> tuple[TrainConfig, tuple[Table, ...],
 
 def _without_our_settings(config: TrainConfig) -> TrainConfig:
     given = [name for name in _SIZES if is_given(getattr(config, name))]
-    if given := given + [name for name in ("tells", "grow") if getattr(config, name)]:
+    if given := given + [name for name in ("tells", "profiles", "grow") if getattr(config, name)]:
         warnings.warn(f"a network of your own does not use {' or '.join(given)}", stacklevel=1)
-    return replace(config, width=TrainConfig.width, depth=TrainConfig.depth, tells=False, grow=False)
+    return replace(config, width=TrainConfig.width, depth=TrainConfig.depth, tells=False, profiles=False, grow=False)
 
 
 def _with_start(config: TrainConfig) -> tuple[TrainConfig, Weights | None]:
@@ -77,4 +77,5 @@ def _shaped_like(model: TrainConfig | Weights, source: str, config: TrainConfig,
             warnings.warn(
                 f"{name} {asked} is not used: the network of {source} keeps its {name} of {found}", stacklevel=1
             )
-    return replace(config, width=sizes["width"], depth=sizes["depth"], tells=config.tells or model.tells)
+    tells, profiles = config.tells or model.tells, config.profiles or model.profiles
+    return replace(config, width=sizes["width"], depth=sizes["depth"], tells=tells, profiles=profiles)

@@ -11,7 +11,7 @@ from ohhell_baselines.scripted.tricks.counting import tricks_needed, unseen_card
 from ohhell_env.core.state import NONE, seat_after
 from ohhell_env.kernels.bits import above, contains
 from ohhell_env.kernels.compile import Struct, kernel
-from ohhell_env.kernels.intrinsics import count, lowest
+from ohhell_env.kernels.intrinsics import count, lowest, pick
 from ohhell_env.plumbing.limits import MAX_PLAYERS
 from ohhell_env.tricks.play import cards_beating
 from ohhell_env.tricks.relative import CARDS, RANKS
@@ -64,12 +64,8 @@ def _note(rules: Struct, view: Struct, notes: Struct, seat: int, event: Event) -
     suit = 0 if event.played == NONE else rules.suit_cards[rules.suit_of[event.played]]
     while cards:
         card, cards = lowest(cards), cards & (cards - 1)
-        if not contains(suit, card):
-            kind = _TRUMP if contains(view.trumps, card) else _PLAIN
-        elif contains(event.beating, card):
-            kind = _HIGHER_WINNER if card > event.played else _LOWER_WINNER
-        else:
-            kind = _HIGHER if card > event.played else _LOWER
+        in_suit = _LOWER + (_HIGHER - _LOWER) * (card > event.played) + contains(event.beating, card)
+        kind = pick(contains(suit, card), in_suit, _PLAIN + contains(view.trumps, card))
         cells[card] = (event.row * _NUM_KINDS + kind) * RANKS + _cards_above(rules, event.gone, card)
     notes.num_events[seat] += 1
 

@@ -33,12 +33,14 @@ def weigh_cards(rules: Struct, view: Struct, table: Array, notes: Struct) -> Non
     for place in range(1, rules.num_players):
         seat, total = seat_after(rules, view.viewer, place), 0.0
         candidates = unseen_cards(rules, view) & ~view.lacks[seat]
-        for card in range(CARDS):
-            odds = _odds(table, notes, seat, card) if contains(candidates, card) else 0.0
-            notes.shares[seat, card] = odds
+        shares, cards = notes.shares[seat], candidates
+        shares[:] = 0
+        while cards:
+            card, cards = lowest(cards), cards & (cards - 1)
+            shares[card] = odds = _odds(table, notes, seat, card)
             total += odds
         for card in range(CARDS if candidates else 0):
-            notes.shares[seat, card] /= total
+            shares[card] /= total
 
 
 @kernel

@@ -1,0 +1,24 @@
+"""The agent that learns its opponents' styles, and plays to win the match."""
+
+from ohhell_baselines.neural.agent import NeuralAgent, shipped, shipped_weights
+from ohhell_baselines.neural.familiarity import play_options
+from ohhell_baselines.neural.profiles.features import PROFILE_FAMILY
+from ohhell_baselines.neural.weights import Weights
+from ohhell_env import Rules, make_rules
+from ohhell_env.engine.presets import RulesLike
+
+
+def champion_weights(rules: Rules) -> Weights:
+    """The network that was trained on this table, or else `neural`'s."""
+    for name in ("champion_oh_hell", "champion_tricks") if rules.family == PROFILE_FAMILY else ():
+        weights = shipped(name, "oh_hell")
+        if play_options(rules) in map(play_options, weights.trained_on):
+            return weights
+    return shipped_weights(rules)
+
+
+class ChampionAgent(NeuralAgent):
+    """Reads each opponent from `view.earlier_rounds`, and the standing from the scores. It keeps nothing itself."""
+
+    def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None) -> None:
+        super().__init__(rules, seed, champion_weights(make_rules(rules)))

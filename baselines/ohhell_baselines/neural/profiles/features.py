@@ -1,0 +1,102 @@
+"""The profiles of a view's opponents, as a network reads them. They are part of the weights format.
+
+They depend on the view's earlier rounds alone. A match's tally is cached under a hash of those rounds, so a round is
+gone through once, and an undo or a resumed match needs no care.
+"""
+
+import threading
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ohhell_baselines.neural.profiles.traits import NUM_TRAITS, TALLY, add_round
+from ohhell_env import Views
+from ohhell_env.core.lone import scratch
+from ohhell_env.core.rules import struct_of
+from ohhell_env.core.state import seat_after
+from ohhell_env.core.view import kept_rounds_of, states_of
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.kernels.intrinsics import clear_struct, copy_struct
+from ohhell_env.kernels.random import derive
+
+PROFILE_LAYER, PROFILE_FAMILY = "profile.weight", "tricks"
+_SEATS_APART = 3  # the next two seats and the one before have features of their own. Then comes the mean of all
+NUM_PROFILE_FEATURES = NUM_TRAITS * (_SEATS_APART + 1)
+_DOUBT = 3  # marks of 0 that every mean starts with
+
+_CACHE_SIZE = 2**15  # memory is taken only as it fills: 39 MB at most
+_KEYS, _TALLIES, _LOCK = np.zeros(_CACHE_SIZE, np.int64), np.zeros(_CACHE_SIZE, TALLY), threading.Lock()
+
+
+def profile_features(views: Views) -> NDArray[np.float32]:
+    """A row for each view. It is all 0 in a first round, and where the earlier rounds were not kept."""
+    states, earlier = states_of(views), kept_rounds_of(views)
+    out = np.zeros((len(states), NUM_PROFILE_FEATURES), np.float32)
+    if earlier is not None:
+        spare = scratch(states.dtype, 2)
+        with _LOCK:
+            _describe(struct_of(views.rules), hash(views.rules), states, *earlier, _KEYS, _TALLIES, spare, out)
+    return out
+
+
+@kernel
+def _describe(
+    settings: Array,
+    salt: int,
+    views: Array,
+    rounds: Array,
+    counts: Array,
+    keys: Array,
+    tallies: Array,
+    spare: Array,
+    out: Array,
+) -> None:
+    rules = settings[0]
+    for row in range(len(views)):
+        if counts[row] > 0:
+            slot = _tally_of(rules, salt, rounds[row, : counts[row]], keys, tallies, spare)
+            _put_means(rules, tallies[slot], views[row].viewer, out[row])
+
+
+@kernel
+def _tally_of(rules: Struct, salt: int, rounds: Array, keys: Array, tallies: Array, spare: Array) -> int:
+    """Where the tally of these rounds lies. It goes on from the longest start of them that is cached."""
+    key, known, source = salt, 0, 0
+    for number in range(len(rounds)):
+        key = _with_round(rules, key, rounds[number])
+        if keys[key % len(keys)] == key:
+            known, source = number + 1, key % len(keys)
+    slot = key % len(keys)
+    if not known:
+        clear_struct(tallies[slot], 0)
+    elif source != slot:
+        copy_struct(tallies[source], tallies[slot])
+    for number in range(known, len(rounds)):
+        add_round(rules, rounds[number], spare, tallies[slot])
+    keys[slot] = key
+    return slot
+
+
+@kernel
+def _with_round(rules: Struct, key: int, ending: Struct) -> int:
+    """Only what every seat saw goes in, so the seats of a match share their tally."""
+    key = derive(derive(derive(key, ending.stage), ending.dealer), ending.turned)
+    for seat in range(rules.num_players):
+        key = derive(key, ending.bids[seat])
+    for card in range(0, len(ending.turn_of), 4):  # who played them follows from the order
+        turns = ending.turn_of
+        key = derive(key, ((turns[card] * 256 + turns[card + 1]) * 256 + turns[card + 2]) * 256 + turns[card + 3])
+    return key
+
+
+@kernel
+def _put_means(rules: Struct, tally: Struct, viewer: int, out: Array) -> None:
+    for place in range(1, rules.num_players):
+        seat = seat_after(rules, viewer, place)
+        for trait in range(NUM_TRAITS):
+            mean = tally.marks[seat, trait] / (tally.weights[seat, trait] + _DOUBT)
+            if place < _SEATS_APART:
+                out[NUM_TRAITS * (place - 1) + trait] = mean
+            if place == rules.num_players - 1:
+                out[NUM_TRAITS * (_SEATS_APART - 1) + trait] = mean
+            out[NUM_TRAITS * _SEATS_APART + trait] += mean / (rules.num_players - 1)

@@ -1,0 +1,106 @@
+"""Goes through a finished round again, and sets each seat's choices beside those of two yardsticks.
+
+All hands are known once a round ends. The yardsticks, `heuristic` and `greedy`, see what the seat saw at the time.
+"""
+
+import numpy as np
+
+from ohhell_baselines.scripted.tricks import greedy, heuristic
+from ohhell_baselines.scripted.tricks.counting import tricks_needed
+from ohhell_env.core.state import ROUND_START, struct_dtype
+from ohhell_env.kernels.bits import contains
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, lowest
+from ohhell_env.plumbing.limits import MAX_PLAYERS
+from ohhell_env.tricks.play import begin_round, play
+from ohhell_env.tricks.view import fill_view
+
+# A trait is a mean of marks. A yes is 1 and a no is -1, so that 0 is what nothing is known about.
+_WAS_SEEN, _MADE_BID, _TRICKS_OVER_BID = range(3)
+_BID_OVER_HEURISTIC, _BID_UNLIKE_HEURISTIC, _BID_FAR_FROM_HEURISTIC, _BID_OVER_GREEDY, _BID_UNLIKE_GREEDY = range(3, 8)
+_CARD_UNLIKE_HEURISTIC, _CARD_UNLIKE_GREEDY, _CARD_UNLIKE_BOTH, _BEAT_WHEN_CONTENT, _DUCKED_WHEN_SHORT = range(8, 13)
+_CARD_UNLIKE_BY_CASE, _CARD_HIGHER_BY_CASE = 13, 17  # four cases each: leading or following, needing tricks or not
+NUM_TRAITS = 21
+
+FADING = 0.92  # what a round's marks keep of their weight with each later round, so that a new style shows
+TALLY = struct_dtype([(name, np.float32, (MAX_PLAYERS, NUM_TRAITS)) for name in ("marks", "weights")])
+
+
+@kernel
+def add_round(rules: Struct, ending: Struct, spare: Array, tally: Struct) -> None:
+    """`ending` is anybody's view as the round ended. `spare` is two states of working memory."""
+    state, view = spare[0], spare[1]
+    copy_struct(ending, state)
+    clear_struct(state, ROUND_START)
+    state.stage, state.hand_size = ending.stage, ending.hand_size
+    for seat in range(rules.num_players):
+        state.hands[seat] = ending.played_by[seat]
+        for trait in range(NUM_TRAITS):
+            tally.marks[seat, trait] *= FADING
+            tally.weights[seat, trait] *= FADING
+        _mark(tally, seat, _WAS_SEEN, 1)
+        _mark_whether(tally, seat, _MADE_BID, tricks_needed(ending, seat) == 0)
+        _mark(tally, seat, _TRICKS_OVER_BID, _within_two(-tricks_needed(ending, seat)))
+    begin_round(rules, state, ending.turned)
+    for _ in range(rules.num_players * (ending.hand_size + 1)):
+        action = rules.num_cards + ending.bids[state.player] if state.bidding else _next_card(ending, state)
+        if count(state.legal) > 1:
+            fill_view(rules, state, state.player, view)
+            careful, plain = heuristic.choose(rules, view, 0), greedy.choose(rules, view, 0)
+            if state.bidding:
+                _mark_bid(tally, state.player, action - careful, action - plain)
+            else:
+                _mark_card(rules, view, tally, action, careful, plain)
+        play(rules, state, action)
+
+
+@kernel
+def _next_card(ending: Struct, state: Struct) -> int:
+    cards = state.hands[state.player]
+    while count(cards) > 1 and ending.turn_of[lowest(cards)] != state.turns + 1:
+        cards &= cards - 1
+    return int(lowest(cards))
+
+
+@kernel
+def _mark(tally: Struct, seat: int, trait: int, mark: int) -> None:
+    tally.marks[seat, trait] += mark
+    tally.weights[seat, trait] += 1
+
+
+@kernel
+def _mark_whether(tally: Struct, seat: int, trait: int, holds: bool) -> None:
+    _mark(tally, seat, trait, 1 if holds else -1)
+
+
+@kernel
+def _within_two(difference: int) -> int:
+    return min(max(difference, -2), 2)
+
+
+@kernel
+def _mark_bid(tally: Struct, seat: int, over_heuristic: int, over_greedy: int) -> None:
+    _mark(tally, seat, _BID_OVER_HEURISTIC, _within_two(over_heuristic))
+    _mark_whether(tally, seat, _BID_UNLIKE_HEURISTIC, over_heuristic != 0)
+    _mark_whether(tally, seat, _BID_FAR_FROM_HEURISTIC, abs(over_heuristic) > 1)
+    _mark(tally, seat, _BID_OVER_GREEDY, _within_two(over_greedy))
+    _mark_whether(tally, seat, _BID_UNLIKE_GREEDY, over_greedy != 0)
+
+
+@kernel
+def _strength(rules: Struct, view: Struct, card: int) -> int:
+    return int(card % rules.num_ranks + rules.num_ranks * contains(view.trumps, card))
+
+
+@kernel
+def _mark_card(rules: Struct, view: Struct, tally: Struct, card: int, careful: int, plain: int) -> None:
+    seat, needed = view.viewer, tricks_needed(view, view.viewer)
+    _mark_whether(tally, seat, _CARD_UNLIKE_HEURISTIC, card != careful)
+    _mark_whether(tally, seat, _CARD_UNLIKE_GREEDY, card != plain)
+    _mark_whether(tally, seat, _CARD_UNLIKE_BOTH, (card != careful) & (card != plain))
+    case, higher = 2 * (view.table != 0) + (needed > 0), _strength(rules, view, card) - _strength(rules, view, careful)
+    _mark_whether(tally, seat, _CARD_UNLIKE_BY_CASE + case, card != careful)
+    _mark(tally, seat, _CARD_HIGHER_BY_CASE + case, 2 * (int(higher > 0) - int(higher < 0)))
+    if view.legal & view.beating and view.legal & ~view.beating and needed >= 0:
+        beats = contains(view.beating, card)
+        _mark_whether(tally, seat, _DUCKED_WHEN_SHORT if needed else _BEAT_WHEN_CONTENT, beats == (needed == 0))

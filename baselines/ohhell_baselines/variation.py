@@ -1,0 +1,86 @@
+"""Variations of the built-in agents, for a varied field of opponents."""
+
+import functools
+
+import numpy as np
+
+from ohhell_baselines.scripted.policy import SeededAgent, is_built_in
+from ohhell_env import Agent, Rules, Views, load_agent
+from ohhell_env.core.state import is_legal
+from ohhell_env.core.view import states_of
+from ohhell_env.engine.presets import RulesLike
+from ohhell_env.kernels.compile import Array, Index, kernel
+from ohhell_env.kernels.random import derive, draw_fraction, draw_member
+from ohhell_env.plumbing.checks import share, shown
+
+_SLIPS = -1  # a counter under a move's key, apart from those that the agents draw with
+
+
+class Variation(SeededAgent):
+    """Plays as `of` does, but for what the other options change.
+
+    `bids` is another agent to bid as, and `scoring` one that it takes the table to have. `random_cards` is the share
+    of its cards that are drawn at random, and `overbids` and `underbids` of its bids that are moved by one.
+    """
+
+    def __init__(
+        self,
+        rules: RulesLike = "oh_hell",
+        seed: int | None = None,
+        of: str = "heuristic",
+        bids: str | None = None,
+        scoring: str | None = None,
+        random_cards: float = 0,
+        overbids: float = 0,
+        underbids: float = 0,
+    ) -> None:
+        super().__init__(rules, seed)
+        self._slips = share("random_cards", random_cards), share("overbids", overbids), share("underbids", underbids)
+        moved = sum(self._slips[1:])
+        if moved > 1:
+            raise ValueError(f"overbids and underbids add up to {moved:g}, which is more than 1")
+        self._has_bids = self._rules.family != "rows"
+        if not self._has_bids and (bids is not None or moved):
+            raise ValueError(f"{self._rules.preset} has no bids to vary")
+        self._scoring = scoring
+        self._player = _built_in("of", of, _as_believed(self._rules, scoring))
+        self._bidder = self._player if bids is None else _built_in("bids", bids, _as_believed(self._rules, scoring))
+
+    def _choose_each(self, views: Views, keys: Index) -> Index:
+        rules, states = _as_believed(views.rules, self._scoring), states_of(views)
+        is_bid = states["bidding"].copy() if self._has_bids else np.zeros(len(states), np.bool_)
+        actions = np.empty(len(states), np.int64)
+        if self._bidder is self._player:
+            actions[:] = self._player._act_with_keys(Views(rules, states), keys)
+        else:
+            for agent, rows in ((self._bidder, np.flatnonzero(is_bid)), (self._player, np.flatnonzero(~is_bid))):
+                actions[rows] = agent._act_with_keys(Views(rules, states.take(rows)), keys[rows])
+        _slip(states, is_bid, keys, *self._slips, actions)
+        return actions
+
+
+@functools.lru_cache(maxsize=256)
+def _as_believed(rules: Rules, scoring: str | None) -> Rules:
+    return rules if scoring is None else rules.replace(scoring=scoring)
+
+
+def _built_in(option: str, name: str, rules: Rules) -> Agent:
+    agent = load_agent(name, rules, 0)
+    if not is_built_in(agent):
+        raise ValueError(f"{option} must be a built-in agent or a run that reads no earlier rounds, not {shown(name)}")
+    return agent
+
+
+@kernel
+def _slip(
+    views: Array, is_bid: Array, keys: Array, random_cards: float, overbids: float, underbids: float, actions: Array
+) -> None:
+    for row in range(len(views)):
+        view, key = views[row], derive(keys[row], _SLIPS)
+        drawn, action = draw_fraction(key, 0), actions[row]
+        if is_bid[row]:
+            action += int(drawn < overbids) - int(1 - drawn <= underbids)
+        elif drawn < random_cards and view.legal:
+            action = view.first_action + draw_member(key, 1, view.legal)
+        if is_legal(view, action):
+            actions[row] = action

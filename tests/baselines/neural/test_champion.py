@@ -1,0 +1,87 @@
+"""The agent that reads its opponents and the standing."""
+
+import pickle
+
+import gymnasium
+import numpy as np
+import pytest
+
+import ohhell_env as oh
+from ohhell_baselines import compare
+from ohhell_baselines.neural.champion import champion_weights
+from positions import move_of, views_of_a_match
+from seats import legal_action
+from walks import replayed
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "network"),
+    [
+        ("oh_hell", [4], "champion_oh_hell"),
+        ("oh_hell_short", [4], "champion_oh_hell"),
+        ("oh_hell", [2, 3, 5, 6, 7], "champion_tricks"),
+        ("pocha", range(3, 7), "champion_tricks"),
+        ("podrida", range(3, 8), "champion_tricks"),
+    ],
+)
+def test_every_table_of_the_trick_presets_has_its_network(game, players, network):
+    for count in players:
+        weights = champion_weights(oh.make_rules(game, num_players=count))
+        assert (weights.source.endswith(f"{network}.safetensors"), weights.profiles) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [("sevens", {"num_rounds": 1}), ("wizard", {"hand_sizes": [5]}), ("oh_hell", {"hand_sizes": [6], "hook": False})],
+)
+def test_elsewhere_it_plays_as_neural_does(game, options):
+    views = views_of_a_match(game, options)
+    assert np.array_equal(*(oh.load_agent(name, views.rules).act(views) for name in ("champion", "neural")))
+
+
+def test_it_leads_the_king_of_two_trumps_after_bidding_both():
+    bids = ["bid 2", "bid 1", "bid 0", "bid 0"]
+    view = oh.make_view("oh_hell", seat=0, dealer=3, hand=["5S", "KS"], turned="2S", moves=bids, hand_sizes=[2] * 19)
+    assert (move_of("champion", view), move_of("neural", view)) == ("KS", "5S")
+
+
+def test_it_gains_on_neural_against_weak_players_once_it_has_met_them():
+    result = compare("champion", "neural", against="greedy", matches=60, seed=5)
+    assert result.difference_interval[0] > 0.2
+
+
+def after_a_match_with(opponent):
+    """Views of the last round's first bid, without their scores."""
+    batch = oh.Batch(num_games=100, seed=3, history=True, autoreset=False, hand_sizes=[6] * 9)
+    agent = oh.load_agent(opponent, batch.rules, seed=0)
+    batch.reset()
+    for _ in range(8 * 28):
+        batch.step(agent.act(batch.views()))
+    views = batch.views()
+    oh.core.view.states_of(views)["scores"] = 0
+    return views
+
+
+def test_the_earlier_rounds_alone_change_its_moves():
+    met = [after_a_match_with(name) for name in ("random", "heuristic")]
+    assert np.array_equal(*(views.observe("match")[0] for views in met))
+    assert not np.array_equal(*(oh.load_agent("champion").act(views) for views in met))
+
+
+def test_it_is_a_function_of_its_view():
+    game, agent, moves = oh.Game(seed=4, hand_sizes=[4, 3, 5]), oh.load_agent("champion"), []
+    while not game.is_over:
+        seat = game.current_player
+        fresh = pickle.loads(pickle.dumps(agent)).opinion(replayed(game, seed=1).view(seat))
+        assert agent.opinion(game.view(seat)) == fresh
+        moves.append(fresh.action if seat else game.legal_actions()[0])
+        game.step(moves[-1])
+
+
+def test_it_gets_its_history_in_both_environments():
+    settings = {"opponents": "champion", "hand_sizes": [5] * 6}
+    lone, vector = gymnasium.make("OhHell-v0", **settings), gymnasium.make_vec("OhHell-v0", 1, **settings)
+    (seen, _), (all_seen, _), is_over = lone.reset(seed=0), vector.reset(seed=0), False
+    while not is_over:
+        assert np.array_equal(seen["observation"], all_seen["observation"][0])
+        (seen, _, is_over, *_), (all_seen, *_) = lone.step(legal_action(seen)), vector.step(legal_action(all_seen))
