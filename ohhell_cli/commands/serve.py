@@ -1,7 +1,9 @@
 """`ohhell serve`: a card table in the browser."""
 
+from pathlib import Path
 from typing import Annotated
 
+import platformdirs
 import tyro
 
 from ohhell_cli.terminal.flags import GameFlag, RuleFlags
@@ -19,6 +21,7 @@ def serve(
     host: str = "127.0.0.1",
     open: bool = True,
     seed: int | None = None,
+    saves: Path | None = None,
 ) -> None:
     """Play in the browser, and look inside agents. --game and --rule set what the page's form starts with.
 
@@ -28,15 +31,17 @@ def serve(
         host: The address to listen on. Anyone who can reach it can use the table.
         open: Whether to open the page in a browser.
         seed: Makes the deals of the first table, the second and so on the same each time.
+        saves: The folder in which matches are kept. By default, one in your user's data folder.
     """
     for module in ("starlette", "uvicorn"):
         import_extra(module, "table")
     from ohhell_cli.table.app import make_app
     from ohhell_cli.table.listening import listen, run
     from ohhell_cli.table.roster import Roster
-    from ohhell_cli.table.wording import check_is_drawn
 
     rules, seed = rules_from_flags(game, rule), seed_or_fresh(seed)
-    check_is_drawn(rules)
+    if saves is not None and saves.expanduser().is_file():
+        raise ValueError(f"--saves must be a folder, but {saves} is a file")
+    folder = saves.expanduser() if saves else platformdirs.user_data_path("ohhell-env", appauthor=False) / "matches"
     with listen(host, whole_number("--port", port, 0, MAX_PORT)) as listener:
-        run(make_app(rules, Roster(agents, rules), host, seed), listener, opens_browser=open)
+        run(make_app(rules, Roster(agents, rules), host, seed, folder), listener, opens_browser=open)

@@ -1,5 +1,6 @@
 """The routes. They are private to the page, and may change with it."""
 
+import asyncio
 import itertools
 import json
 import mimetypes
@@ -13,14 +14,19 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from ohhell_cli.table import advice
 from ohhell_cli.table.form import Form
 from ohhell_cli.table.guard import Guard
-from ohhell_cli.table.lobby import ClosedError, Lobby
-from ohhell_cli.table.match import Match, StaleError
+from ohhell_cli.table.listing import listing
+from ohhell_cli.table.lobby import MAX_OPEN, ClosedError, Lobby, Table, new_key
+from ohhell_cli.table.match import Match
+from ohhell_cli.table.names import players_in_record
+from ohhell_cli.table.position import StaleError
 from ohhell_cli.table.review import Review
 from ohhell_cli.table.roster import USUAL_AGENT, AgentError, Roster
+from ohhell_cli.table.saves import SaveFolder
 from ohhell_cli.table.threads import StoppingError, in_thread
-from ohhell_env import Game, Rules
+from ohhell_env import Rules
 from ohhell_env.plumbing.checks import shown
 from ohhell_env.plumbing.settings import check_nesting
 from ohhell_env.records.record import parse_record
@@ -45,21 +51,29 @@ _STATUSES: dict[type[Exception], int] = {
 }
 
 
-def make_app(defaults: Rules, roster: Roster, host: str, seed: int) -> ASGIApp:
+def make_app(defaults: Rules, roster: Roster, host: str, seed: int, saves: Path) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # the registry of some Windows machines says text/plain
-    api = _Api(defaults, roster, seed)
+    api = _Api(defaults, roster, seed, SaveFolder(saves))
     posted = {
         "/agents": api.agents,
         "/form": api.form,
+        "/saves": api.saves,
         "/matches": api.open_match,
         "/matches/{id}/scene": api.match_scene,
         "/matches/{id}/play": api.play,
         "/matches/{id}/advance": api.advance,
         "/matches/{id}/opinion": api.match_opinion,
         "/matches/{id}/record": api.record,
+        "/matches/{id}/costs": api.costs,
+        "/matches/{id}/remove": api.remove,
+        "/matches/{match}/review/scene": api.review_scene,
+        "/matches/{match}/review/opinion": api.review_opinion,
         "/reviews": api.open_review,
         "/reviews/{id}/scene": api.review_scene,
         "/reviews/{id}/opinion": api.review_opinion,
+        "/advice/form": api.advice_form,
+        "/advice/scene": api.advice_scene,
+        "/advice/opinion": api.advice_opinion,
     }
     # Only POST: a browser then always says which site is asking, and the guard can refuse it.
     routes = [Route(f"/api{path}", endpoint, methods=["POST"]) for path, endpoint in posted.items()]
@@ -68,60 +82,102 @@ def make_app(defaults: Rules, roster: Roster, host: str, seed: int) -> ASGIApp:
 
 
 class _Api:
-    def __init__(self, defaults: Rules, roster: Roster, seed: int) -> None:
-        self._defaults, self._roster, self._seed = defaults, roster, seed
+    def __init__(self, defaults: Rules, roster: Roster, seed: int, folder: SaveFolder) -> None:
+        self._defaults, self._roster, self._seed, self._folder = defaults, roster, seed, folder
         self._match_numbers = itertools.count()
         self._matches, self._reviews = Lobby[Match](), Lobby[Review]()
+        self._advising = asyncio.Lock()
 
     async def agents(self, request: Request) -> Response:
         return _json({"labels": self._roster.labels, "default": self._roster.default, "usual": USUAL_AGENT})
 
     async def form(self, request: Request) -> Response:
-        return _json(Form(self._defaults, await _fields(request)).described())
+        return _json(await self._described(Form(self._defaults, await _fields(request))))
+
+    async def saves(self, request: Request) -> Response:
+        return _json(await in_thread(listing, self._folder, self._roster))
 
     async def open_match(self, request: Request) -> Response:
         choices = await _fields(request)
         rules, players = Form(self._defaults, choices).rules, choices.get("players")
         if not isinstance(players, list) or len(players) != rules.num_players:
             raise ValueError(f"players must be a list of {rules.num_players}, not {shown(players)}")
-        number = next(self._match_numbers)
-
-        def start() -> Match:
-            return Match(Game(rules, seed=self._seed, episode_number=number), players, self._roster, self._seed)
-
-        return _json({"id": self._matches.open(await in_thread(start))})
+        key, number = new_key(), next(self._match_numbers)
+        file = self._folder.new_file(key)
+        self._matches.open(key, await in_thread(Match.start, rules, players, self._seed, number, file, self._roster))
+        return _json({"id": key})
 
     async def match_scene(self, request: Request) -> Response:
-        return _json(await in_thread(self._matches.find(request.path_params["id"]).content.scene))
+        return _json(await in_thread((await self._match(request.path_params["id"])).content.scene))
 
     async def play(self, request: Request) -> Response:
-        table, fields = self._matches.find(request.path_params["id"]), await _fields(request)
+        table, fields = await self._match(request.path_params["id"]), await _fields(request)
         return _json(await in_thread(table.content.play, fields.get("turn"), fields.get("move"), lock=table.moving))
 
     async def advance(self, request: Request) -> Response:
-        table, fields = self._matches.find(request.path_params["id"]), await _fields(request)
+        table, fields = await self._match(request.path_params["id"]), await _fields(request)
         return _json(await in_thread(table.content.advance, fields.get("turn"), lock=table.moving))
 
     async def match_opinion(self, request: Request) -> Response:
-        return await _opinion(self._matches, request)
+        return await _opinion(await self._match(request.path_params["id"]), request)
 
     async def record(self, request: Request) -> Response:
-        return _json({"line": await in_thread(self._matches.find(request.path_params["id"]).content.record)})
+        return _json({"line": await in_thread((await self._match(request.path_params["id"])).content.record)})
+
+    async def costs(self, request: Request) -> Response:
+        table = await self._match(request.path_params["id"])
+        return _json({"moves": await in_thread(table.content.costs, lock=table.moving)})
+
+    async def remove(self, request: Request) -> Response:
+        await in_thread(self._folder.remove, request.path_params["id"])
+        return _json({})
 
     async def open_review(self, request: Request) -> Response:
-        line = await _text(request, "a record", MAX_RECORD_BYTES)
-        return _json({"id": self._reviews.open(await in_thread(lambda: Review(parse_record(line), self._roster)))})
+        line, key = await _text(request, "a record", MAX_RECORD_BYTES), new_key()
+        record = await in_thread(parse_record, line)
+        self._reviews.open(key, await in_thread(Review, record.game, players_in_record(record), self._roster))
+        return _json({"id": key})
 
     async def review_scene(self, request: Request) -> Response:
-        table, fields = self._reviews.find(request.path_params["id"]), await _fields(request)
+        table, fields = await self._review(request), await _fields(request)
         return _json(await in_thread(table.content.scene, fields.get("turn")))
 
     async def review_opinion(self, request: Request) -> Response:
-        return await _opinion(self._reviews, request)
+        return await _opinion(await self._review(request), request)
+
+    async def advice_form(self, request: Request) -> Response:
+        form = Form(self._defaults, await _fields(request))
+        return _json(await self._described(form) | advice.questions(form.rules))
+
+    async def advice_scene(self, request: Request) -> Response:
+        fields = await _fields(request)
+        return _json(await in_thread(advice.scene, Form(self._defaults, fields).rules, fields, lock=self._advising))
+
+    async def advice_opinion(self, request: Request) -> Response:
+        fields = await _fields(request)
+        return _json(await in_thread(advice.opinion, Form(self._defaults, fields).rules, fields, self._roster))
+
+    async def _described(self, form: Form) -> dict[str, Any]:
+        return form.described() | {"agent": await in_thread(self._roster.default_for, form.rules)}
+
+    async def _match(self, key: str) -> Table[Match]:
+        """The file is the match. What is in memory only saves reading it, and loading its agents, at every move."""
+        table = self._matches.find(key)
+        if table is None or await in_thread(table.content.file.has_changed):
+            table = self._matches.open(key, await in_thread(lambda: Match.resume(self._folder.file(key), self._roster)))
+        return table
+
+    async def _review(self, request: Request) -> Table[Review]:
+        if "match" in request.path_params:
+            match = await self._match(request.path_params["match"])
+            return Table(await in_thread(match.content.review), advising=match.advising)
+        if table := self._reviews.find(request.path_params["id"]):
+            return table
+        raise ClosedError(f"this record is closed: the server was restarted, or has opened {MAX_OPEN} others since")
 
 
-async def _opinion(lobby: Lobby[Match] | Lobby[Review], request: Request) -> Response:
-    table, fields = lobby.find(request.path_params["id"]), await _fields(request)
+async def _opinion(table: Table[Match] | Table[Review], request: Request) -> Response:
+    fields = await _fields(request)
     return _json(await in_thread(table.content.opinion, fields.get("turn"), fields.get("agent"), lock=table.advising))
 
 

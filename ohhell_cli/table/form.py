@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ohhell_cli.table.wording import PRESETS, house_rules, length_of
-from ohhell_env import Rules, TrickRules, make_rules
+from ohhell_env import RowRules, Rules, TrickRules, make_rules
 from ohhell_env.core.family import HouseRule
-from ohhell_env.core.rules import presets_of
+from ohhell_env.core.rules import deck_of, presets_of
 from ohhell_env.plumbing.checks import one_of, shown, unknown
+from ohhell_env.tricks.scorings import SCORINGS
 
 SHORT_SHARE = 0.7  # of the largest hand, which makes the classic 10 cards the usual short game's 7
 
@@ -37,10 +38,20 @@ class Form:
             "num_players": _field("Players", rules.num_players, [(n, str(n)) for n in range(fewest, most + 1)]),
             "length": _field("Length", self._length, lengths),
             "house_rules": {
-                name: _field(rule.label, values[name], _with_given(rule, given[name]))
+                name: _field(rule.label, values[name], _with_others(rule, given[name], values[name]))
                 for name, rule in house_rules(rules).items()
+                if self._has_effect(name)
             },
+            "formula": _formula_of(rules),
         }
+
+    def _has_effect(self, name: str) -> bool:
+        rules = self.rules
+        if isinstance(rules, TrickRules):
+            needs = {"hook": rules.bidding == "in_turn", "hook_from": rules.hook}
+            return (needs | {"high_three": deck_of(rules).is_spanish}).get(name, True)
+        assert isinstance(rules, RowRules)
+        return {"free_passes": rules.free_pass, "target_score": self._length == "long"}.get(name, True)
 
     def _checked_options(self, options: object) -> dict[str, Any]:
         if not isinstance(options, dict):
@@ -49,7 +60,9 @@ class Form:
         for name in options:
             if name not in offered:
                 raise unknown("house rule", name, offered)
-        return options
+        # The form has no hook beside hidden bids, so one that was set before must not clash with them.
+        is_hidden = options.get("bidding", self._base.to_dict().get("bidding")) == "hidden"
+        return options | {"hook": False} if is_hidden else options
 
 
 def _shortened(rules: Rules) -> Rules:
@@ -61,11 +74,19 @@ def _shortened(rules: Rules) -> Rules:
     return rules.replace(num_rounds=1, target_score=None)
 
 
-def _with_given(rule: HouseRule, given: object) -> list[tuple[object, str]]:
-    """The command line may set a value that the form has no words for."""
+def _formula_of(rules: Rules) -> str | None:
+    """Empty under any other scoring, and None in a game that takes no formula."""
+    if not isinstance(rules, TrickRules):
+        return None
+    return rules.scoring if isinstance(rules.scoring, str) and rules.scoring not in SCORINGS else ""
+
+
+def _with_others(rule: HouseRule, given: object, chosen: object) -> list[tuple[object, str]]:
+    """The command line, or a typed formula, may set a value that the form has no words for."""
     choices = list(rule.choices)
-    if choices and all(value != given for value, _ in choices):
-        choices.append((given, "As on the command line"))
+    for other, words in ((given, "As on the command line"), (chosen, "By your formula")):
+        if choices and all(value != other for value, _ in choices):
+            choices.append((other, words))
     return choices
 
 

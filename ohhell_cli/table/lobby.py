@@ -1,4 +1,4 @@
-"""The open tables, by ids that cannot be guessed."""
+"""The tables that are in memory, by id."""
 
 import asyncio
 import secrets
@@ -24,21 +24,24 @@ class Table(Generic[Content]):
     advising: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
+def new_key() -> str:
+    return secrets.token_hex(8)
+
+
 class Lobby(Generic[Content]):
-    """A browser does not say when it leaves, so one table too many closes the one that has been idle longest."""
+    """A browser does not say when it leaves, so one table too many drops the one that has been idle longest."""
 
     def __init__(self) -> None:
         self._tables: OrderedDict[str, Table[Content]] = OrderedDict()
 
-    def open(self, content: Content) -> str:
-        key = secrets.token_urlsafe(12)
-        self._tables[key] = Table(content)
+    def open(self, key: str, content: Content) -> Table[Content]:
+        self._tables.pop(key, None)
+        table = self._tables[key] = Table(content)
         if len(self._tables) > MAX_OPEN:
             self._tables.popitem(last=False)
-        return key
+        return table
 
-    def find(self, key: str) -> Table[Content]:
-        if key not in self._tables:
-            raise ClosedError(f"this table is closed: the server was restarted, or has opened {MAX_OPEN} others since")
-        self._tables.move_to_end(key)
-        return self._tables[key]
+    def find(self, key: str) -> Table[Content] | None:
+        if key in self._tables:
+            self._tables.move_to_end(key)
+        return self._tables.get(key)

@@ -1,39 +1,60 @@
 """A match being played: by a person against bots, or by bots alone."""
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from ohhell_cli.table.position import Position
+from ohhell_cli.table.coach import costliest_moves
+from ohhell_cli.table.names import players_in_match
+from ohhell_cli.table.position import Position, StaleError
+from ohhell_cli.table.review import Review
 from ohhell_cli.table.roster import Roster
+from ohhell_cli.table.save_format import PERSON, YOUR_SEAT, SavedMatch
+from ohhell_cli.table.saves import SaveFile
 from ohhell_cli.table.scene import scene_of
-from ohhell_env import Game, TrickRules
+from ohhell_env import Game, Rules, TrickRules
 from ohhell_env.plumbing.checks import integer, shown
 from ohhell_env.records.record import record_line
 
-YOUR_SEAT = 0
-PERSON = "human"  # what a record calls the person
-
-
-class StaleError(Exception):
-    """The page asked about a position that the table has left."""
-
 
 class Match:
-    """`players` holds an agent's label for each seat, or None in the first for a person."""
+    """Every move is in the file before the page hears of it."""
 
-    def __init__(self, game: Game, players: Sequence[object], roster: Roster, seed: int) -> None:
-        self._you = YOUR_SEAT if players[YOUR_SEAT] is None else None
-        self._bots = {
-            seat: roster.load(label, game.rules, seed ^ seat) for seat, label in enumerate(players) if seat != self._you
-        }
-        self._players = [self._bots[seat].label if seat in self._bots else PERSON for seat in range(len(players))]
-        self._roster = roster
-        self._adviser = functools.cache(lambda label: roster.load(label, game.rules))
-        self._position = Position(game)
+    def __init__(self, saved: SavedMatch, file: SaveFile, roster: Roster) -> None:
+        self._saved, self.file, self._roster = saved, file, roster
+        rules, self._you = saved.position.game.rules, saved.you
+        self._bots = {seat: roster.load(label, rules, saved.seed ^ seat) for seat, label in saved.bots.items()}
+        self._players = players_in_match(saved.labels, saved.you)
+        self._adviser = functools.cache(lambda label: roster.load(label, rules))
+        self.review, self.costs = functools.cache(self._review), functools.cache(self._costs)
+
+    @classmethod
+    def start(
+        cls, rules: Rules, players: Sequence[object], seed: int, number: int, file: SaveFile, roster: Roster
+    ) -> Match:
+        """`players` holds an agent's label for each seat, or None in the first for a person."""
+        you = YOUR_SEAT if players[YOUR_SEAT] is None else None
+        labels = [PERSON if seat == you else roster.checked(label) for seat, label in enumerate(players)]
+        saved = SavedMatch(Position(Game(rules, seed=seed, episode_number=number)), labels, you, seed, number)
+        match = cls(saved, file, roster)
+        file.write(saved)
+        return match
+
+    @classmethod
+    def resume(cls, file: SaveFile, roster: Roster) -> Match:
+        saved = file.read()
+        roster.check_offers(saved.bots.values())
+        return cls(saved, file, roster)
 
     def scene(self) -> dict[str, Any]:
-        return scene_of(self._position, self._players, self._you)
+        position = self._saved.position
+        return scene_of(position, self._players, self._you) | {
+            "adviser": self._roster.default_for(position.game.rules),
+            "unsaved": self.file.failure,
+        }
 
     def play(self, turn: object, move: object) -> dict[str, Any]:
         """Makes the person's move."""
@@ -50,7 +71,7 @@ class Match:
         position = self._at(turn)
         seat = position.game.current_player
         if position.awaits_deal:
-            self._position = position.after_deal()
+            self._go_to(position.after_deal())
         elif seat in self._bots:
             self._move(position, self._bots[seat].choose(position.game.view(seat)))
         else:
@@ -66,17 +87,34 @@ class Match:
         return self._adviser(self._roster.checked(agent)).opinion(game.view(seat))
 
     def record(self) -> str:
-        game = self._position.game
-        return record_line(game if game.is_over else _finished_part(game), self._players)
+        game = self._saved.position.game
+        return record_line(game if game.is_over else _finished_part(game), self._saved.labels)
+
+    def _review(self) -> Review:
+        game = self._saved.position.game
+        if not game.is_over:  # it shows every hand
+            raise ValueError("a match can be stepped through only once it is over")
+        return Review(game, self._players, self._roster)
+
+    def _costs(self) -> list[dict[str, Any]]:
+        if self._you is None:
+            raise ValueError("you did not play in this match")
+        return costliest_moves(self._saved.position.game.rules, self.review().moves_of(self._you))
 
     def _move(self, position: Position, move: str) -> None:
-        self._position = position.after(move)
-        if self._position.game.is_over:
+        after = position.after(move)
+        self._go_to(after)
+        if after.game.is_over:
             for seat, bot in self._bots.items():
-                bot.forget(self._position.game.view(seat))
+                bot.forget(after.game.view(seat))
+
+    def _go_to(self, position: Position) -> None:
+        saved = replace(self._saved, position=position)
+        self.file.write(saved)
+        self._saved = saved
 
     def _at(self, turn: object) -> Position:
-        position = self._position
+        position = self._saved.position
         if integer("the turn", turn) != position.turn:
             raise StaleError("the table has moved on")
         return position

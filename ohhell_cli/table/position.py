@@ -9,6 +9,10 @@ from ohhell_env.games.game import keep_match_id, match_id
 from ohhell_env.games.replay import end_of_round
 
 
+class StaleError(Exception):
+    """The page asked about a position that the table has left."""
+
+
 @dataclass(frozen=True)
 class Position:
     """Never changes, so one request can show it while another works out the next."""

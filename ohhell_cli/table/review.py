@@ -2,23 +2,22 @@
 
 import functools
 from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ohhell_cli.table.names import Player
 from ohhell_cli.table.position import Position
 from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.scene import scene_of
-from ohhell_cli.table.wording import check_is_drawn
-from ohhell_env import Game, Record
+from ohhell_env import Game, View
 from ohhell_env.plumbing.checks import whole_number
 
 
 class Review:
     """Keeps the start of each round, and plays on from there to the turn that is asked for."""
 
-    def __init__(self, record: Record, roster: Roster) -> None:
-        game = record.game
-        check_is_drawn(game.rules)
-        self._players = record.players or [""] * game.rules.num_players
+    def __init__(self, game: Game, players: Sequence[Player], roster: Roster) -> None:
+        self._players = players
         self._roster = roster
         self._adviser = functools.cache(lambda label: roster.load(label, game.rules))
         self._script: list[str | None] = []  # what happens at each turn: a move, or None for a deal
@@ -36,6 +35,7 @@ class Review:
         position, last_turn = self._at(turn), len(self._script)
         return scene_of(position, self._players, you=None) | {
             "next_move": self._script[position.turn] if position.turn < last_turn else None,
+            "adviser": self._roster.default_for(position.game.rules),
             "last_turn": last_turn,
             "round_starts": [start.turn for start in self._round_starts],
         }
@@ -46,6 +46,14 @@ class Review:
         if game.current_player is None:
             raise ValueError("nobody has a move to make")
         return self._adviser(self._roster.checked(agent)).opinion(game.view(game.current_player))
+
+    def moves_of(self, seat: int) -> Iterator[tuple[int, View, str]]:
+        """Each turn at which the seat moved, with what it knew and what it did."""
+        position = self._round_starts[0]
+        for move in self._script:
+            if move is not None and position.game.current_player == seat:
+                yield position.turn, position.game.view(seat), move
+            position = position.after_deal() if move is None else position.after(move)
 
     def _at(self, turn: object) -> Position:
         wanted = whole_number("the turn", turn, 0, len(self._script))

@@ -1,18 +1,21 @@
 """The agents that the page may pick from, by label: it never names a path or a module."""
 
+import functools
 import logging
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from ohhell_baselines import SearchAgent
 from ohhell_env import Rules, View, load_agent, make_rules
-from ohhell_env.agents.blame import checked_opinion, fault_in, forget_view, legal_choice
+from ohhell_env.agents.blame import checked_opinion, forget_view, legal_choice
 from ohhell_env.agents.loading import agent_names
-from ohhell_env.plumbing.checks import unknown
+from ohhell_env.plumbing.checks import shown, unknown
 
-USUAL_AGENT = "neural"
+USUAL_AGENT = "neural"  # the opponent and the adviser, unless the command line names another
+_ONE_OF_EACH_FAMILY = ("oh_hell", "cinquillo", "wizard")
 
 
 class AgentError(Exception):
@@ -27,8 +30,6 @@ class Bot:
         try:
             self._agent = load_agent(source, rules, seed)
         except Exception as error:
-            if not fault_in(error) and not isinstance(error, ValueError | TypeError | OSError | ImportError):
-                raise
             raise ValueError(f"{label} cannot play this game: {error}") from None
 
     def choose(self, view: View) -> str:
@@ -44,6 +45,7 @@ class Bot:
                 "agent": self.label,
                 "choice": view.rules.moves[action],
                 "measure": measure,
+                "is_sampled": isinstance(self._agent, SearchAgent),
                 "moves": [{"move": view.rules.moves[each], "number": float(numbers[each])} for each in ranked],
             }
 
@@ -65,8 +67,9 @@ class Roster:
 
     def __init__(self, named: Sequence[str], rules: Rules) -> None:
         self._sources = {name: name for name in agent_names()}
-        labels = [self._add(source, rules) for source in named]
-        self.default = labels[0] if labels else USUAL_AGENT
+        self._named = [self._add(source, rules) for source in named]
+        self.default = self._named[0] if self._named else USUAL_AGENT
+        self.default_for = functools.lru_cache(self._first_that_plays)
 
     @property
     def labels(self) -> list[str]:
@@ -77,9 +80,24 @@ class Roster:
             raise unknown("agent", label, self._sources)
         return label
 
+    def check_offers(self, labels: Iterable[str]) -> None:
+        """For a saved match, whose labels are never taken for a path or a module."""
+        for label in labels:
+            if label not in self._sources:
+                raise ValueError(
+                    f"this match is played with {shown(label)}, which this server does not offer: "
+                    "name that agent after `ohhell serve`, as when the match began"
+                )
+
     def load(self, label: object, rules: Rules, seed: int = 0) -> Bot:
         label = self.checked(label)
         return Bot(label, self._sources[label], rules, seed)
+
+    def _first_that_plays(self, rules: Rules) -> str:
+        for label in self._named:
+            with suppress(ValueError):
+                return self.load(label, rules).label
+        return USUAL_AGENT
 
     def _add(self, source: str, rules: Rules) -> str:
         _try_loading(source, rules)
@@ -92,11 +110,12 @@ class Roster:
 
 
 def _try_loading(source: str, rules: Rules) -> None:
-    """Weights suit one family of games, and the form offers both."""
+    """Weights suit one family of games, and the form offers them all."""
     try:
         load_agent(source, rules)
     except (ValueError, TypeError) as error:
-        try:
-            load_agent(source, make_rules("cinquillo" if rules.family == "tricks" else "oh_hell"))
-        except (ValueError, TypeError):
-            raise error from None
+        for other in map(make_rules, _ONE_OF_EACH_FAMILY):
+            with suppress(ValueError, TypeError):
+                load_agent(source, other)
+                return
+        raise error from None

@@ -1,4 +1,4 @@
-// Draws the cards of both decks, on a face of 100 by 140.
+// Draws the cards of all decks, on a face of 100 by 140.
 
 import { html, svg } from "./dom.js";
 
@@ -12,6 +12,8 @@ const SUIT_NAMES = {
   ...{ C: "clubs", D: "diamonds", H: "hearts", S: "spades" },
   ...{ o: "coins", c: "cups", e: "swords", b: "clubs" },
 };
+const SUIT_SYMBOLS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+const SUITLESS = { W: "wizard", J: "jester" }; // by the first letter of the name
 // A Spanish card's frame tells its suit too, by the number of breaks in it.
 const FRAME_BREAKS = { o: 0, c: 1, e: 2, b: 3 };
 
@@ -38,11 +40,20 @@ const figureOf = (rank, suit) => (isSpanish(suit) ? SPANISH_FIGURES : FRENCH_FIG
 
 const rankText = (rank) => (rank === "T" ? "10" : rank);
 export const suitName = (suit) => SUIT_NAMES[suit];
-export const isCard = (move) => move !== "pass" && !move.startsWith("bid ");
+export const isCard = (move) => move !== "pass" && !move.includes(" ");
+export const isSuitless = (move) => /^[WJ]\d$/.test(move);
 
 export function cardWords(name) {
+  if (isSuitless(name)) return SUITLESS[name[0]];
   const { rank, suit } = parts(name);
   return `${rank === "A" || rank === "1" ? "ace" : (figureOf(rank, suit) ?? rankText(rank))} of ${suitName(suit)}`;
+}
+
+/** A move as a person would type it. */
+export function typedName(move) {
+  const { rank, suit } = parts(move);
+  if (!isCard(move)) return move.startsWith("trump ") ? `trump ${suitName(suit)}` : move;
+  return suit in SUIT_SYMBOLS ? rankText(rank) + SUIT_SYMBOLS[suit] : cardWords(move);
 }
 
 const pip = (suit, x, y, size) =>
@@ -79,23 +90,35 @@ function frame(suit) {
   ];
 }
 
+function suitedFaces(rank, suit) {
+  const upsideDown = svg("g", { transform: "rotate(180 50 70)" }, corner(rank, suit));
+  return [
+    [isSpanish(suit) && frame(suit), picture(rank, suit), corner(rank, suit), upsideDown],
+    [svg("text", { x: 50, y: 61 }, rankText(rank)), pip(suit, 50, 101, 60)],
+  ];
+}
+
+/** Its name runs down the edge, as a joker's does: a J in the corner would read as a jack. */
+function suitlessFaces(kind) {
+  const letters = [...kind.toUpperCase()].map((letter, index) =>
+    svg("text", { class: "letter", x: 14, y: 42 + 16 * index }, letter),
+  );
+  const word = svg("text", { class: "word", x: 50, y: 124, textLength: 88, lengthAdjust: "spacingAndGlyphs" }, kind);
+  return [
+    [pip(kind, 14, 16, 20), letters, svg("use", { href: `#${kind}`, x: 26, y: 24, width: 69, height: 92 })],
+    [pip(kind, 50, 50, 80), word],
+  ];
+}
+
 /** A card holds two faces, and the style sheet shows the plain one when it is too small for the full one. */
 export function card(name, attributes = {}) {
-  const { rank, suit } = parts(name);
-  const full = svg(
-    "g",
-    { class: "full" },
-    isSpanish(suit) && frame(suit),
-    picture(rank, suit),
-    corner(rank, suit),
-    svg("g", { transform: "rotate(180 50 70)" }, corner(rank, suit)),
-  );
-  const plain = svg("g", { class: "plain" }, svg("text", { x: 50, y: 61 }, rankText(rank)), pip(suit, 50, 101, 60));
+  const { rank, suit } = isSuitless(name) ? { suit: cardWords(name) } : parts(name);
+  const [full, plain] = rank ? suitedFaces(rank, suit) : suitlessFaces(suit);
   const classes = ["card", `suit-${suit}`, attributes.class];
   return html(
     "span",
     { role: "img", "aria-label": cardWords(name), "data-card": name, ...attributes, class: classes },
-    svg("svg", { viewBox: "0 0 100 140" }, full, plain),
+    svg("svg", { viewBox: "0 0 100 140" }, svg("g", { class: "full" }, full), svg("g", { class: "plain" }, plain)),
   );
 }
 
@@ -110,7 +133,9 @@ export const suitMark = (suit) =>
 
 /** A move, small enough for a line of text. */
 export function moveChip(move) {
+  if (move.startsWith("trump ")) return html("span", { class: "chip" }, "trump", suitMark(move.at(-1)));
   if (!isCard(move)) return html("span", { class: "chip" }, move);
+  if (isSuitless(move)) return html("span", { class: `chip suit-${cardWords(move)}` }, cardWords(move));
   const { rank, suit } = parts(move);
   return html("span", { class: `chip suit-${suit}` }, rankText(rank), suitMark(suit));
 }

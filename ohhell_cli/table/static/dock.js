@@ -1,10 +1,30 @@
 // Draws what lies under the felt: the news, the bids or other buttons, and the near seat's hand.
 
-import { card, cardBack, cardWords, isCard } from "./cards.js";
+import { card, cardBack, cardWords, isCard, suitMark, suitName } from "./cards.js";
 import { byId, fill, html } from "./dom.js";
 import { deed, isScored, narration, sentence } from "./words.js";
 
 const NARROW_ROW = 10; // the most cards that a finger can tell apart across a phone
+const HOLD_MS = 600; // longer than the gap in a slow double press
+
+let hold = null;
+
+/** For a moment the dock takes no press, which could only be the rest of the one that brought it here. */
+export function holdPresses() {
+  clearTimeout(hold);
+  byId("dock").classList.add("held");
+  hold = setTimeout(() => byId("dock").classList.remove("held"), HOLD_MS);
+}
+
+byId("dock").addEventListener(
+  "click",
+  (event) => {
+    if (!byId("dock").classList.contains("held")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 export function setDetail(text) {
   byId("detail").textContent = text;
@@ -26,17 +46,14 @@ export function drawDock(scene, onMove, buttons = []) {
         "aria-label": label,
         "aria-disabled": whyNot && "true", // not `disabled`, which would keep the reason from the keyboard
         title: whyNot && sentence(whyNot),
-        onclick: ({ detail: clicks }) => {
-          if (whyNot) setDetail(`You cannot ${deed(move)}: ${whyNot}.`);
-          else if (clicks < 2) onMove(move); // the rest of a double click would fall on the next turn's moves
-        },
+        onclick: () => (whyNot ? setDetail(`You cannot ${deed(move)}: ${whyNot}.`) : onMove(move)),
       },
       content,
     );
   const others = scene.moves.filter(({ move }) => !isCard(move));
   fill(
     byId("choices"),
-    others.map((offer) => moveButton(offer, offer.move, offer.move.replace("bid ", "").replace("pass", "Pass"))),
+    others.map((offer) => moveButton(offer, deed(offer.move), faceOf(offer.move))),
     buttons,
   );
 
@@ -47,8 +64,15 @@ export function drawDock(scene, onMove, buttons = []) {
   };
   fill(
     byId("hand"),
-    isScored(scene) ? standing(scene) : fan([...cards.map(held), ...Array.from({ length: unseen }, onForehead)]),
+    isScored(scene) && scene.sheet.length
+      ? standing(scene)
+      : fan([...cards.map(held), ...Array.from({ length: unseen }, onForehead)]),
   );
+}
+
+function faceOf(move) {
+  const [kind, what] = move.split(" ");
+  return { bid: what, pass: "Pass" }[kind] ?? [suitMark(what), " ", suitName(what)];
 }
 
 const onForehead = () =>

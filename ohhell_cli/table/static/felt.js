@@ -2,7 +2,7 @@
 
 import { card, cardBack, moveChip, suitMark, suitName } from "./cards.js";
 import { byId, fill, html } from "./dom.js";
-import { counted, isScored, signed } from "./words.js";
+import { counted, isScored, potOf, signed } from "./words.js";
 
 export function drawFelt(scene) {
   const players = scene.seats.length;
@@ -20,15 +20,21 @@ export function drawFelt(scene) {
   byId("felt").className = `${scene.family} players-${players}`;
   fill(
     byId("felt"),
-    html("div", { class: "facts" }, isTricks ? trickFacts(scene) : rowFacts(scene), direction(scene)),
+    scene.notes.length > 0 && html("p", { id: "notes" }, scene.notes.join(" ")),
     html(
       "div",
       { class: "ring" },
       group("left", others.slice(0, perSide)),
       group("top", others.slice(perSide, others.length - perSide)),
       group("right", others.slice(others.length - perSide)),
-      isTricks ? trick(scene) : rows(scene),
-      group("near", [0]),
+      isTricks ? (turnedCard(scene) ?? trick(scene)) : html("div", { class: "middle" }, rows(scene)),
+      html(
+        "div",
+        { class: "near" },
+        html("div", { class: "facts" }, isTricks ? trumpFact(scene) : stockFact(scene)),
+        place(scene, 0),
+        html("div", { class: "facts" }, isTricks ? balanceFact(scene) : potFact(scene), direction(scene)),
+      ),
     ),
   );
 }
@@ -40,31 +46,33 @@ const direction = ({ clockwise }) =>
     clockwise ? "↻" : "↺",
   );
 
-function trickFacts({ trump, turned, balance }) {
+const fact = (kind, picture, label, value) =>
+  html("span", { class: `fact ${kind}` }, picture, html("span", {}, label, html("b", {}, value)));
+
+function trumpFact({ phase, trump, turned, double_suit: doubled }) {
   const face = turned ? card(turned) : trump && html("span", { class: "chip" }, suitMark(trump));
-  return [
-    html(
-      "span",
-      { class: "fact trump" },
-      face,
-      trump ? html("span", {}, "Trump", html("b", {}, suitName(trump))) : "No trump",
-    ),
-    html("span", { class: "balance" }, balance[0], html("b", {}, balance[1])),
-  ];
+  const suit = trump ? suitName(trump) : phase === "trump" ? "to be named" : "none";
+  return fact("trump", face, trump && trump === doubled ? "Trump, double" : "Trump", suit);
 }
 
-const rowFacts = ({ stock }) =>
-  stock !== null && html("span", { class: "fact" }, cardBack(), `${counted(stock, "card")} in the stock`);
+const balanceFact = ({ balance }) => fact("balance", null, ...balance);
+const stockFact = ({ stock }) => stock !== null && fact("stock", cardBack(), "Stock", counted(stock, "card"));
+const potFact = ({ paid }) => paid && fact("pot", null, "In the pot", counted(potOf(paid), "chip"));
 
 function place(scene, seat) {
   const { name, player, score } = scene.seats[seat];
-  const points = isScored(scene) ? scene.sheet.at(-1).points[seat] : null;
+  const points = isScored(scene) ? (scene.sheet.at(-1)?.points[seat] ?? null) : null;
   const hasPassed = scene.just_passed?.[seat] && points === null && seat !== scene.to_move;
   const plate = html(
     "div",
-    { class: ["plate", seat === scene.to_move && "to-move"], title: player },
-    html("div", { class: "who" }, html("b", {}, name), html("span", { class: "score", title: "Score" }, score)),
-    seat !== scene.you && html("div", { class: "player" }, player),
+    { class: ["plate", seat === scene.to_move && "to-move"], title: player || name },
+    html(
+      "div",
+      { class: "who" },
+      html("b", {}, name),
+      html("span", { class: "player" }, player),
+      html("span", { class: "score", title: "Score" }, score),
+    ),
     html("div", { class: "tally" }, scene.family === "tricks" ? trickTally(scene, seat) : rowTally(scene, seat)),
     seat === scene.dealer && html("span", { class: "tag dealer" }, "Dealer"),
     points !== null &&
@@ -92,7 +100,7 @@ function rowTally(scene, seat) {
   const { cards, unseen } = scene.seats[seat];
   return [
     html("span", {}, counted(cards.length + unseen, "card")),
-    html("span", {}, counted(scene.passes[seat], "pass", "passes")),
+    html("span", {}, scene.paid ? `Paid ${scene.paid[seat]}` : counted(scene.passes[seat], "pass", "passes")),
   ];
 }
 
@@ -100,7 +108,7 @@ function holding(scene, seat) {
   const { cards, unseen } = scene.seats[seat];
   return html(
     "div",
-    { class: "holding" },
+    { class: ["holding", cards.length === 1 && (scene.you !== null || scene.hand_size === 1) && "single"] },
     unseen > 0 &&
       html(
         "span",
@@ -109,6 +117,12 @@ function holding(scene, seat) {
       ),
     cards.map((name) => card(name, { "data-move": name })),
   );
+}
+
+/** Until the first card is led, the turned one has the middle. */
+function turnedCard({ phase, turned }) {
+  if (!turned || !["trump", "bidding"].includes(phase)) return null;
+  return html("div", { id: "turned", class: "middle", "aria-hidden": "true" }, cardBack(), card(turned));
 }
 
 /** A finished trick lies there until the next is led; the style sheet hands it to its winner after a while. */
@@ -146,7 +160,7 @@ function rows(scene) {
   };
   return html(
     "div",
-    { id: "rows", class: "middle", "--ranks": scene.ranks.length },
+    { id: "rows", "--ranks": scene.ranks.length },
     Object.entries(scene.rows).map(([suit, row]) => row.map(slot(suit))),
   );
 }

@@ -7,22 +7,30 @@ import { deed, signed } from "./words.js";
 
 const MEASURES = {
   probability: { words: "How likely it is to make each move", text: (number) => `${Math.round(100 * number)}%` },
-  value: { words: "The margin that it expects in this round", text: (number) => signed(number.toFixed(2)) },
+  value: {
+    words: "The points that it expects in this round, above the others' average",
+    text: (number) => signed(number.toFixed(2)),
+  },
 };
+const SAMPLED = "These are estimates from sampled deals, so they vary a little each time.";
 
 let latest = null; // the question whose answer is still wanted
 
 export function clearOpinion() {
   latest = null;
   byId("opinion").hidden = true;
+  byId("verdict").textContent = "";
   for (const marked of document.querySelectorAll(".advised")) marked.classList.remove("advised");
 }
 
-export async function showOpinion(table, scene, signal) {
+/** `position` holds the fields that tell `table` which one is meant, and `played` is the move that was made there. */
+export async function showOpinion(table, position, signal, { played, onStale } = {}) {
   clearOpinion();
-  const question = (latest = { turn: scene.turn, agent: byId("adviser").value });
+  const question = (latest = { ...position, agent: byId("adviser").value });
   const say = (...content) => {
-    if (latest === question) fill(byId("opinion"), content).hidden = false;
+    if (latest !== question) return;
+    fill(byId("opinion"), content).hidden = false;
+    byId("verdict").textContent = byId("opinion").firstChild.textContent; // for screens with no room for the rest
   };
   const note = (text) => say(html("p", { class: "muted" }, text));
   note(`${question.agent} is thinking…`);
@@ -31,15 +39,16 @@ export async function showOpinion(table, scene, signal) {
       note(`${question.agent} is thinking. ${SLOW_START}`),
     );
     if (latest !== question) return;
-    say(described(opinion, scene.next_move));
+    say(described(opinion, played));
     document.querySelector(`[data-move="${opinion.choice}"]`)?.classList.add("advised");
   } catch (error) {
-    if (error instanceof Refusal) note(error.message);
+    if (error.isStale && latest === question) onStale();
+    else if (error instanceof Refusal) note(error.message);
     else if (!signal.aborted) throw error;
   }
 }
 
-function described({ agent, choice, measure, moves }, played) {
+function described({ agent, choice, measure, moves, is_sampled: isSampled }, played) {
   const { words, text } = MEASURES[measure] ?? { words: measure, text: String };
   const numbers = moves.map(({ number }) => number);
   const [least, most] = measure === "probability" ? [0, 1] : [Math.min(...numbers), Math.max(...numbers)];
@@ -57,7 +66,7 @@ function described({ agent, choice, measure, moves }, played) {
     );
   return [
     html("h2", {}, `${agent} would ${choice === played ? "also " : ""}${deed(choice)}`),
-    html("p", { class: "muted" }, words),
+    html("p", { class: "muted" }, words, isSampled && `. ${SAMPLED}`),
     html("ol", {}, moves.map(line)),
   ];
 }

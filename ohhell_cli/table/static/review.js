@@ -1,9 +1,11 @@
 // Steps through a record, with the adviser's opinion of every move.
 
+import { costWords, showCosts } from "./costs.js";
+import { setDetail } from "./dock.js";
 import { byId } from "./dom.js";
 import { showOpinion } from "./opinion.js";
 import { ask, clearReport, report } from "./server.js";
-import { drawScene, openTable } from "./table.js";
+import { drawScene, offerAdvisers, openTable } from "./table.js";
 
 const SETTLE_MS = 150; // holding an arrow key down must not queue a question for every move passed
 
@@ -11,8 +13,29 @@ export async function openReview(line, signal) {
   location.hash = `review/${(await ask("reviews", line, signal)).id}`;
 }
 
-export async function showReview(id, firstTurn, agents, signal) {
-  const table = `reviews/${id}`;
+export const showReview = (id, firstTurn, agents, signal) =>
+  stepThrough(`reviews/${id}`, `review/${id}`, firstTurn, agents, signal, () => {});
+
+/** A finished match of this server's. If you played in it, your costliest moves stay beside the table. */
+export async function showOwnReview(id, firstTurn, agents, signal) {
+  const { you } = await ask(`matches/${id}/scene`, {}, signal);
+  let [costs, turn] = [[], firstTurn];
+  function markCost(scene = { turn }) {
+    turn = scene.turn;
+    const costly = costs.find((each) => each.turn === turn);
+    if (costly) setDetail(costWords(costly));
+    for (const link of byId("costs").querySelectorAll("a")) link.ariaCurrent = Number(link.dataset.turn) === turn;
+  }
+  await stepThrough(`matches/${id}/review`, `match/${id}`, firstTurn, agents, signal, markCost);
+  if (you === null) return;
+  showCosts(id, signal).then((moves) => {
+    costs = moves;
+    markCost();
+  });
+}
+
+/** `table` is its path on the server, and `address` the page's. */
+async function stepThrough(table, address, firstTurn, agents, signal, onDraw) {
   let scene = await ask(`${table}/scene`, { turn: firstTurn }, signal);
   let [wanted, timer] = [firstTurn, null];
   signal.addEventListener("abort", () => clearTimeout(timer));
@@ -37,12 +60,14 @@ export async function showReview(id, firstTurn, agents, signal) {
     byId("back").disabled = byId("round-back").disabled = scene.turn === 0;
     byId("forward").disabled = byId("round-forward").disabled = scene.turn === scene.last_turn;
     advise();
-    history.replaceState(null, "", `#review/${id}/${scene.turn}`);
+    onDraw(scene);
+    history.replaceState(null, "", `#${address}/${scene.turn}`);
   }
 
   function advise() {
     clearTimeout(timer);
-    if (scene.to_move !== null) timer = setTimeout(() => showOpinion(table, scene, signal), SETTLE_MS);
+    const { turn, next_move: played } = scene;
+    if (scene.to_move !== null) timer = setTimeout(() => showOpinion(table, { turn }, signal, { played }), SETTLE_MS);
   }
 
   const keys = {
@@ -55,6 +80,7 @@ export async function showReview(id, firstTurn, agents, signal) {
   byId("scrubber").oninput = (event) => goTo(event.target.valueAsNumber);
   byId("adviser").onchange = advise;
 
-  openTable("review", agents, keys, signal);
+  offerAdvisers(agents, scene.title, scene.adviser);
+  openTable("review", keys, signal);
   draw();
 }

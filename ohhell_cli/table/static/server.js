@@ -5,6 +5,7 @@ import { byId } from "./dom.js";
 export class Refusal extends Error {
   constructor(message, status) {
     super(message);
+    this.isRefused = status === 400;
     this.isStale = status === 409;
     this.isClosed = status === 404;
   }
@@ -44,6 +45,15 @@ export function report(error, retry) {
 export function clearReport() {
   byId("notice").hidden = true;
 }
+
+/** Shows news that is no failure, until it is closed. Null takes it away. */
+export function tell(text) {
+  byId("news-text").textContent = text;
+  byId("news").hidden = !text;
+}
+
+byId("close-news").onclick = () => tell(null);
+byId("close-notice").onclick = clearReport;
 
 const PATIENCE_MS = 2500;
 export const SLOW_START = "An agent compiles the first time that it plays, which can take a minute.";

@@ -6,9 +6,9 @@ import { signed } from "./words.js";
 
 let drawn = "";
 
-export function drawSheet({ seats, sheet, family }) {
+export function drawSheet({ seats, sheet, family, double_suit: doubled }) {
   // Most moves leave the sheet as it is, and then it should stay where it was scrolled to.
-  const content = JSON.stringify([family, seats.map(({ name }) => name), sheet]);
+  const content = JSON.stringify([family, doubled, seats.map(({ name }) => name), sheet]);
   if (content === drawn) return;
   drawn = content;
   const isTricks = family === "tricks";
@@ -22,11 +22,17 @@ export function drawSheet({ seats, sheet, family }) {
       html("small", {}, note),
     );
   };
+  const roundOf = ({ hand_size: size, trump, is_tie_break: isTieBreak }) => [
+    size,
+    trump && suitMark(trump),
+    trump && trump === doubled && html("small", {}, "double"),
+    isTieBreak && html("small", {}, "tie-break"),
+  ];
   const line = (result, index) =>
     html(
       "tr",
       {},
-      html("th", { scope: "row" }, isTricks ? [result.hand_size, result.trump && suitMark(result.trump)] : index + 1),
+      html("th", { scope: "row" }, isTricks ? roundOf(result) : index + 1),
       seats.map((_, seat) => cell(result, seat)),
     );
   fill(
@@ -47,7 +53,7 @@ export function drawSheet({ seats, sheet, family }) {
           "tr",
           {},
           html("th", { scope: "col" }, isTricks ? "Cards" : "Round"),
-          seats.map(({ name }) => html("th", { scope: "col" }, name)),
+          seats.map(({ name }) => html("th", { scope: "col", title: name }, name)),
         ),
       ),
       html("tbody", {}, sheet.map(line)),

@@ -4,40 +4,56 @@ import { card } from "./cards.js";
 import { drawDock } from "./dock.js";
 import { byId, fill, html } from "./dom.js";
 import { drawFelt } from "./felt.js";
+import { listenForKeys } from "./keys.js";
 import { clearOpinion } from "./opinion.js";
 import { drawSheet } from "./sheet.js";
 import { counted } from "./words.js";
 
-const KEYS = {
-  play: "Left and right arrows pick a move, and Enter makes it. A digit picks that bid. H asks for a hint, and L shows the last trick.",
-  watch: "H pauses and asks for a hint, and L shows the last trick.",
-  review: "Left and right arrows go a move back or on, and Page Up and Page Down a round. L shows the last trick.",
-};
+let mode;
 
-/** `mode` is play, watch or review, and `keys` maps a key's name to what it does. */
-export function openTable(mode, agents, keys, signal) {
-  byId("table").className = mode;
+/** `newMode` is play, watch, review or advice, and `keys` maps a key's name to what it does. */
+export function openTable(newMode, keys, signal) {
+  byId("table").className = mode = newMode;
+  byId("table").removeAttribute("data-paused");
   for (const tool of document.querySelectorAll("[data-mode]")) tool.hidden = !tool.dataset.mode.includes(mode);
-  const adviser = byId("adviser");
-  if (!adviser.value) {
-    fill(
-      adviser,
-      agents.labels.map((label) => html("option", { value: label }, label)),
-    );
-    const remembered = sessionStorage.getItem("adviser");
-    adviser.value = agents.labels.includes(remembered) ? remembered : agents.default;
-    adviser.addEventListener("change", () => sessionStorage.setItem("adviser", adviser.value));
-  }
-  const actions = { l: () => byId("show-last-trick").click(), ...keys };
-  const onKey = (event) => {
-    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    const isForOthers = event.ctrlKey || event.metaKey || event.altKey || event.target.closest("select, input, dialog");
-    if (!action || isForOthers) return;
-    event.preventDefault();
-    action();
-  };
-  addEventListener("keydown", onKey, { signal });
+  byId("costs").hidden = true;
+  setDrawer(false);
+  listenForKeys({ l: () => byId("show-last-trick").click(), ...keys }, signal);
   byId("table").hidden = byId("show-help").hidden = false;
+}
+
+/** The tab remembers the adviser for each game, since one may not suit another. */
+export function offerAdvisers(agents, game, usual) {
+  const [adviser, key] = [byId("adviser"), `adviser ${game}`];
+  fill(
+    adviser,
+    agents.labels.map((label) => html("option", { value: label }, label)),
+  );
+  adviser.value = agents.labels.includes(sessionStorage.getItem(key)) ? sessionStorage.getItem(key) : usual;
+  adviser.oninput = () => sessionStorage.setItem(key, adviser.value);
+}
+
+/** On a narrow screen, what stands beside the felt is laid over it on request. */
+export function setDrawer(isOpen) {
+  byId("table").classList.toggle("drawer-open", isOpen);
+  byId("more").ariaExpanded = isOpen;
+  byId("more").textContent = isOpen ? "Table" : "More";
+}
+
+byId("more").onclick = () => setDrawer(byId("more").ariaExpanded !== "true");
+
+function keysFor({ family }) {
+  const isTricks = family === "tricks";
+  const keys = {
+    play: [
+      "Left and right arrows pick a move, and Enter makes it.",
+      isTricks && "A number picks that bid.",
+      "H asks for a hint.",
+    ],
+    watch: ["H pauses and asks for a hint."],
+    review: ["Left and right arrows go a move back or on, and Page Up and Page Down a round."],
+  }[mode];
+  return keys && [...keys, isTricks && "L shows the last trick."].filter(Boolean).join(" ");
 }
 
 export function drawScene(scene, onMove, buttons) {
@@ -60,7 +76,7 @@ export function drawScene(scene, onMove, buttons) {
         {},
         scene.about.map((line) => html("li", {}, line)),
       ),
-      html("p", { class: "muted" }, KEYS[byId("table").className]),
+      html("p", { class: "muted keys" }, keysFor(scene)),
     );
 }
 

@@ -1,28 +1,34 @@
 // Says what is going on at the table.
 
-import { cardWords, isCard } from "./cards.js";
+import { cardWords, isCard, isSuitless, suitName } from "./cards.js";
 
 export const counted = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
-export const signed = (points) => (points > 0 ? `+${points}` : `${points}`.replace("-", "−"));
-export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+export const signedIfNegative = (points) => `${points}`.replace("-", "−");
+export const signed = (points) => (points > 0 ? `+${points}` : signedIfNegative(points));
+export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}${/[.?]$/.test(text) ? "" : "."}`;
+export const potOf = (paid) => paid.reduce((sum, chips) => sum + chips);
 export const isScored = (scene) => scene.phase === "scored" || scene.phase === "over";
 export const isTrickFinished = (scene) => scene.trick?.length === 0 && scene.last_trick.length > 0;
 
-/** A move as something to do: "bid 2", "pass", "play the ace of cups". */
-export const deed = (move) => (isCard(move) ? `play the ${cardWords(move)}` : move);
+/** A move as something to do: "bid 2", "pass", "name hearts as trump", "play the ace of cups". */
+export function deed(move) {
+  if (isCard(move)) return `play ${isSuitless(move) ? "a" : "the"} ${cardWords(move)}`;
+  return move.startsWith("trump ") ? `name ${suitName(move.at(-1))} as trump` : move;
+}
 
 function trickNews(scene) {
   return isTrickFinished(scene) ? `${scene.seats[scene.leader].name} took the trick.` : "";
 }
 
-function outcome({ winners, seats, you }) {
+function outcome({ winners, seats }) {
   const names = winners.map((seat) => seats[seat].name);
   if (names.length > 1) return `${new Intl.ListFormat("en").format(names)} share the win`;
-  return winners[0] === you ? "You win!" : `${names[0]} wins`;
+  return names[0] === "You" ? "You win!" : `${names[0]} wins`;
 }
 
 function roundNews(scene) {
   const { winner, bids, tricks, points } = scene.sheet.at(-1);
+  if (scene.paid) return `${scene.seats[winner].name} went out and took the pot of ${potOf(scene.paid)}`;
   if (scene.family === "rows") return `${scene.seats[winner].name} went out: ${signed(points[winner])}`;
   if (scene.you === null) return "The round is over";
   const [bid, taken, gain] = [bids, tricks, points].map((numbers) => numbers[scene.you]);
@@ -37,13 +43,18 @@ function restrictions({ moves }) {
 
 /** The headline under the table, and a line of detail. */
 export function narration(scene) {
-  if (scene.phase === "over") return [outcome(scene), `After ${counted(scene.sheet.length, "round")}`];
+  if (isScored(scene) && scene.sheet.length === 0) return ["The round is over", trickNews(scene)];
+  if (scene.phase === "over") {
+    const tieBreak = scene.sheet.at(-1).is_tie_break ? ", the last of them a tie-break" : "";
+    return [outcome(scene), `After ${counted(scene.sheet.length, "round")}${tieBreak}`];
+  }
   if (scene.phase === "scored") return [roundNews(scene), trickNews(scene)];
-  const verb = scene.phase === "bidding" ? "bid" : scene.trick?.length === 0 ? "lead" : "play";
+  const verb = { trump: "name trump", bidding: "bid" }[scene.phase] ?? (scene.trick?.length === 0 ? "lead" : "play");
   if (scene.to_move !== scene.you) {
     const { name } = scene.seats[scene.to_move];
     return [scene.next_move ? `${name} will ${deed(scene.next_move)}` : `${name} to ${verb}`, trickNews(scene)];
   }
+  if (scene.phase === "trump") return ["Which suit is trump?", "You dealt, so you choose."];
   if (verb === "bid") {
     const forehead = scene.seats[scene.you].unseen ? "You see every card but your own." : "";
     return ["How many tricks will you take?", `${forehead} ${restrictions(scene)}`.trim()];

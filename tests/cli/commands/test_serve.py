@@ -1,5 +1,6 @@
 """`ohhell serve` itself."""
 
+import asyncio
 import re
 import signal
 import subprocess
@@ -7,11 +8,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import platformdirs
 import pytest
 
 from cli.table.serving import PATIENCE
 from ohhell_cli import main
-from ohhell_cli.table import roster
+from ohhell_cli.table import listening, roster
 from ohhell_cli.table.listening import listen
 from ohhell_env import make_rules
 
@@ -28,6 +30,7 @@ def stuck(view):
 def test_it_serves_on_the_loopback_address_until_interrupted_even_while_a_bot_thinks(tmp_path):
     (tmp_path / "mine.py").write_text(STUCK_AGENT)
     flags = ["mine:stuck", "--port", "0", "--no-open", "--game", "pocha", "--rule", "num_players=5"]
+    flags += ["--saves", "matches"]
     with subprocess.Popen(
         [sys.executable, "-m", "ohhell_cli", "serve", *flags],
         cwd=tmp_path,
@@ -70,12 +73,24 @@ def test_a_port_in_use_gets_one_line(capsys):
         (["--host", ""], "--host is empty"),
         (["--port", "0", "heuristik"], "Did you mean 'heuristic'"),
         (["--rule", "num_players=9"], "from 2 to 7"),
-        (["--game", "wizard"], "the browser table cannot show Wizard: play it with `ohhell play`"),
+        (["--saves", __file__], "--saves must be a folder"),
     ],
 )
 def test_a_bad_flag_is_explained(capsys, flags, cause):
     assert main(["serve", "--no-open", *flags]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_matches_are_kept_in_the_users_data_folder(tmp_path, monkeypatch):
+    def play_a_match(app, listener, opens_browser):
+        client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
+        asyncio.run(client.post("api/matches", json={"players": ["random"] * 4}))
+
+    monkeypatch.setattr(platformdirs, "user_data_path", lambda name, appauthor: tmp_path / name)
+    monkeypatch.setattr(listening, "run", play_a_match)
+    assert main(["serve", "--port", "0", "--game", "wizard"]) == 0
+    (file,) = (tmp_path / "ohhell-env" / "matches").iterdir()
+    assert '"preset":"wizard"' in file.read_text()
 
 
 def test_a_missing_extra_is_named(capsys, monkeypatch):

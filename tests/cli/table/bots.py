@@ -27,3 +27,9 @@ class Valuing(Agent):
 
     def opinion(self, view):
         return Opinion(self.choose(view), "value", {each: rank - 0.5 for rank, each in enumerate(view.legal_actions)})
+
+
+class Fussy(Valuing):
+    def __init__(self, rules):
+        if rules.preset != "oh_hell":
+            raise RuntimeError("only Oh Hell")

@@ -1,27 +1,31 @@
 """A real table server on a free loopback port, and a client that plays at it as the page does."""
 
+import tempfile
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 import uvicorn
 
 from ohhell_cli.table.app import make_app
 from ohhell_cli.table.listening import listen
+from ohhell_cli.table.position import Position
 from ohhell_cli.table.roster import Roster
-from ohhell_env import make_rules
+from ohhell_cli.table.save_format import PERSON, SavedMatch, text_of
+from ohhell_env import Game, make_rules
 
 SEED = 5
 PATIENCE = 180  # seconds: the first use of a kernel compiles it, perhaps on a busy machine
 
 
 @contextmanager
-def serving(*agents, rules="oh_hell", host="127.0.0.1"):
+def serving(*agents, rules="oh_hell", host="127.0.0.1", saves=None, seed=SEED):
     """Gives the address. `host` is only what the app is told: the socket is always on the loopback address."""
     rules = make_rules(rules)
-    app = make_app(rules, Roster(agents, rules), host, SEED)
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", timeout_graceful_shutdown=1))
-    with listen("127.0.0.1", 0) as listener:
+    with tempfile.TemporaryDirectory() as scratch, listen("127.0.0.1", 0) as listener:
+        app = make_app(rules, Roster(agents, rules), host, seed, saves or Path(scratch))
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", timeout_graceful_shutdown=1))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:
@@ -33,25 +37,45 @@ def serving(*agents, rules="oh_hell", host="127.0.0.1"):
 
 @contextmanager
 def connected(*agents, **settings):
-    with (
-        serving(*agents, **settings) as url,
-        httpx.Client(base_url=f"{url}api/", timeout=PATIENCE, trust_env=False) as client,
-    ):
+    with serving(*agents, **settings) as url, client_of(url) as client:
         yield client
 
 
-class Seat:
-    """One match. `responses` holds the text of every answer about it."""
+def client_of(url):
+    return httpx.Client(base_url=f"{url}api/", timeout=PATIENCE, trust_env=False)
 
-    def __init__(self, client, players=(None, "random", "random", "random"), **choices):
-        opened = client.post("matches", json={"players": players, **choices})
-        assert opened.status_code == 200, opened.text
-        self._client, self._path = client, f"matches/{opened.json()['id']}"
-        self.responses = [opened.text]
+
+def dealt(preset, hands, turned, dealer, moves=(), **options):
+    """A match of one round, unless the options say otherwise, with hands such as "AS 2H | KS 3H | 4C 5C"."""
+    hands = [hand.split() for hand in hands.split("|")]
+    options = {"num_players": len(hands), "hand_sizes": [len(hands[0])]} | options
+    game = Game(preset, seed=0, deals=[{"dealer": dealer, "hands": hands, "turned": turned}], **options)
+    for move in moves:
+        game.step(move)
+    return game
+
+
+def saved(folder, game, key="mine", bot="random", you=0):
+    """Puts a game among the saved matches, and returns the page's address for it."""
+    labels = [PERSON if seat == you else bot for seat in range(game.rules.num_players)]
+    folder.mkdir(exist_ok=True)
+    (folder / f"{key}.json").write_text(text_of(SavedMatch(Position(game), labels, you, 0, 0)))
+    return f"#match/{key}"
+
+
+class Seat:
+    """One match: a new one, or the saved one with this `key`. `responses` holds the text of every answer about it."""
+
+    def __init__(self, client, players=(None, "random", "random", "random"), *, key=None, **choices):
+        self.client, self.id, self.responses = client, key, []
+        if key is None:
+            opened = client.post("matches", json={"players": players, **choices})
+            assert opened.status_code == 200, opened.text
+            self.id, self.responses = opened.json()["id"], [opened.text]
         self.scene = self.post("scene").json()
 
     def post(self, action, **fields):
-        response = self._client.post(f"{self._path}/{action}", json=fields)
+        response = self.client.post(f"matches/{self.id}/{action}", json=fields)
         self.responses.append(response.text)
         return response
 

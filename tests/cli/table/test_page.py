@@ -1,120 +1,25 @@
-"""The page in real Chromium. Any console error, or any request to another site, fails a test."""
+"""Playing and watching in the browser."""
 
-import os
-import shutil
-from contextlib import ExitStack
+import re
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from cli.table.serving import PATIENCE, serving
+from cli.table.browsing import (
+    PHONE,
+    YOUR_MOVE,
+    cards_in,
+    choose,
+    click_until,
+    downloaded,
+    forgive_refusals,
+    left_edge,
+    sit_down,
+)
+from cli.table.serving import Seat, dealt, is_your_turn, saved
 from ohhell_cli.table import app
-from ohhell_env import Game, make_rules
-from ohhell_env.records.record import parse_record, record_line
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-YOUR_MOVE = "#dock .legal, #dock .primary"
-PHONE = {"width": 360, "height": 740}
-
-expect.set_options(timeout=PATIENCE * 1000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None:
-        stop = pytest.fail if os.environ.get("OHHELL_REQUIRE_BROWSER") == "1" else pytest.skip
-        stop("the browser tests need Chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"], timeout=PATIENCE * 1000)
-
-
-@pytest.fixture
-def errors():
-    errors = []
-    yield errors
-    assert not errors
-
-
-@pytest.fixture
-def serve():
-    """Starts a server for this test alone, so that its deals do not depend on the other tests."""
-    with ExitStack() as servers:
-        yield lambda **settings: servers.enter_context(serving("random", "cli.table.bots:Valuing", **settings))
-
-
-@pytest.fixture
-def url(serve):
-    return serve()
-
-
-@pytest.fixture
-def open_page(browser, errors, serve):
-    """Asks for `serve` so that the pages close before their server does."""
-    context = browser.new_context(reduced_motion="reduce", device_scale_factor=0.5)  # less to paint
-    context.set_default_timeout(PATIENCE * 1000)
-    context.add_init_script("if (location.host) localStorage.pace ??= 'Instant'")
-    context.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    context.on("weberror", lambda fault: errors.append(fault.error.stack))
-
-    def open_page(url):
-        page = context.new_page()
-        page.on("request", lambda request: request.url.startswith(url.split("#")[0]) or errors.append(request.url))
-        page.goto(url)
-        return page
-
-    yield open_page
-    context.close()
-
-
-def choose(page, name, label):
-    with page.expect_response("**/api/form"):
-        field = page.wait_for_selector(f"[name={name}]")
-        field.select_option(label=label)
-    field.wait_for_element_state("hidden")  # the answer redraws the form
-
-
-def sit_down(page, button="Sit down", **fields):
-    for name, label in fields.items():
-        choose(page, name, label)
-    page.get_by_role("button", name=button).click()
-    expect(page.locator("#felt .seat").first).to_be_visible()
-
-
-def click_a_move(page):
-    """Clicks the first thing that can be done, with the mouse, and waits for the table to be redrawn."""
-    # Playwright's own click and waits poll slowly, which adds up over the hundred clicks of a match.
-    x, y = page.evaluate(
-        """(selector) => {
-            window.clicked = document.querySelector(selector);
-            clicked.scrollIntoView({ block: "nearest" });
-            const box = clicked.getBoundingClientRect();
-            return [box.x + box.width / 2, box.y + box.height / 2];
-        }""",
-        YOUR_MOVE,
-    )
-    page.mouse.click(x, y)
-    page.wait_for_function("(selector) => !clicked.isConnected && !!document.querySelector(selector)", arg=YOUR_MOVE)
-
-
-def click_until(page, selector):
-    page.wait_for_selector(YOUR_MOVE)
-    while not page.evaluate("(selector) => !!document.querySelector(selector)", selector):
-        click_a_move(page)
-
-
-def cards_in(page, selector):
-    return page.locator(f"{selector} [data-card]").evaluate_all("(cards) => cards.map((card) => card.dataset.card)")
-
-
-def left_edge(page, seat):
-    return page.locator(f"[data-seat='{seat}']").bounding_box()["x"]
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    return download.value.path()
+from ohhell_cli.table.roster import USUAL_AGENT
+from ohhell_env import make_rules
+from ohhell_env.records.record import parse_record
 
 
 def test_a_whole_short_match_of_oh_hell(open_page, url):
@@ -138,7 +43,7 @@ def test_a_whole_short_match_of_oh_hell(open_page, url):
     assert page.locator("#sheet tfoot td").all_text_contents() == [str(score) for score in game.scores]
     assert page.locator("#standing b").all_text_contents() == [str(score) for score in sorted(game.scores)[::-1]]
 
-    page.get_by_role("button", name="Step through this match").click()
+    page.get_by_role("link", name="Step through this match").click()
     expect(page.locator("#heading")).to_contain_text("Round 1 of 13")
 
 
@@ -156,12 +61,12 @@ def test_a_round_of_pocha_goes_counter_clockwise(open_page, serve):
 
 
 def test_a_round_of_cinquillo_on_a_phone(open_page, url):
-    page = open_page(url)
-    page.set_viewport_size(PHONE)
+    page = open_page(url, PHONE)
     sit_down(page, preset="Cinquillo", num_players="6", length="Short: 1 round")
     click_until(page, ".passed")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     click_until(page, "#standing .winner")
+    page.get_by_role("button", name="More").click()
     game = parse_record(downloaded(page).read_text()).game
     assert sorted(cards_in(page, "#rows")) == sorted(move for _, move in game.history if move != "pass")
 
@@ -182,43 +87,14 @@ def test_a_reload_in_mid_trick_and_a_second_tab(open_page, url, monkeypatch):
     assert (first.inner_html("#felt"), first.inner_html("#dock")) == before
 
 
-def test_a_tab_that_fell_behind_catches_up(open_page, url, errors):
-    ahead = open_page(url)
-    sit_down(ahead)
-    ahead.wait_for_selector(YOUR_MOVE)
-    behind = open_page(ahead.url)
-    behind.wait_for_selector(YOUR_MOVE)
-    click_a_move(ahead)
-    click_a_move(behind)
-    assert behind.inner_html("#felt") == ahead.inner_html("#felt")
-    assert "409" in errors.pop()
-
-
-def test_the_keyboard_asks_for_a_hint_bids_and_plays(open_page, url):
-    page = open_page(url)
-    page.get_by_role("button", name="Sit down").press("Enter")
-    page.wait_for_selector(YOUR_MOVE)
-    page.keyboard.press("h")
-    expect(page.locator("#opinion h2")).to_contain_text("random would bid")
-    assert page.locator("#opinion li").count() == page.locator("#choices .legal").count()
-    bid = page.locator("#choices .legal").nth(2).text_content()
-    page.keyboard.press(bid)
-    page.keyboard.press("Enter")
-    expect(page.locator("[data-seat='0'] .tally")).to_contain_text(f"Bid {bid}")
-
-    expect(page.locator("#hand .legal").first).to_be_focused()
-    card = cards_in(page, "#hand .legal")[0]
-    for key in ("ArrowRight", "ArrowLeft", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator(f"#hand [data-card='{card}']")).to_have_count(0)
-
-
 def test_watching_bots_move_by_move_and_to_the_end(open_page, serve):
     page = open_page(serve(rules=make_rules(hand_sizes=[2, 1])))
     page.evaluate("localStorage.pace = 'Slow'")
     page.reload()
     sit_down(page, "Watch the bots")
     page.get_by_role("button", name="Pause").click()
+    page.reload()
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
     while not page.locator("#trick .winner").count():
         page.evaluate("window.ring = document.querySelector('.ring')")
         page.get_by_role("button", name="Step", exact=True).click()
@@ -231,44 +107,81 @@ def test_watching_bots_move_by_move_and_to_the_end(open_page, serve):
     expect(page.locator("#standing .winner").first).to_be_visible()
 
 
-def test_stepping_through_a_record(open_page, url, tmp_path):
-    game = Game("oh_hell", seed=1, num_players=3, hand_sizes=[2, 2], hook=False)
-    while not game.is_over:
-        game.step(game.legal_moves()[0])
-    markup = "<img src=x onerror=alert(1)>"
-    lines = [record_line(Game("sevens", seed=0)), record_line(game, [markup, "b", "c"])]
-    (tmp_path / "games.jsonl").write_text("\r\n".join(lines), "utf-16")
+def test_wizard_has_its_own_cards_and_the_dealer_names_trump(open_page, url, saves):
+    page = open_page(url + saved(saves, dealt("wizard", "J2 5C W3 9H | 2C 3C 4C W2 | 6C 7C 8C J1", "W1", 0)))
+    expect(page.locator("#prompt")).to_have_text("Which suit is trump?")
+    assert page.locator("#choices .legal").count() == 4
+    page.get_by_role("button", name="name clubs as trump").click()
+    expect(page.locator("#notes")).to_have_text("A wizard was turned, so you named clubs.")
+    hand = page.locator("#hand [data-card]").evaluate_all("(cards) => cards.map((card) => card.ariaLabel)")
+    assert hand == ["wizard", "5 of clubs", "9 of hearts", "jester"]
+    click_until(page, "#standing .winner")
+    assert parse_record(downloaded(page).read_text()).game.history[0] == (0, "trump C")
 
+
+def test_the_newer_house_rules_are_in_the_form(open_page, url, errors):
     page = open_page(url)
-    page.wait_for_selector("#record-file").set_input_files(tmp_path / "games.jsonl")
-    page.get_by_label("The file holds 2 matches").fill("2")
-    page.get_by_role("button", name="Open", exact=True).click()
-    expect(page.locator("[data-seat='0'] .player")).to_have_text(markup)
-    hands = [cards_in(page, where) for where in ("#hand", "[data-seat='1']", "[data-seat='2']")]
-    assert list(map(set, hands)) == list(map(set, game.deals[0]["hands"]))
+    choose(page, "preset", "Sevens")
+    page.get_by_text("House rules", exact=True).click()
+    choose(page, "opening_card", "The 6 of hearts")
+    page.get_by_label("You may pass while able to play").check()
+    choose(page, "free_passes", "2 a round")
 
-    page.locator("#adviser").select_option("cli.table.bots:Valuing")
-    expect(page.locator("#opinion h2")).to_have_text("cli.table.bots:Valuing would bid 2")
-    expect(page.locator("#opinion li").last).to_have_text("bid 0played−0.50")  # noqa: RUF001
-    for _ in range(4):
-        page.get_by_role("button", name="Next ›").click()  # noqa: RUF001
-    expect(page.locator("#trick .card")).to_have_attribute("data-card", game.history[3][1])
-    page.reload()
-    expect(page.locator("#trick .card")).to_have_attribute("data-card", game.history[3][1])
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator("#trick .card")).to_have_count(0)
-    page.keyboard.press("PageDown")
-    expect(page.locator("#heading")).to_contain_text("Round 2 of 2")
-    page.keyboard.press("PageDown")
-    expect(page.locator("#standing .winner").first).to_be_visible()
+    choose(page, "preset", "Pocha")
+    choose(page, "hook_from", "With 3 cards or more")
+    choose(page, "target_score", "When somebody has 100 points")
+    with page.expect_response("**/api/form"):
+        page.get_by_label("The three ranks second").uncheck()
+    for formula, place, words in [("bid +", "#notice", "formula"), ("7 - off", "[name=scoring]", "By your formula")]:
+        page.get_by_label("Or score by a formula").fill(formula)
+        page.keyboard.press("Enter")
+        expect(page.locator(place)).to_contain_text(words)
+        expect(page.get_by_label("Or score by a formula")).to_have_value(formula)
+    sit_down(page)
+    click_until(page, "#sheet tbody tr")
+    rules = parse_record(downloaded(page).read_text()).game.rules
+    assert (rules.hook_from, rules.target_score, rules.high_three, rules.scoring) == (3, 100, False, "7 - off")
+    forgive_refusals(errors)
 
 
-def test_a_bad_record_and_a_closed_table_are_explained(open_page, url, errors):
-    page = open_page(url)
-    page.wait_for_selector("#record-file").set_input_files({"name": "a", "mimeType": "text/plain", "buffer": b"hi"})
-    expect(page.get_by_role("alert")).to_contain_text("JSON")
-    page.goto(f"{url}#match/gone")
-    expect(page.get_by_role("alert")).to_contain_text("is closed")
-    page.get_by_role("link", name="New table").click()
-    expect(page.get_by_role("button", name="Play Oh Hell")).to_be_visible()
-    errors[:] = [error for error in errors if "Failed to load resource" not in error]
+def test_an_agent_that_cannot_play_a_game_is_not_its_default(open_page, serve, errors):
+    page = open_page(serve("cli.table.bots:Fussy"))
+    expect(page.locator("[name=opponent-1]")).to_have_value("cli.table.bots:Fussy")
+    choose(page, "preset", "Sevens")
+    expect(page.locator("[name=opponent-1]")).to_have_value(USUAL_AGENT)
+    page.locator("[name=opponent-1]").select_option("cli.table.bots:Fussy")
+    page.get_by_role("button", name="Sit down").click()
+    expect(page.locator("#notice")).to_contain_text(re.compile("Fussy cannot play this game.*only Oh Hell"))
+    page.locator("[name=opponent-1]").select_option("random")
+    sit_down(page)
+    expect(page.locator("#adviser")).to_have_value(USUAL_AGENT)
+    forgive_refusals(errors)
+
+
+def test_the_felt_says_what_is_special_about_a_round(open_page, url, saves):
+    options = {"num_suits": 2, "ranks_per_suit": 3, "double_suit": "o"}
+    page = open_page(url + saved(saves, dealt("pocha", "1o 3o | 1c 3c | 12o 12c", "12o", 2, **options)))
+    expect(page.locator("#notes")).to_contain_text("Cleo showed the king of coins for trump, and kept it.")
+    expect(page.locator("#notes")).to_contain_text("Coins are trump, so this round counts double")
+    assert cards_in(page, "[data-seat='2']") == ["12o"]
+
+    level = dealt("pocha", "2c | 4c | 1c", "5o", 2, ["bid 0", "bid 0", "bid 0", "2c", "4c", "1c"], ranks_per_suit=10)
+    page.goto(url + saved(saves, level, "level"))
+    expect(page.locator("#notes")).to_contain_text("Tie-break: you and Bruno are level at the top.")
+
+
+def test_fan_tan_shows_its_pot_and_only_its_own_keys(open_page, url, connect):
+    seat = Seat(connect(url), preset="fan_tan", length="short")
+    seat.play_until(lambda scene: is_your_turn(scene) and sum(scene["passes"]) > 1)
+    page = open_page(f"{url}#match/{seat.id}")
+    expect(page.locator(".pot b")).to_have_text(f"{4 + sum(seat.scene['passes'])} chips")
+    for number, passes in enumerate(seat.scene["passes"]):
+        expect(page.locator(f"[data-seat='{number}'] .tally")).to_contain_text(f"Paid {1 + passes}")
+
+    page.locator("#adviser").select_option("search")
+    page.get_by_role("button", name="Hint").click()
+    expect(page.locator("#opinion")).to_contain_text("estimates from sampled deals")
+    page.get_by_role("button", name="Rules").click()
+    expect(page.locator(".keys")).to_have_text(
+        "Left and right arrows pick a move, and Enter makes it. H asks for a hint."
+    )

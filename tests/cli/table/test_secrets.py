@@ -6,6 +6,7 @@ import re
 import pytest
 
 from cli.table.serving import SEED, Seat, connected, is_over, is_your_turn
+from ohhell_cli.table.wording import card_words
 from ohhell_env import Game, make_rules
 from ohhell_env.core.rules import deck_of
 from ohhell_env.records.record import parse_record
@@ -14,13 +15,19 @@ TABLES = {
     "oh hell": make_rules("oh_hell", hand_sizes=[3, 1, 2]),
     "forehead and hidden bids": make_rules("oh_hell", hand_sizes=[1, 2, 1], forehead=True, bidding="hidden"),
     "the dealer's shown card": make_rules("pocha", num_players=3, ranks_per_suit=3, hand_sizes=[4, 4, 4]),
+    "wizard": make_rules(
+        "wizard", num_players=3, num_suits=2, ranks_per_suit=2, hand_sizes=[2, 1, 3, 1, 2, 4], forehead=True
+    ),
     "rows": make_rules("sevens", num_players=7, num_rounds=1),
     "a stock": make_rules("cinquillo", num_players=2, num_rounds=2),
 }
 
 
 def cards_named(text, rules):
-    return set(re.findall(r"[\w-]+", text)) & set(deck_of(rules).names)
+    """By name or in words."""
+    names = deck_of(rules).names
+    in_words = {card for card in names if card not in deck_of(rules).suitless and card_words(rules, card) in text}
+    return set(re.findall(r"[\w-]+", text)) & set(names) | in_words
 
 
 def visible_cards(rules, deal, moves):
@@ -33,15 +40,23 @@ def visible_cards(rules, deal, moves):
         return visible | drawn | {rules.opening_card}  # which the rules name, wherever it is
     if rules.forehead and len(hands[0]) == 1:
         visible |= {card for hand in hands for card in hand}
-        return visible - set(hands[0]) if len(moves) < rules.num_players else visible
+        bids = [move for _, move in moves if move.startswith("bid")]
+        return visible - set(hands[0]) if len(bids) < rules.num_players else visible
     return visible
 
 
 @pytest.mark.parametrize("rules", TABLES.values(), ids=TABLES)
-def test_no_response_of_a_match_names_a_hidden_card(rules):
-    with connected(rules=rules) as client:
+def test_no_response_of_a_match_names_a_hidden_card(rules, saves):
+    """Two servers take turns, so each has to read the match from its file, as after a restart."""
+    with connected(rules=rules, saves=saves) as client, connected(saves=saves, seed=SEED + 1) as other:
         seat, heard = Seat(client, [None] + ["random"] * (rules.num_players - 1)), []
         while True:
+            seat.client = other if seat.turn % 4 > 1 else client
+            assert seat.post("scene").json() == seat.scene
+            if seat.turn % 8 == 2 and not is_over(seat.scene):
+                seat.responses.append(seat.client.post("saves").text)
+                for action in ("costs", "review/scene", "review/opinion"):
+                    assert "only once it is over" in seat.post(action, turn=0, agent="random").text
             seat.post("opinion", turn=seat.turn, agent="random")
             for move in seat.barred[:1] if is_your_turn(seat.scene) else rules.moves[-1:]:
                 assert seat.post("play", turn=seat.turn, move=move).status_code == 400
@@ -52,6 +67,7 @@ def test_no_response_of_a_match_names_a_hidden_card(rules):
             seat.step()
         played = json.loads(seat.post("record").json()["line"])
 
+    assert rules.family != "wizard" or "trump" in [scene["phase"] for scene, _ in heard]
     moments = [(deal, deal["moves"][:made]) for deal in played["rounds"] for made in range(len(deal["moves"]) + 1)]
     for (deal, moves), (scene, text) in zip(moments, heard, strict=True):
         assert set(scene["seats"][0]["cards"]) <= cards_named(text, rules) <= visible_cards(rules, deal, moves)

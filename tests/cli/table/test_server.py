@@ -1,16 +1,18 @@
 """The server's side of the table: its form, its refusals and its limits."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from cli.table import bots
-from cli.table.serving import PATIENCE, Seat, connected, is_over, is_your_turn
+from cli.table.serving import PATIENCE, Seat, connected, dealt, is_over, is_your_turn, saved
 from ohhell_cli.table.app import MAX_RECORD_BYTES, MAX_REQUEST_BYTES
 from ohhell_cli.table.lobby import MAX_OPEN
-from ohhell_cli.table.wording import PRESETS
-from ohhell_env import Game, make_rules
+from ohhell_cli.table.roster import USUAL_AGENT
+from ohhell_env import PRESETS, Game, make_rules
+from ohhell_env.core.rules import deck_of
 from ohhell_env.records.record import parse_record, record_line
 
 
@@ -46,11 +48,57 @@ def test_the_command_line_sets_the_form_but_not_the_classic_game():
         assert Seat(client, preset="oh_hell", is_classic=True).scene["heading"] == "Round 1 of 19"
 
 
-def test_wizard_is_not_offered_and_its_records_are_refused(client):
-    assert len(PRESETS) == 7
-    assert "unknown preset 'wizard'" in client.post("form", json={"preset": "wizard"}).text
-    response = client.post("reviews", content=record_line(Game("wizard", seed=0)))
-    assert (response.status_code, "cannot show Wizard" in response.text) == (400, True)
+def test_hidden_bids_take_the_hook_out_of_the_form(client):
+    form = client.post("form", json={"options": {"hook": True, "bidding": "hidden"}}).json()
+    assert not {"hook", "hook_from", "high_three"} & form["house_rules"].keys()
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_no_sentence_has_a_cards_code_or_an_options_name(preset):
+    rules = make_rules(preset, episode="round")
+    rules = rules.replace(free_pass=True, free_passes=1) if rules.family == "rows" else rules
+    with connected(rules=rules) as client:
+        seat = Seat(client)
+        sentences = [*seat.scene["about"]]
+        while not is_over(seat.scene):
+            sentences += [*seat.scene["notes"], *(offer["why_not"] or "" for offer in seat.scene["moves"])]
+            if "pass" in seat.legal:
+                seat.scene = seat.post("play", turn=seat.turn, move="pass").json()
+            else:
+                seat.step()
+    text = " ".join(sentences)
+    assert not set(re.findall(r"\w+", text)) & {*deck_of(rules).names, "T"}
+    assert not re.search("[=`_]", text)
+
+
+@pytest.mark.parametrize("players", [2, 4, 7])
+def test_what_fan_tans_players_have_paid_is_what_they_are_scored(client, players):
+    choices = {"preset": "fan_tan", "length": "short", "options": {"num_players": players}}
+    seat = Seat(client, ["random"] * players, **choices)
+    hands = [len(each["cards"]) for each in seat.scene["seats"]]
+    assert seat.scene["paid"] == [1 + (size < max(hands)) for size in hands]
+    paid, (result,) = seat.play_until(is_over).scene["paid"], seat.scene["sheet"]
+    assert result["points"] == [sum(paid) * (each == result["winner"]) - paid[each] for each in range(players)]
+
+
+def test_a_constructor_that_raises_is_the_agents_fault():
+    with connected("cli.table.bots:Fussy") as client:
+        assert client.post("form", json={}).json()["agent"] == "cli.table.bots:Fussy"
+        assert client.post("form", json={"preset": "pocha"}).json()["agent"] == USUAL_AGENT
+        seat = Seat(client, preset="pocha").play_until(is_your_turn)
+        hint = seat.post("opinion", turn=seat.turn, agent="cli.table.bots:Fussy")
+    assert hint.status_code == 400
+    assert re.search("Fussy cannot play this game.*only Oh Hell", hint.text)
+
+
+def test_the_coach_finds_the_move_that_threw_the_round_away(tmp_path):
+    # The ace of trumps always takes its trick, so a bid of 0 gives up 11 points.
+    saved(tmp_path, dealt("oh_hell", "AS | 2H | 3H", "2S", 0, hook=False), bot="heuristic")
+    with connected(saves=tmp_path) as client:
+        seat = Seat(client, key="mine").play_until(is_over)
+        (costly,) = seat.post("costs").json()["moves"]
+    assert (costly["turn"], costly["move"], costly["better"]) == (2, "bid 0", "bid 1")
+    assert costly["cost"] == pytest.approx(11)
 
 
 @pytest.mark.parametrize(
@@ -167,14 +215,19 @@ def test_the_page_may_load_nothing_from_elsewhere(client):
     assert client.get(client.base_url.join("/")).headers["content-security-policy"].startswith("default-src 'self';")
 
 
-def test_one_table_too_many_closes_the_one_idle_longest(client):
-    def open_table():
-        return Seat(client, [None, "cli.table.bots:Valuing"], options={"num_players": 2})
+def test_one_record_too_many_closes_the_one_idle_longest(client):
+    line = record_line(Game("sevens", seed=0))
 
-    in_use, idle, *others = [open_table() for _ in range(MAX_OPEN)]
-    in_use.step()
-    open_table()
-    assert [seat.post("scene").status_code for seat in (in_use, idle, others[0])] == [200, 404, 200]
+    def open_record():
+        return client.post("reviews", content=line).json()["id"]
+
+    def status_of(review):
+        return client.post(f"reviews/{review}/scene", json={"turn": 0}).status_code
+
+    in_use, idle, *others = [open_record() for _ in range(MAX_OPEN)]
+    status_of(in_use)
+    open_record()
+    assert [status_of(review) for review in (in_use, idle, others[0])] == [200, 404, 200]
 
 
 def test_a_slow_bot_stalls_neither_another_table_nor_a_reload(client):
@@ -204,11 +257,12 @@ def test_a_review_shows_what_a_watcher_saw():
         while not is_over(seat.scene):
             scenes.append(seat.scene)
             seat.step()
-        line = seat.post("record").json()["line"]
-        review = f"reviews/{client.post('reviews', content=line).json()['id']}"
+        line, review = seat.post("record").json()["line"], f"matches/{seat.id}/review"
         shown = [client.post(f"{review}/scene", json={"turn": turn}).json() for turn in range(seat.turn + 1)]
         assert client.post(f"{review}/scene", json={"turn": seat.turn + 1}).status_code == 400
-    assert all(scene.items() <= again.items() for scene, again in zip([*scenes, seat.scene], shown, strict=True))
+    for scene, again in zip([*scenes, seat.scene], shown, strict=True):
+        del scene["unsaved"]
+        assert scene.items() <= again.items()
     moves = [move for deal in json.loads(line)["rounds"] for _, move in deal["moves"]]
     assert [scene["next_move"] for scene in shown if scene["next_move"]] == moves
 

@@ -1,0 +1,135 @@
+"""Advice for a real table, from what a person types. The person is seat 0, which the page calls player 1."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ohhell_cli.table.names import YOU, Player
+from ohhell_cli.table.roster import Roster
+from ohhell_cli.table.save_format import YOUR_SEAT
+from ohhell_cli.table.scene import scene_from_view
+from ohhell_cli.table.typed_moves import ALIKE, typed_cards, typed_moves
+from ohhell_cli.table.wording import for_a_player
+from ohhell_env import RowRules, Rules, TrickRules, View, make_view
+from ohhell_env.core.rules import deck_of
+from ohhell_env.plumbing.checks import shown, whole_number
+from ohhell_env.rows.options import stock_size
+from ohhell_env.tricks.options import trump_cycle
+
+# The arguments of `make_view`, as its errors name them and as the page does.
+_FIELD_WORDS = {
+    "'turned' is missing": "the turned card is missing",
+    "leave 'turned' out": "leave the turned card empty",
+    "known_hands needs one": "enter one",
+    "leave known_hands out": "leave the cards on foreheads empty",
+    "name that seat as starter": "choose who did",
+    "but hand has": "but your hand has",
+    "name it in hand": "enter it as your hand",
+    "which drawn must name": "which you must enter among the cards drawn",
+    "drawn has": "the list of cards drawn has",
+}
+
+
+def questions(rules: Rules) -> dict[str, Any]:
+    """Which fields this game needs, and the cards and moves to tap."""
+    deck, is_tricks = deck_of(rules), isinstance(rules, TrickRules)
+    needs = {
+        "turned": isinstance(rules, TrickRules) and "turned" in trump_cycle(rules),
+        "foreheads": isinstance(rules, TrickRules) and rules.forehead,
+        "drawn": not is_tricks and stock_size(rules) > 0,
+        "starter": isinstance(rules, RowRules) and rules.opening == "card",
+    }
+    hidden_bid = ["bid ?"] * (isinstance(rules, TrickRules) and rules.bidding == "hidden")
+    return {
+        "needless": [name for name, is_needed in needs.items() if not is_needed],
+        "suits": [[rank + suit for rank in deck.ranks] for suit in deck.suits],
+        "suitless": [cards[0] for cards in ALIKE.values() if cards[0] in deck.suitless],
+        "other_moves": [*rules.moves[deck.size :], *hidden_bid],
+    }
+
+
+def scene(rules: Rules, fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The page asks as the person types, so a position that does not work yet is an answer and no error."""
+    try:
+        view = _typed_view(rules, fields)
+    except ValueError as error:
+        return {"problem": _in_the_pages_words(rules, str(error))}
+    players = [Player(YOU if seat == YOUR_SEAT else f"Player {seat + 1}") for seat in range(rules.num_players)]
+    return scene_from_view(view, players, YOUR_SEAT) | {"sheet": [], "winners": []}
+
+
+def opinion(rules: Rules, fields: Mapping[str, Any], roster: Roster) -> dict[str, Any]:
+    view = _typed_view(rules, fields)
+    if view.current_player != YOUR_SEAT:
+        raise ValueError("you have no move to make")
+    return roster.load(fields.get("agent"), view.rules).opinion(view)
+
+
+def _typed_view(rules: Rules, fields: Mapping[str, Any]) -> View:
+    hand, turned, foreheads, drawn = (
+        typed_cards(rules, _text(fields, name)) for name in ("hand", "turned", "foreheads", "drawn")
+    )
+    if not hand and not foreheads:
+        raise ValueError("enter your hand as it was dealt, with the cards that you have played since")
+    if len(turned) > 1 or len(foreheads) not in (0, rules.num_players - 1):
+        raise ValueError("only one card is turned" if turned[1:] else "enter one forehead card for each other player")
+    if isinstance(rules, TrickRules) and len(hand) > rules.max_hand:  # this table deals more than is usual
+        whole_number("the number of cards in your hand", len(hand), 1, deck_of(rules).size // rules.num_players)
+        rules = rules.replace(max_hand=len(hand))
+    moves, standing = typed_moves(rules, _text(fields, "moves")), _standing(rules, fields)
+
+    def view_after(made: list[str]) -> View:
+        return make_view(
+            rules,
+            seat=YOUR_SEAT,
+            dealer=fields.get("dealer", rules.num_players - 1),
+            hand=hand,
+            turned=turned[0] if turned else None,
+            moves=made,
+            standing=standing,
+            known_hands={seat: [card] for seat, card in enumerate(foreheads, 1)},
+            drawn=drawn,
+            starter=fields.get("starter"),
+        )
+
+    # Each wizard and jester gets a number: that of one which its player is known to hold, or else a new one.
+    for cards in (hand, turned, foreheads, moves):
+        for place, card in enumerate(cards):
+            if card in ALIKE:
+                before = view_after(moves[:place]) if cards is moves else None
+                held = before.known_hands[before.current_player or 0] if before else []
+                named = {*hand, *turned, *foreheads, *moves}
+                fitting = [each for each in ALIKE[card] if each in held] or sorted(set(ALIKE[card]) - named)
+                if not fitting:
+                    raise ValueError(f"the deck has only four {card}s")
+                cards[place] = fitting[0]
+    return view_after(moves)
+
+
+def _text(fields: Mapping[str, Any], name: str) -> str:
+    text = fields.get(name, "")
+    if not isinstance(text, str):
+        raise TypeError(f"{name} must be text, not {shown(text)}")
+    return text
+
+
+def _standing(rules: Rules, fields: Mapping[str, Any]) -> dict[str, Any]:
+    def numbers(name: str, count: int, wanted: str) -> list[int]:
+        words = re.findall(r"[^\s,;]+", _text(fields, name).replace("\N{MINUS SIGN}", "-"))
+        if len(words) not in (0, count) or not all(re.fullmatch(r"[-+]?\d{1,8}", word) for word in words):
+            raise ValueError(f"the {name} must be {wanted}")
+        return [int(word) for word in words]
+
+    standing: dict[str, Any] = {}
+    if number := numbers("round", 1, "a whole number"):
+        standing["round"] = whole_number("the round", number[0], 1, rules.num_rounds) - 1
+    if scores := numbers("scores", rules.num_players, f"{rules.num_players} whole numbers, yours first"):
+        standing["scores"] = scores
+    return standing
+
+
+def _in_the_pages_words(rules: Rules, message: str) -> str:
+    for argument, words in _FIELD_WORDS.items():
+        message = message.replace(argument, words)
+    message = re.sub(r"seat (\d)", lambda seat: f"player {int(seat[1]) + 1}", message)
+    return for_a_player(rules, message.replace("player 1", "player 1 (you)").replace("play bid", "bid"))

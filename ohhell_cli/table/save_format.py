@@ -1,0 +1,82 @@
+"""A saved match as JSON: its record so far, and what it takes to play on."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ohhell_cli.table.position import Position
+from ohhell_env import Game
+from ohhell_env.plumbing.checks import integer, switch
+from ohhell_env.plumbing.settings import check_nesting
+from ohhell_env.records.record import parse_record, record_line
+
+FORMAT_VERSION = 1
+YOUR_SEAT = 0
+PERSON = "human"  # what a record calls the person
+
+
+class NewerFormatError(ValueError):
+    """A later release wrote it."""
+
+
+@dataclass(frozen=True)
+class SavedMatch:
+    position: Position
+    labels: Sequence[str]  # by seat
+    you: int | None  # the person's seat
+    seed: int  # with the episode's number, it makes the deals to come
+    episode_number: int
+
+    @property
+    def bots(self) -> dict[int, str]:
+        """The agents that still have to play, by seat."""
+        seats = () if self.position.game.is_over else enumerate(self.labels)
+        return {seat: label for seat, label in seats if seat != self.you}
+
+
+def text_of(saved: SavedMatch) -> str:
+    fields = {
+        "version": FORMAT_VERSION,
+        "seed": saved.seed,
+        "episode_number": saved.episode_number,
+        "has_person": saved.you is not None,
+        "awaits_deal": saved.position.awaits_deal,
+        "record": json.loads(record_line(saved.position.game, saved.labels)),
+    }
+    return json.dumps(fields, separators=(",", ":")) + "\n"
+
+
+def parse_saved(text: str) -> SavedMatch:
+    """Checks every move against the rules. Whatever is wrong is a ValueError, which may name hidden cards."""
+    try:
+        return _parsed(text)
+    except KeyError as error:
+        raise ValueError(f"it has no {error}") from None
+    except TypeError as error:
+        raise ValueError(str(error)) from None
+
+
+def _parsed(text: str) -> SavedMatch:
+    check_nesting(text)
+    fields = json.loads(text)
+    version = integer("version", fields["version"])
+    if version != FORMAT_VERSION:
+        raise (NewerFormatError if version > FORMAT_VERSION else ValueError)(f"it has format version {version}")
+    record = parse_record(json.dumps(fields["record"]))
+    if record.players is None:
+        raise ValueError("it names no players")
+    seed, number = integer("seed", fields["seed"]), fields["episode_number"]
+    game, history = (
+        Game(record.game.rules, seed=seed, episode_number=number, deals=record.game.deals),
+        record.game.history,
+    )
+    last_round = 0  # the one in which the last move was made
+    for _, move in history:
+        last_round = game.round
+        game.step(move)
+    awaits_deal = switch("awaits_deal", fields["awaits_deal"])
+    if awaits_deal and last_round == game.round:
+        raise ValueError("it awaits a deal, but no round has just ended")
+    position = Position(game, len(history) + game.round - awaits_deal, awaits_deal)
+    you = YOUR_SEAT if switch("has_person", fields["has_person"]) else None
+    return SavedMatch(position, record.players, you, seed, number)

@@ -1,0 +1,50 @@
+// Lists the saved matches on the first screen.
+
+import { byId, fill, html } from "./dom.js";
+import { ask, report } from "./server.js";
+import { sentence, signedIfNegative } from "./words.js";
+
+const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export async function showSaves(signal) {
+  async function remove({ id, title }) {
+    if (!confirm(`Remove this saved match (${title})? That cannot be undone.`)) return;
+    await ask(`matches/${encodeURIComponent(id)}/remove`, {}, signal).catch(report);
+    showSaves(signal);
+  }
+
+  function entry(match) {
+    const { id, title, heading, seats, problem, is_over: isOver, is_watched: isWatched, saved_at: savedAt } = match;
+    const scores = seats?.map(({ name, score }) => `${name}\u00a0${signedIfNegative(score)}`).join(", ");
+    return html(
+      "li",
+      { class: problem && "problem" },
+      html(
+        "div",
+        {},
+        html("b", {}, title, heading && !isOver ? ` · ${heading}` : ""),
+        html("small", {}, problem ? sentence(problem) : scores),
+        html("small", {}, TIME.format(1000 * savedAt)),
+      ),
+      !problem &&
+        html(
+          "a",
+          { class: ["button", !isOver && "primary"], href: `#match/${encodeURIComponent(id)}` },
+          isOver ? "Open" : isWatched ? "Watch" : "Resume",
+        ),
+      html("button", { class: "quiet", "aria-label": "Remove", title: "Remove", onclick: () => remove(match) }, "✕"),
+    );
+  }
+
+  try {
+    const { folder, matches } = await ask("saves", {}, signal);
+    const finished = matches.filter((match) => match.is_over);
+    fill(byId("open-matches"), matches.filter((match) => !match.is_over).map(entry));
+    fill(byId("finished-matches"), finished.map(entry));
+    byId("finished").hidden = finished.length === 0;
+    byId("saves-folder").textContent = `Saved at every move, in ${folder}`;
+    byId("saves").hidden = matches.length === 0;
+  } catch (error) {
+    report(error, () => showSaves(signal));
+  }
+}
