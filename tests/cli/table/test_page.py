@@ -171,7 +171,7 @@ def test_the_felt_says_what_is_special_about_a_round(open_page, url, saves):
 
 
 def test_fan_tan_shows_its_pot_and_only_its_own_keys(open_page, url, connect):
-    seat = Seat(connect(url), preset="fan_tan", length="short")
+    seat = Seat(connect(url), preset="fan_tan")
     seat.play_until(lambda scene: is_your_turn(scene) and sum(scene["passes"]) > 1)
     page = open_page(f"{url}#match/{seat.id}")
     expect(page.locator(".pot b")).to_have_text(f"{4 + sum(seat.scene['passes'])} chips")
