@@ -14,7 +14,7 @@ from ohhell_env.agents.blame import checked_opinion, forget_view, legal_choice
 from ohhell_env.agents.loading import agent_names
 from ohhell_env.plumbing.checks import shown, unknown
 
-USUAL_AGENT = "neural"  # the opponent and the adviser, unless the command line names another
+USUAL_AGENT = "champion"  # the opponent and the adviser, unless the command line names another
 _ONE_OF_EACH_FAMILY = ("oh_hell", "cinquillo", "wizard")
 
 

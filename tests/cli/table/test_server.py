@@ -48,6 +48,17 @@ def test_the_command_line_sets_the_form_but_not_the_classic_game():
         assert Seat(client, preset="oh_hell", is_classic=True).scene["heading"] == "Round 1 of 19"
 
 
+@pytest.mark.parametrize("preset", ["oh_hell", "wizard", "fan_tan"])
+def test_champion_plays_and_advises_unless_another_agent_is_named(preset):
+    with connected() as client:
+        assert client.post("form", json={"preset": preset}).json()["agent"] == "champion"
+        seat = Seat(client, [None] + ["champion"] * 3, preset=preset)
+        seat.play_until(lambda scene: scene["sheet"] and is_your_turn(scene))
+        assert seat.post("opinion", turn=seat.turn, agent=seat.scene["adviser"]).json()["choice"] in seat.legal
+        typed = {"hand": "AS", "turned": "2S", "round": "10", "scores": "50 40 30 20", "agent": "champion"}
+        assert client.post("advice/opinion", json=typed).json()["choice"] == "bid 1"
+
+
 def test_hidden_bids_take_the_hook_out_of_the_form(client):
     form = client.post("form", json={"options": {"hook": True, "bidding": "hidden"}}).json()
     assert not {"hook", "hook_from", "high_three"} & form["house_rules"].keys()
