@@ -14,6 +14,7 @@ from ohhell_cli.table.roster import USUAL_AGENT
 from ohhell_env import PRESETS, Game, make_rules
 from ohhell_env.core.rules import deck_of
 from ohhell_env.records.record import parse_record, record_line
+from pages import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +91,15 @@ def test_what_fan_tans_players_have_paid_is_what_they_are_scored(client, players
     assert seat.scene["paid"] == [1 + (size < max(hands)) for size in hands]
     paid, (result,) = seat.play_until(is_over).scene["paid"], seat.scene["sheet"]
     assert result["points"] == [sum(paid) * (each == result["winner"]) - paid[each] for each in range(players)]
+
+
+@pytest.mark.filterwarnings("ignore:.*trained")
+def test_a_run_is_the_default_only_in_its_own_family():
+    with connected(str(ROOT / "tests" / "samples" / "run-v3"), rules="sevens") as client:
+        agents = [
+            client.post("form", json={"preset": each}).json()["agent"] for each in ("oh_hell", "sevens", "wizard")
+        ]
+    assert agents == ["run-v3", USUAL_AGENT, USUAL_AGENT]
 
 
 def test_a_constructor_that_raises_is_the_agents_fault():
