@@ -86,8 +86,9 @@ def check_core(user):
     assert snippets.strip()
     (user.folder / "readme.py").write_text(snippets, encoding="utf-8")
     user.run("python", "readme.py")
-    result = user.run("ohhell", "evaluate", "neural", "--against", "random", "--matches", "10", "--json")
-    assert json.loads(result.stdout)["margin_interval"][0] > 0
+    for agent in ("neural", "champion"):
+        result = user.run("ohhell", "evaluate", agent, "--against", "variation:of=random", "--matches", "10", "--json")
+        assert json.loads(result.stdout)["margin_interval"][0] > 0
 
 
 def check_table(user):

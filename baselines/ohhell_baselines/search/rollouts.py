@@ -5,10 +5,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ohhell_baselines.scripted.policy import Policy
+from ohhell_baselines.scripted.policy import Policy, until_round_ends
 from ohhell_env.core.state import MARGIN, write_rewards
 from ohhell_env.kernels.compile import Array, Struct, allocating_kernel
-from ohhell_env.kernels.intrinsics import copy_struct, count, lowest
+from ohhell_env.kernels.intrinsics import copy_struct
 from ohhell_env.kernels.random import derive
 
 # (rules, a view, moves, a key, the first sample's number, margins by sample and move, weights by sample)
@@ -31,6 +31,7 @@ def make_rollouts(
     play: Callable[[Struct, Struct, int], None],
 ) -> Rollouts:
     """`imagine` fills in a whole state and returns its weight. It may use three spare structs."""
+    finish = until_round_ends(policy, fill_view, play)
 
     @allocating_kernel
     def roll_out(
@@ -45,12 +46,7 @@ def make_rollouts(
             for column in range(len(moves)):
                 copy_struct(deal, state)
                 play(rules, state, moves[column])
-                while not state.round_is_over:
-                    action = state.first_action + lowest(state.legal)
-                    if count(state.legal) > 1:
-                        fill_view(rules, state, state.player, seen)  # so that no seat plays as if it saw the deal
-                        action = policy(rules, seen, 0)
-                    play(rules, state, action)
+                finish(rules, state, seen, 0)
                 write_rewards(rules, state, MARGIN, rewards)
                 margins[sample, column] = rewards[view.viewer]
 
