@@ -6,10 +6,10 @@ from ohhell_baselines.arena.tournament import rank, tournament
 from ohhell_baselines.neural.agent import NeuralAgent
 from ohhell_baselines.neural.champion import ChampionAgent
 from ohhell_baselines.scripted.agents import GreedyAgent, HeuristicAgent, RandomAgent
+from ohhell_baselines.scripted.variation import Variation
 from ohhell_baselines.search.agent import SearchAgent
 from ohhell_baselines.solving.best_response import Exploitability, exploitability
 from ohhell_baselines.solving.solver import Solution, solve
-from ohhell_baselines.variation import Variation
 
 __all__ = [
     "ChampionAgent",

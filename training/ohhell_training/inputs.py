@@ -55,5 +55,5 @@ class InputStore:
         """All that was appended since the last `take`. The next `append` overwrites it."""
         parts = {name: self._buffers[name][:length] for name, length in self._lengths.items()}
         self._lengths.clear()
-        hands = Hands(*(parts[name] for name in Hands._fields)) if "sizes" in parts else None
+        hands = Hands(parts["sizes"], parts["actions"], parts["features"]) if "sizes" in parts else None
         return Inputs(parts["observations"], parts["masks"], hands, parts.get("profiles"))
