@@ -2,9 +2,13 @@
 
 from ohhell_baselines.neural.agent import NeuralAgent, shipped, shipped_weights
 from ohhell_baselines.neural.familiarity import play_options
+from ohhell_baselines.neural.last_round import rule_out_hopeless_bids
+from ohhell_baselines.neural.network import Floats
 from ohhell_baselines.neural.profiles.features import PROFILE_FAMILY
 from ohhell_baselines.neural.weights import Weights
-from ohhell_env import Rules, make_rules
+from ohhell_env import Rules, Views, make_rules
+from ohhell_env.core.rules import struct_of
+from ohhell_env.core.view import states_of
 from ohhell_env.engine.presets import RulesLike
 
 
@@ -22,3 +26,9 @@ class ChampionAgent(NeuralAgent):
 
     def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None) -> None:
         super().__init__(rules, seed, champion_weights(make_rules(rules)))
+
+    def _outputs(self, views: Views) -> tuple[Floats, Floats]:
+        logits, values = super()._outputs(views)
+        if self._weights.profiles:
+            rule_out_hopeless_bids(struct_of(views.rules), states_of(views), logits)
+        return logits, values

@@ -45,6 +45,28 @@ def test_it_leads_the_king_of_two_trumps_after_bidding_both():
     assert (move_of("champion", view), move_of("neural", view)) == ("KS", "5S")
 
 
+@pytest.mark.parametrize(
+    ("game", "round", "behind", "first_bid", "bids"),
+    [
+        ("oh_hell", 2, 12, 0, {2}),  # 10 + 2 draws level with a leader who misses
+        ("oh_hell", 2, 11, 0, {1, 2}),
+        ("oh_hell", 2, 13, 0, {0, 1, 2}),  # nothing can win
+        ("oh_hell", 1, 12, 0, {0, 1, 2}),  # there is another round
+        ("pocha", 2, 25, 0, {1, 2}),  # the leader may lose 10
+        ("pocha", 2, 25, 1, {2}),  # and after that bid only 5
+    ],
+)
+def test_in_a_last_round_it_makes_a_bid_that_can_still_win(game, round, behind, first_bid, bids):
+    hand, turned = (["2C", "3D"], "2S") if game == "oh_hell" else (["2o", "4c"], "2b")
+    standing, moves = {"round": round, "scores": [50 + behind, 50, 0, 0]}, [f"bid {first_bid}"]
+    view = oh.make_view(
+        game, seat=1, dealer=3, hand=hand, turned=turned, moves=moves, standing=standing, hand_sizes=[2] * 3
+    )
+    opinion = oh.load_agent("champion", view.rules).opinion(view)
+    assert {view.rules.moves[each] for each, chance in opinion.numbers.items() if chance} == {f"bid {b}" for b in bids}
+    assert view.rules.moves[opinion.action] == f"bid {min(bids)}"
+
+
 def test_it_gains_on_neural_against_weak_players_once_it_has_met_them():
     result = compare("champion", "neural", against="greedy", matches=60, seed=5)
     assert result.difference_interval[0] > 0.2

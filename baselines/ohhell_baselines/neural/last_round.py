@@ -1,0 +1,39 @@
+"""The bids of a last round that give the match away. They are too rare in training for a network to learn them."""
+
+import numpy as np
+
+from ohhell_env.kernels.bits import contains
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.tricks.relative import CARDS
+from ohhell_env.tricks.scoring import points_for
+from ohhell_env.tricks.view import known_bids
+
+
+@kernel
+def rule_out_hopeless_bids(settings: Array, views: Array, logits: Array) -> None:
+    """Masks the bids that cannot reach first place even if all the others fail, unless no legal bid can."""
+    rules = settings[0]
+    for row in range(len(views)):
+        view, hopeful = views[row], 0
+        if not view.bidding or view.round < rules.num_rounds - 1:
+            continue
+        needed = _lowest_winning_score(rules, view) - view.scores[view.viewer]
+        for bid in range(view.hand_size + 1):
+            hopeful |= (points_for(rules, view, bid, bid) >= needed) << bid
+        for bid in range(view.hand_size + 1 if hopeful & view.legal else 0):
+            if not contains(hopeful, bid):
+                logits[row, CARDS + bid] = -np.inf
+
+
+@kernel
+def _lowest_winning_score(rules: Struct, view: Struct) -> int:
+    """The best of the other seats' totals, if each does as badly as it can."""
+    known, best = known_bids(rules, view, view.viewer), -(2**40)
+    for seat in range(rules.num_players):
+        worst = 2**40
+        for bid in range(view.hand_size + 1):
+            for tricks in range(view.hand_size + 1 if bid == view.bids[seat] or not contains(known, seat) else 0):
+                worst = min(worst, points_for(rules, view, bid, tricks))
+        if seat != view.viewer:
+            best = max(best, view.scores[seat] + worst)
+    return best
