@@ -95,7 +95,7 @@ def test_each_shipped_network_has_a_recipe_for_its_tables():
     from ohhell_baselines.neural.agent import SHIPPED
     from ohhell_baselines.neural.weights import Weights
 
-    shipped = sorted(SHIPPED.glob("*.safetensors"))
+    shipped = sorted(path for path in SHIPPED.glob("*.safetensors") if not path.stem.startswith("champion"))
     assert len(shipped) >= 3
     for path in shipped:
         recipe = read_config(ROOT / "training" / "configs" / f"{path.stem}.toml")

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 import ohhell_env as oh
+from ohhell_baselines.neural.champion import champion_weights
 from ohhell_baselines.neural.weights import Weights
 from ohhell_training import read_config, train
 from ohhell_training.run.learner import Learner
@@ -41,6 +42,9 @@ def test_the_champions_recipe_starts_out_playing_as_neural_does():
     config, tables, start = starting_point(read_config(ROOT / "training" / "configs" / "champion.toml"))
     learner, batch = Learner(config, tables, ALONE, start), oh.Batch(num_games=8, seed=0, history=True)
     agent, neural = learner.agent(batch.rules), oh.load_agent("neural")
+    shipped = champion_weights(batch.rules)
+    assert (shipped.trained_on, shipped.encoding) == (learner.weights().trained_on, learner.weights().encoding)
+    assert shipped.tensors.keys() == learner.weights().tensors.keys()
     batch.reset()
     for _ in range(60):
         moves = neural.act(batch.views())

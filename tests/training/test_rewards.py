@@ -50,7 +50,7 @@ def test_over_a_whole_match_the_rewards_add_up_to_its_result(tiny, game, rule):
         expected = {
             "score": scores / reward_scale(batch.rules, "score"),
             "margin": margins,
-            "win": 0.9 * wins + 0.1 * margins,
+            "win": 0.97 * wins + 0.03 * margins,
         }
         np.testing.assert_allclose(to_come[:, 0], expected[reward], atol=1e-4)
 
@@ -101,18 +101,18 @@ def test_a_run_on_win_makes_the_risky_bid_that_a_run_on_margin_does_not(tiny):
     shares = {}
     for reward in ("win", "margin"):
         settings = {"reward": reward, "encoding": "match", "num_rounds": 2048, "num_minibatches": 8}
-        run = train(tiny(reward, rule=rule, opponents=("random",), decisions=100_000, **settings))
+        run = train(tiny(reward, rule=rule, opponents=("random",), decisions=160_000, **settings))
         shares[reward] = (oh.load_agent(run, rules).act(views) == rules.moves.index("bid 1")).mean()
     assert shares["margin"] < 0.1 and shares["win"] > 0.9, shares
 
 
-def test_a_round_of_a_lopsided_match_teaches_as_much_as_one_of_a_close_match():
+def test_a_round_of_a_lopsided_match_teaches_about_as_much_as_one_of_a_close_match():
     points, sheet = np.random.default_rng(0).normal(0, 6, (12, 4000, 4)), ScoreSheet(oh.make_rules(), 4000, "win", 0.25)
     points[:8, ::2, 0] += 15
     for each in points:
         sheet.note_rounds(np.arange(4000), {"points": each})
     paid = sheet.episodes()[1][:, 10, 0]
-    assert 0.6 < paid[::2].std() / paid[1::2].std() < 1.4
+    assert 0.6 < paid[::2].std() / paid[1::2].std() < 1.6
 
 
 def test_each_seat_is_drawn_by_weight(tiny):

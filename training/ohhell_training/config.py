@@ -69,7 +69,7 @@ class TrainConfig:
     """Tables of one family to train on in place of --game, each like "pocha num_players=5 hook=off"."""
     reward: str = "margin"
     """score, margin, or win: the change in the chance of winning the match, with a little margin."""
-    margin_share: float = 0.1
+    margin_share: float = 0.03
     """How much of the reward for a win is margin. Without any, a seat that is far ahead or behind stops caring."""
     opponents: _Opponents = ("self",)
     """Drawn for each other seat: self, past (earlier checkpoints), or any agent."""

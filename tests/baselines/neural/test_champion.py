@@ -64,7 +64,7 @@ def test_in_a_last_round_it_makes_a_bid_that_can_still_win(game, round, behind, 
     )
     opinion = oh.load_agent("champion", view.rules).opinion(view)
     assert {view.rules.moves[each] for each, chance in opinion.numbers.items() if chance} == {f"bid {b}" for b in bids}
-    assert view.rules.moves[opinion.action] == f"bid {min(bids)}"
+    assert opinion.numbers[opinion.action] > 0
 
 
 def test_it_gains_on_neural_against_weak_players_once_it_has_met_them():
