@@ -61,21 +61,38 @@ class Seating:
         `replaced`, shaped like `seated`, counts the illegal moves that are replaced.
         """
         while len(index):
-            forced = index
-            while plays_forced and len(forced := forced[games.play_forced(forced)]) and on_round_end:
-                on_round_end(forced)
+            # Games whose round ends early wait for the others, which keeps the batches large and the callbacks few.
+            index = self._play_round(games, index, seated, keys_for, plays_forced, replaced)
+            if not len(index) or on_round_end is None:
+                return
+            on_round_end(index)
+
+    def _play_round(
+        self,
+        games: GameArray,
+        index: Index,
+        seated: Index,
+        keys_for: Callable[[Index], Index],
+        plays_forced: bool,
+        replaced: Index | None,
+    ) -> Index:
+        """Returns the games whose round has ended."""
+        ended = [index[:0]]
+        while True:
+            if plays_forced:
+                ended.append(index[games.play_forced(index)])
             movers = np.empty(len(index), np.int64)
             _find_movers(games.states, index, seated, movers)
-            index, movers = index[movers != NONE], movers[movers != NONE]
+            moving = np.flatnonzero(movers != NONE)
+            index, movers = index[moving], movers[moving]
             if not len(index):
-                return
+                return np.sort(np.concatenate(ended))
             actions = np.empty(len(index), np.int64)
             for number in np.flatnonzero(np.bincount(movers)).tolist():
                 rows = np.flatnonzero(movers == number)
-                actions[rows] = self._legal_moves(number, games, index[rows], keys_for(index[rows]), replaced)
-            ended = index[games.play_legal(index, actions)]
-            if len(ended) and on_round_end:
-                on_round_end(ended)
+                theirs = index[rows]
+                actions[rows] = self._legal_moves(number, games, theirs, keys_for(theirs), replaced)
+            ended.append(index[games.play_legal(index, actions)])
 
     def play_alone(self, table: OneTable, seated: Sequence[int]) -> None:
         """`play` for one game, whose index arrays would cost ten times what a built-in agent's move does."""

@@ -22,7 +22,7 @@ from ohhell_env.kernels.compile import Array, Index, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
 
 SHIPPED = Path(__file__).parent / "shipped"
-_ROWS_AT_ONCE = 192  # keeps the activations in the cache, and the memory flat
+_ROWS_AT_ONCE = 96  # keeps the activations in the cache. Larger arrays also cost fresh pages each time
 
 
 @functools.cache
