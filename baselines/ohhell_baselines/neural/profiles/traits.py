@@ -88,17 +88,13 @@ def _mark_bid(tally: Struct, seat: int, over_heuristic: int, over_greedy: int) -
 
 
 @kernel
-def _strength(rules: Struct, view: Struct, card: int) -> int:
-    return int(card % rules.num_ranks + rules.num_ranks * contains(view.trumps, card))
-
-
-@kernel
 def _mark_card(rules: Struct, view: Struct, tally: Struct, card: int, careful: int, plain: int) -> None:
     seat, needed = view.viewer, tricks_needed(view, view.viewer)
     _mark_whether(tally, seat, _CARD_UNLIKE_HEURISTIC, card != careful)
     _mark_whether(tally, seat, _CARD_UNLIKE_GREEDY, card != plain)
     _mark_whether(tally, seat, _CARD_UNLIKE_BOTH, (card != careful) & (card != plain))
-    case, higher = 2 * (view.table != 0) + (needed > 0), _strength(rules, view, card) - _strength(rules, view, careful)
+    case = 2 * (view.table != 0) + (needed > 0)
+    higher = greedy.card_strength(rules, view, card) - greedy.card_strength(rules, view, careful)
     _mark_whether(tally, seat, _CARD_UNLIKE_BY_CASE + case, card != careful)
     _mark(tally, seat, _CARD_HIGHER_BY_CASE + case, 2 * (int(higher > 0) - int(higher < 0)))
     if view.legal & view.beating and view.legal & ~view.beating and needed >= 0:

@@ -68,13 +68,19 @@ def _weakest(rules: Struct, view: Struct, cards: int) -> int:
 
 
 @kernel
+def card_strength(rules: Struct, view: Struct, card: int) -> int:
+    """Its rank, with every trump above every other card."""
+    rank = card - rules.suit_of[card] * rules.num_ranks
+    return int(rank + rules.num_ranks * contains(view.trumps, card))
+
+
+@kernel
 def _extreme(rules: Struct, view: Struct, cards: int, sign: int) -> int:
     best, best_strength = 0, -rules.num_cards * 2
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        rank = card - rules.suit_of[card] * rules.num_ranks
-        strength = sign * (rank + rules.num_ranks * contains(view.trumps, card))
+        strength = sign * card_strength(rules, view, card)
         if strength > best_strength:
             best, best_strength = card, strength
     return best
