@@ -89,7 +89,9 @@ def save_config(config: TrainConfig, folder: Path) -> None:
 
 
 def in_full(agent: str) -> str:
-    """An agent's name as it is, or its path from the root."""
+    """An agent's name as it is, or its path from the root. The same goes for the agents in a variation."""
+    if plain_name(agent).startswith("variation:"):
+        return re.sub(r"([:,]\s*(?:of|bids)\s*=\s*)([^,]*[^,\s])", lambda part: part[1] + in_full(part[2]), agent)
     is_name = plain_name(agent) in ("self", "past", *agent_names())
     path = re.split(r":(?=[\w\s-]{1,80}=)|(?<=\.py):", agent)[0]  # without its options, or the name in a file
     return agent if is_name or not os.path.exists(path) else os.path.abspath(path) + agent[len(path) :]

@@ -175,3 +175,15 @@ def test_a_runs_config_has_paths_in_full_and_names_as_they_are(tmp_path, monkeyp
     paths, names = ("rival", "rival:network=bots:Net", "my.py:agent"), ("bots:agent", "greedy", "search:samples=4")
     save_config(TrainConfig(opponents=(*paths, *names)), tmp_path)
     assert read_config("config.toml").opponents == (*(f"{Path.cwd()}/{path}" for path in paths), *names)
+
+
+def test_a_run_resumes_from_anywhere_with_paths_inside_its_opponents_names(tiny, tmp_path, monkeypatch):
+    train(tiny("rival", decisions=1))
+    monkeypatch.chdir(tmp_path)
+    Path("my.py").write_text("def first(view):\n    return view.legal_actions[0]\n")
+    against = ["--opponents", "variation:of=rival, overbids=0.5, bids = rival", "variation:of=greedy", "my.py:first"]
+    assert main(["train", *SMALL, *against, "--decisions", "1", "--out", "run"]) == 0
+    assert main(["train", *SMALL, *against, "--decisions", "100", "--out", "run", "--resume"]) == 0
+    monkeypatch.chdir("run")
+    assert main(["train", "--out", ".", "--resume", "--decisions", "1000"]) == 0
+    assert counters_of(".")["decisions"] >= 1000

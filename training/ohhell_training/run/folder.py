@@ -22,7 +22,7 @@ from ohhell_env import Rules, __version__, make_rules
 from ohhell_env.plumbing.checks import plain_name
 from ohhell_env.plumbing.files import write_atomically
 from ohhell_training.config import TrainConfig, tables_of
-from ohhell_training.config_files import ABOUT_NAME, CONFIG_NAME, about_run, save_config, saved_config
+from ohhell_training.config_files import ABOUT_NAME, CONFIG_NAME, about_run, in_full, save_config, saved_config
 from ohhell_training.run.learner import Learner
 from ohhell_training.tables import tables_for
 
@@ -144,7 +144,8 @@ def _means_the_same(before: Any, now: Any) -> bool:
     if isinstance(before, tuple):
         return len(before) == len(now) and all(map(_means_the_same, before, now))
     if isinstance(before, str) and isinstance(now, str):
-        return plain_name(before) == plain_name(now) or os.path.realpath(before) == os.path.realpath(now)
+        is_same_path = before == in_full(now) or os.path.realpath(before) == os.path.realpath(now)
+        return is_same_path or plain_name(before) == plain_name(now)
     return bool(before == now)
 
 
