@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from ohhell_env.kernels.bits import contains
+from ohhell_env.kernels.bits import below, contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.tricks.relative import CARDS
 from ohhell_env.tricks.scoring import points_for
 from ohhell_env.tricks.view import known_bids
 
+REACH = 3  # tricks above the bid that the network likes. Higher bids cost 5 points each, and won none of 346 matches
+
 
 @kernel
 def rule_out_hopeless_bids(settings: Array, views: Array, logits: Array) -> None:
-    """Masks the bids that cannot reach first place even if all the others fail, unless no legal bid can."""
+    """Masks the bids that cannot reach first place even if all the others fail, unless none within reach can."""
     rules = settings[0]
     for row in range(len(views)):
         view, hopeful = views[row], 0
@@ -20,7 +22,8 @@ def rule_out_hopeless_bids(settings: Array, views: Array, logits: Array) -> None
         needed = _lowest_winning_score(rules, view) - view.scores[view.viewer]
         for bid in range(view.hand_size + 1):
             hopeful |= (points_for(rules, view, bid, bid) >= needed) << bid
-        for bid in range(view.hand_size + 1 if hopeful & view.legal else 0):
+        hopeful &= view.legal & below(np.argmax(logits[row, CARDS:]) + REACH + 1)
+        for bid in range(view.hand_size + 1 if hopeful else 0):
             if not contains(hopeful, bid):
                 logits[row, CARDS + bid] = -np.inf
 

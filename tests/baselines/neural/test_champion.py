@@ -67,6 +67,15 @@ def test_in_a_last_round_it_makes_a_bid_that_can_still_win(game, round, behind, 
     assert opinion.numbers[opinion.action] > 0
 
 
+@pytest.mark.parametrize(("behind", "bid"), [(13, "bid 3"), (14, "bid 0")])
+def test_in_a_last_round_it_leaves_a_bid_that_is_far_beyond_its_hand(behind, bid):
+    hand, standing = ["2C", "3C", "2D", "3D", "2H", "3H"], {"round": 2, "scores": [50 + behind, 50, 45, 45]}
+    view = oh.make_view(
+        "oh_hell", seat=1, dealer=3, hand=hand, turned="2S", moves=["bid 3"], standing=standing, hand_sizes=[6] * 3
+    )
+    assert move_of("champion", view) == bid
+
+
 def test_it_gains_on_neural_against_weak_players_once_it_has_met_them():
     result = compare("champion", "neural", against="greedy", matches=60, seed=5)
     assert result.difference_interval[0] > 0.2
