@@ -13,7 +13,7 @@ from runs import counters_of, weights_of
 
 # Notes each process's first deal and last weights. The second process is told to stop, if STOP_AT says when.
 SPY = """
-import json, os, signal, sys
+import json, os, pathlib, signal, sys
 from ohhell_cli import main
 from ohhell_training.run.learner import Learner
 
@@ -27,7 +27,10 @@ def spy(learner, iterate=Learner.iterate):
     return result
 
 Learner.iterate = spy
-sys.exit(main(["train", *sys.argv[1:]]))
+status = main(["train", *sys.argv[1:]])
+threads = [name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/comm")]
+assert not any("gloo" in name for name in threads), "a thread that outlives the run can abort the exit"
+sys.exit(status)
 """
 SMALL = ["--num-rounds", "16", "--num-minibatches", "2", "--decisions", "2500", "--eval-matches", "0"]
 

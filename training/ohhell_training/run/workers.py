@@ -1,6 +1,7 @@
 """The hardware that a run uses: its device, its threads, and the other processes that torchrun started."""
 
 import contextlib
+import importlib
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -124,6 +125,8 @@ def join_workers(device_name: str) -> Iterator[Worker]:
     device, world_size = _device(device_name), int(os.environ.get("WORLD_SIZE", 1))
     with contextlib.ExitStack() as stack:
         if world_size > 1:
+            # Optimizers import it. Later, it would hold on to the group, whose threads could then abort the exit.
+            importlib.import_module("torch.distributed.nn")
             distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
             stack.callback(distributed.destroy_process_group)
         yield Worker(distributed.get_rank() if world_size > 1 else 0, world_size, device)
