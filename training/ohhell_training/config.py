@@ -77,6 +77,8 @@ class TrainConfig:
     """How often each of the opponents is drawn. By default, evenly."""
     opponents_alike: float = 0
     """The share of games in which one draw fills all the other seats."""
+    imitate: str | None = None
+    """One of the opponents. Where it fills all the other seats, the learner is also drawn towards its moves."""
     init: str | None = None
     """Weights to start from: neural, a run's folder, or a file. A larger --width or --depth grows them."""
     grow: bool = False
@@ -116,6 +118,8 @@ class TrainConfig:
     """The entropy bonus at the end."""
     barrier_coef: float = 0.001
     """Keeps the chance of every legal move off zero, so that rare bids are still tried."""
+    imitation_coef: float = 0.1
+    """How strongly --imitate draws."""
     vf_coef: float = 0.5
     """The weight of the value loss."""
     max_grad_norm: float = 1.0
@@ -156,6 +160,10 @@ class TrainConfig:
         weights, count = self.opponent_weights, len(self.opponents)
         is_pool = not weights or (len(weights) == count and any(weights))
         _require(is_pool, "opponent_weights", f"opponent_weights needs a number for each of {count}, and one above 0")
+        is_met = self.imitate is None or self.imitate in fixed_opponents(self)
+        _require(is_met, "imitate", f"imitate must be an agent among the opponents, and {shown(self.imitate)} is not")
+        is_used = self.imitate is not None or self.imitation_coef == TrainConfig.imitation_coef
+        _require(is_used, "imitation_coef", "imitation_coef needs imitate, the opponent to learn from")
         _require(not self.resume or self.out is not None, "resume", "resume needs out, the folder of the run")
         _require(not self.grow or self.init is not None, "grow", "grow needs init, the weights to grow from")
         self._check_tables(tables_of(self))
@@ -260,6 +268,7 @@ _RANGES: dict[str, tuple[Any, Any]] = {
     "ent_coef": (0, 10),
     "final_ent_coef": (0, 10),
     "barrier_coef": (0, 10),
+    "imitation_coef": (0, 100),
     "vf_coef": (0, 100),
     "max_grad_norm": (1e-6, 1e6),
     "num_threads": (1, MAX_THREADS),

@@ -79,8 +79,7 @@ def save_config(config: TrainConfig, folder: Path) -> None:
 
     values = _with_games(_values_of(config), copied)
     values["opponents"] = [in_full(opponent) for opponent in config.opponents]
-    if config.init is not None:
-        values["init"] = in_full(config.init)
+    values |= {name: in_full(values[name]) for name in ("init", "imitate") if name in values}
     if copies and not (folder / CONFIG_NAME).exists():  # marks the folder as a run's, should a kill come next
         write_atomically(folder / CONFIG_NAME, as_toml(config).encode(), durable=True)
     for name, content in copies.values():

@@ -12,6 +12,7 @@ from ohhell_baselines.neural.user_network import blamed
 from ohhell_env import Batch, Step, Views
 from ohhell_env.kernels.compile import Index
 from ohhell_training.belief import BeliefReader
+from ohhell_training.imitation import Teacher
 from ohhell_training.inputs import Inputs, InputStore
 from ohhell_training.network import Network
 
@@ -22,9 +23,17 @@ _TRIAL_ROWS = 3
 class Policy:
     """For one iteration. `store` is the memory that the last one used."""
 
-    def __init__(self, network: nn.Module, store: InputStore, device: torch.device, *, in_bfloat16: bool) -> None:
+    def __init__(
+        self,
+        network: nn.Module,
+        store: InputStore,
+        device: torch.device,
+        *,
+        in_bfloat16: bool,
+        teacher: Teacher | None = None,
+    ) -> None:
         self.network, self._store, self._device, self._in_bfloat16 = network, store, device, in_bfloat16
-        self._ours = network if type(network) is Network else None
+        self._ours, self._teacher = network if type(network) is Network else None, teacher
         self.beliefs = None if self._ours is None or self._ours.tells is None else BeliefReader(self._ours.tells)
 
     def read(self, batch: Batch, step: Step, games: Index) -> Inputs:
@@ -44,7 +53,8 @@ class Policy:
                     profiles = torch.from_numpy(profile_features(views)).to(self._device).to(dtype)
             hands = self._ours.hands_in(observations.numpy(), masks.numpy(), beliefs)
         hands = hands and hands._replace(features=hands.features.to(dtype))
-        inputs = Inputs(sent, masks.to(self._device), hands, profiles)
+        lessons = torch.from_numpy(self._teacher.lessons(batch, games)).to(self._device) if self._teacher else None
+        inputs = Inputs(sent, masks.to(self._device), hands, profiles, lessons)
         self._store.append(inputs)
         return inputs
 
@@ -66,7 +76,7 @@ class Policy:
         precision = torch.autocast(self._device.type, torch.bfloat16, self._in_bfloat16, cache_enabled=False)
         with precision, contextlib.nullcontext() if self._ours else blamed(type(self.network), "as it ran"):
             if self._ours:
-                outputs: tuple[Tensor, Tensor] = self.network(*inputs)
+                outputs: tuple[Tensor, Tensor] = self.network(*inputs[:-1])  # all but the lessons
             else:  # dropout and the like are on while it learns, and off while it plays
                 outputs = self.network.train(torch.is_grad_enabled())(inputs.observations, inputs.masks.clone())
         return outputs

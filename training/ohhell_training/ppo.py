@@ -77,6 +77,8 @@ def iterate(
             # Entropy pulls on a move in proportion to its chance, so alone it never brings back one that has died out.
             barrier = -weights @ (logprobs * inputs.masks).sum(dim=1)
             loss = policy_loss + config.vf_coef * value_loss - ent_coef * entropy + config.barrier_coef * barrier
+            if inputs.lessons is not None:
+                loss = loss - config.imitation_coef * weights @ (inputs.lessons * logprobs).sum(dim=1)
 
             grad_norm = optimizer.step(loss, learning_rate)
 

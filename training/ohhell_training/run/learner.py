@@ -20,6 +20,7 @@ from ohhell_env.plumbing.checks import plain_name
 from ohhell_training import ppo
 from ohhell_training.belief import learn_beliefs
 from ohhell_training.config import TrainConfig, fixed_opponents, share_spent
+from ohhell_training.imitation import Teacher
 from ohhell_training.inputs import InputStore
 from ohhell_training.optimizer import Optimizer
 from ohhell_training.policy import Policy
@@ -64,7 +65,8 @@ class Learner:
         with self._seeded(config.seed):
             self.network = first_network(config, codec, start).to(worker.device)
             if config.network is not None:
-                self.policy().check(Batch(rules, 3, seed=0, encoding=config.encoding))
+                trial = Policy(self.network, self._stores[0], worker.device, in_bfloat16=worker.in_bfloat16)
+                trial.check(Batch(rules, 3, seed=0, encoding=config.encoding))
         worker.copy_from_first(self.network.state_dict().values())  # a user's class may draw in its own way
         self.optimizer = Optimizer(self.network, codec.num_actions, config.max_grad_norm, self._together)
         self._pool: list[Tensors] = []
@@ -97,7 +99,10 @@ class Learner:
         return NeuralAgent(rules, 0, self.weights(tensors), self.config.network and type(self.network))
 
     def policy(self, part: int = 0) -> Policy:
-        return Policy(self.network, self._stores[part], self.worker.device, in_bfloat16=self.worker.in_bfloat16)
+        worker, config = self.worker, self.config
+        imitated = {rules: agent for (name, rules), agent in self._agents.items() if name == config.imitate}
+        teacher = Teacher(imitated, config.encoding) if imitated else None
+        return Policy(self.network, self._stores[part], worker.device, in_bfloat16=worker.in_bfloat16, teacher=teacher)
 
     def deal(self, num_rounds: int, part: int = 0) -> tuple[list[tuple[Batch, ScoreSheet]], torch.Generator]:
         """Every draw comes from (seed, process, iteration, part), so a checkpoint restores the generators too."""

@@ -1,0 +1,45 @@
+"""Learning from an opponent's own moves."""
+
+import numpy as np
+import pytest
+
+import ohhell_env as oh
+from ohhell_training import train
+from positions import views_of_a_match
+from runs import learner_for
+
+
+@pytest.mark.parametrize("game", ["oh_hell", "sevens", "wizard"])
+def test_a_lesson_is_the_teachers_move_where_it_is_the_only_opponent(tiny, game):
+    pool = {"opponents": ("self", "greedy", "heuristic"), "opponents_alike": 0.5}
+    learner, teacher = learner_for(tiny(game=game, imitate="greedy", **pool)), oh.load_agent("greedy", game)
+    batch, policy = learner.deal(200)[0][0][0], learner.policy()
+    step = batch.advance()
+    games = np.flatnonzero(~step.done)
+    lessons = policy.read(batch, step, games).lessons.numpy()
+    is_alone = np.array([sum(type(each) is type(teacher) for each in row) == 3 for row in batch.seating().agents])
+    assert 0 < is_alone.sum() < len(is_alone) / 2
+    moves = batch.from_absolute(teacher.act(batch.views()))
+    assert np.array_equal(lessons, (np.eye(lessons.shape[1])[moves] * is_alone[:, None])[games])
+
+
+def test_a_run_comes_to_move_like_its_teacher(tiny):
+    views = views_of_a_match("oh_hell", {"hand_sizes": [6] * 6})
+    shares = []
+    for name, settings in {"alone": {}, "taught": {"imitate": "greedy", "imitation_coef": 5}}.items():
+        run = train(tiny(name, opponents=("greedy",), rule=("hand_sizes=6",), decisions=8000, **settings))
+        shares.append(np.mean(oh.load_agent(run, views.rules).act(views) == oh.load_agent("greedy").act(views)))
+    assert shares[1] > shares[0] + 0.15
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"imitate": "neural"}, "among the opponents, and 'neural' is not"),
+        ({"imitate": "self"}, "among the opponents, and 'self' is not"),
+        ({"imitation_coef": 0.5}, "needs imitate"),
+    ],
+)
+def test_a_teacher_that_is_never_met_is_refused(tiny, settings, message):
+    with pytest.raises(ValueError, match=message):
+        tiny(**settings)
