@@ -1,8 +1,10 @@
-"""Measures `champion` beside `neural`, in whole matches. It prints the tables of docs/results.md, and draws the plot.
+"""Measures `champion` beside the other agents, in whole matches. It prints tables of docs/results.md, and draws a plot.
 
-python benchmarks/champion.py --matches 1000 --seed 2026 --plot learning.png
+python benchmarks/champion.py --kept-out RUN --plot learning.png
 """
 
+import functools
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -10,15 +12,20 @@ import tyro
 from matplotlib.figure import Figure
 
 import ohhell_env as oh
-from ohhell_baselines import compare
-from ohhell_env.core.view import states_of
+from ohhell_baselines import Evaluation, evaluate
+from ohhell_baselines.arena.comparison import paired
+from ohhell_env.core.view import kept_rounds_of, states_of
 
+AGENTS = ("random", "greedy", "heuristic", "search", "neural", "champion")
 FIELD = ("random", "greedy", "heuristic", "neural")
 KEPT_OUT = (
     f"{Path(__file__).parents[1] / 'examples' / 'own_agent.py'}:CardCounter",
     "variation:of=greedy,bids=neural,overbids=0.15",
     "variation:of=neural,bids=heuristic,scoring=penalty",
 )
+OTHER_TABLES = ({"game": "pocha"}, {"num_players": 3}, {"num_players": 5})
+
+measured = functools.cache(evaluate)
 
 
 class Turncoat:
@@ -34,31 +41,71 @@ class Turncoat:
         return actions
 
 
-class Forgetful:
-    """`champion`, shown no earlier rounds."""
+class Blinkered:
+    """`champion`, shown level scores early in the match, and the earlier rounds only with `profiles`."""
 
-    def __init__(self) -> None:
-        self.agent = oh.load_agent("champion")
+    def __init__(self, *, profiles: bool) -> None:
+        self.agent, self.profiles = oh.load_agent("champion"), profiles
 
     def act(self, views: oh.Views) -> np.ndarray:
-        return self.agent.act(oh.Views(views.rules, states_of(views)))
+        states = states_of(views).copy()
+        # In training only a first round lacks profiles, and none has them.
+        states["scores"], states["round"] = 0, np.minimum(states["round"], 5 if self.profiles else 0)
+        return self.agent.act(oh.Views(views.rules, states, earlier=kept_rounds_of(views) if self.profiles else None))
 
 
-def cell(value: float, interval: tuple[float, float], form: str = "+.2f", scale: float = 1) -> str:
-    return f"{scale * value:{form}} ± {scale * (interval[1] - value):{form.lstrip('+')}}"
+def points(value: float, interval: tuple[float, float]) -> str:
+    return f"{value:+.2f} ± {interval[1] - value:.2f}"
 
 
-def row(label: str, first, against, matches: int, seed: int, second="neural", **table) -> None:
-    paired = compare(first, second, against, matches=matches, seed=seed, **table)
-    cells = [cell(each.margin, each.margin_interval) for each in (paired.a, paired.b)]
-    cells.append(cell(paired.difference, paired.difference_interval))
-    cells += [cell(each.wins, each.wins_interval, ".1f", 100) for each in (paired.a, paired.b)]
-    print(f"| {label} | {' | '.join(cells)} | {paired.a.deals:,} |", flush=True)
+def percent(value: float, interval: tuple[float, float], sign: str = "") -> str:
+    return f"{100 * value:{sign}.1f}% ± {100 * max(interval[1] - value, value - interval[0]):.1f}"
 
 
-def margins_by_round(agent: str, against, matches: int, seed: int) -> np.ndarray:
+def outcome(result: Evaluation) -> str:
+    return f"{points(result.margin, result.margin_interval)}<br>{percent(result.wins, result.wins_interval)}"
+
+
+def gain(first, second, against: str, **settings) -> str:
+    both = paired(measured(first, against, **settings), measured(second, against, **settings))
+    wins = percent(both.wins_difference, both.wins_difference_interval, "+")
+    return f"{points(both.difference, both.difference_interval)}<br>{wins}"
+
+
+def print_row(label: object, cells) -> None:
+    print(f"| {label} | {' | '.join(cells)} |", flush=True)
+
+
+def print_all_agents(matches: int, seed: int) -> None:
+    def cell(agent: str, against: str) -> str:
+        fewer = 60 if "search" in (agent, against) else 1 if agent in AGENTS[-2:] and against in FIELD else 4
+        return outcome(measured(agent, against, matches=matches // fewer, seed=seed))
+
+    for agent in AGENTS:
+        print_row(agent, ("" if agent == against else cell(agent, against) for against in AGENTS))
+
+
+def print_parts(matches: int, seed: int) -> None:
+    steps = itertools.pairwise(("neural", Blinkered(profiles=False), Blinkered(profiles=True), "champion"))
+    for part, (before, after) in zip(("population", "profiles", "standing"), steps, strict=True):
+        print_row(part, (gain(after, before, against, matches=matches, seed=seed) for against in FIELD))
+    print_row("all", (gain("champion", "neural", against, matches=matches, seed=seed) for against in FIELD))
+
+
+def print_kept_out(opponents: tuple[str, ...], **settings) -> None:
+    for against in opponents:
+        outcomes = [outcome(measured(agent, against, **settings)) for agent in ("champion", "neural")]
+        print_row(against, [*outcomes, gain("champion", "neural", against, **settings)])
+
+
+def print_other_tables(**settings) -> None:
+    for table in OTHER_TABLES:
+        print_row(table, (gain("champion", "neural", against, **settings, **table) for against in FIELD))
+
+
+def margins_by_round(agent: str, against, matches: int, seed: int, **options) -> np.ndarray:
     """(matches, rounds), from seat 0. The first dealer is drawn by lot."""
-    batch = oh.Batch("oh_hell", matches, seed=seed, autoreset=False, history=True)
+    batch = oh.Batch("oh_hell", matches, seed=seed, autoreset=False, history=True, **options)
     margins = np.zeros((matches, batch.rules.num_rounds))
 
     def note(games: np.ndarray, results: dict) -> None:
@@ -70,38 +117,41 @@ def margins_by_round(agent: str, against, matches: int, seed: int) -> np.ndarray
     return margins
 
 
-def draw(agents: tuple, matches: int, seed: int, path: Path) -> None:
-    figure = Figure(figsize=(7, 3.6), layout="constrained")
-    axes = figure.subplots()
-    for against in ("random", "greedy"):
-        gains = np.subtract(*(margins_by_round(agent, against, matches, seed) for agent in agents))
-        rounds, mean, reach = np.arange(gains.shape[1]) + 1, gains.mean(axis=0), 1.96 * gains.std(axis=0) / matches**0.5
-        axes.plot(rounds, mean, marker="o", label=f"against three {against}")
-        axes.fill_between(rounds, mean - reach, mean + reach, alpha=0.2)
-    axes.axhline(0, color="grey", linewidth=1)
-    axes.set(xlabel="Round (hands of 10 cards, down to 1, and up again)", ylabel="Margin gained by the profiles")
-    axes.set(xticks=rounds, title=f"champion less itself without profiles: {matches:,} matches, 95% intervals")
+def reach_of(samples: np.ndarray) -> np.ndarray:
+    """Half of the 95% interval of their mean."""
+    return 1.96 * samples.std(axis=0) / len(samples) ** 0.5
+
+
+def print_change_of_style(matches: int, seed: int) -> None:
+    later = [margins_by_round("champion", against, matches, seed)[:, 10:] for against in (Turncoat(), "neural")]
+    changes = np.subtract(*later).mean(axis=1)
+    print(f"After a change of style: {changes.mean():+.2f} ± {reach_of(changes):.2f} a round")
+
+
+def draw(matches: int, seed: int, path: Path) -> None:
+    """All hands have one size, since a margin grows with the hand and that would hide the learning."""
+    figure, rounds, cards = Figure(figsize=(8, 3.4), layout="constrained"), np.arange(1, 11), 7
+    for axes, against in zip(figure.subplots(1, 2), ("random", "greedy"), strict=True):
+        for agent in ("champion", "neural"):
+            margins = margins_by_round(agent, against, matches, seed, hand_sizes=[cards] * len(rounds))
+            mean, reach = margins.mean(axis=0), reach_of(margins)
+            axes.plot(rounds, mean, marker="o", label=agent)
+            axes.fill_between(rounds, mean - reach, mean + reach, alpha=0.2)
+        axes.set(title=f"Against three {against}", xlabel="Round", ylabel="Margin", xticks=rounds)
     axes.legend()
+    figure.suptitle(f"{matches:,} matches of {len(rounds)} rounds of {cards} cards, with 95% intervals", fontsize=10)
     figure.savefig(path, dpi=110)
 
 
-def main(matches: int = 1000, seed: int = 2026, plot: Path | None = None, kept_out: tuple[str, ...] = ()) -> None:
-    """`kept_out` names more opponents that it never met, such as a run of your own."""
-    blind = Forgetful()
-    for against in FIELD:
-        row(against, "champion", against, matches, seed)
-    for against in (*KEPT_OUT, *kept_out):
-        row(against, "champion", against, matches // 4, seed)
-    for table in ({"game": "pocha"}, {"num_players": 3}, {"num_players": 5}):
-        for against in FIELD:
-            row(f"{table}, {against}", "champion", against, matches // 10, seed, **table)
-    for against in FIELD[:3]:
-        row(f"{against}, beside itself without profiles", "champion", against, matches // 4, seed, blind)
-    later = [margins_by_round("champion", against, matches, seed)[:, 10:] for against in (Turncoat(), "neural")]
-    costs = np.subtract(*later).mean(axis=1)
-    print(f"After a change of style: {costs.mean():+.2f} ± {1.96 * costs.std() / matches**0.5:.2f} a round")
+def main(matches: int = 2400, seed: int = 2027, plot: Path | None = None, kept_out: tuple[str, ...] = ()) -> None:
+    """`kept_out` names more opponents that it never met, such as a run of your own. Slow tables get fewer matches."""
+    print_all_agents(matches, seed)
+    print_parts(matches, seed)
+    print_kept_out((*KEPT_OUT, *kept_out), matches=matches // 3, seed=seed)
+    print_other_tables(matches=matches // 8, seed=seed)
+    print_change_of_style(matches, seed)
     if plot:
-        draw(("champion", blind), 3 * matches, seed, plot)
+        draw(5 * matches, seed, plot)
 
 
 if __name__ == "__main__":

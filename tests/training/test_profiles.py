@@ -38,7 +38,10 @@ def test_a_minibatch_keeps_each_row_with_its_own_profiles(tiny):
     assert torch.equal(inputs.select(rows).profiles, inputs.profiles.flip(0)[:20])
 
 
-def test_the_champions_recipe_starts_out_playing_as_neural_does():
+def test_the_champions_recipe_starts_out_playing_as_neural_does(tiny, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for rival in ("margin", "score", "response"):
+        train(tiny(f"rivals/{rival}", decisions=1))
     config, tables, start = starting_point(read_config(ROOT / "training" / "configs" / "champion.toml"))
     learner, batch = Learner(config, tables, ALONE, start), oh.Batch(num_games=8, seed=0, history=True)
     agent, neural = learner.agent(batch.rules), oh.load_agent("neural")

@@ -50,7 +50,11 @@ def compare(
     load_agent(b, rules, seed)  # a misspelt name should fail now, not after the first half
     settings: dict[str, Any] = {"num_threads": num_threads, "on_progress": on_progress, "on_illegal": on_illegal}
     first = evaluate(a, against, rules, matches=matches, seed=seed, **settings)
-    second = evaluate(b, against, rules, matches=matches, seed=seed, **settings)
+    return paired(first, evaluate(b, against, rules, matches=matches, seed=seed, **settings))
+
+
+def paired(first: Evaluation, second: Evaluation) -> Comparison:
+    """Both must be of the same seeds and opponents."""
     margin, wins = first.margin - second.margin, first.wins - second.wins
     margin_pulls = margin_residuals(first) - margin_residuals(second)
     win_pulls = first.by_seed["wins"] - second.by_seed["wins"] - wins
