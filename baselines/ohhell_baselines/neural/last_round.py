@@ -22,7 +22,7 @@ def rule_out_hopeless_bids(settings: Array, views: Array, logits: Array) -> None
         needed = _lowest_winning_score(rules, view) - view.scores[view.viewer]
         for bid in range(view.hand_size + 1):
             hopeful |= (points_for(rules, view, bid, bid) >= needed) << bid
-        hopeful &= view.legal & below(np.argmax(logits[row, CARDS:]) + REACH + 1)
+        hopeful &= view.legal & below(int(np.argmax(logits[row, CARDS:])) + REACH + 1)
         for bid in range(view.hand_size + 1 if hopeful else 0):
             if not contains(hopeful, bid):
                 logits[row, CARDS + bid] = -np.inf

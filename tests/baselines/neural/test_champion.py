@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import ohhell_env as oh
-from ohhell_baselines import compare
+from ohhell_baselines import NeuralAgent, compare
 from ohhell_baselines.neural.champion import champion_weights
 from positions import move_of, views_of_a_match
 from seats import legal_action
@@ -82,8 +82,8 @@ def test_it_gains_on_neural_against_weak_players_once_it_has_met_them():
 
 
 def after_a_match_with(opponent):
-    """Views of the last round's first bid, without their scores."""
-    batch = oh.Batch(num_games=100, seed=3, history=True, autoreset=False, hand_sizes=[6] * 9)
+    """Views of the ninth round's first bid, without their scores."""
+    batch = oh.Batch(num_games=100, seed=3, history=True, autoreset=False, hand_sizes=[6] * 10)
     agent = oh.load_agent(opponent, batch.rules, seed=0)
     batch.reset()
     for _ in range(8 * 28):
@@ -97,6 +97,19 @@ def test_the_earlier_rounds_alone_change_its_moves():
     met = [after_a_match_with(name) for name in ("random", "heuristic")]
     assert np.array_equal(*(views.observe("match")[0] for views in met))
     assert not np.array_equal(*(oh.load_agent("champion").act(views) for views in met))
+
+
+@pytest.mark.parametrize(
+    ("opponent", "share"),
+    [("heuristic", 0.5), ("random", 0), ("variation:bids=random", 0), ("variation:of=random,bids=heuristic", 0)],
+)
+def test_it_leans_on_neural_only_where_both_bids_and_cards_look_skilled(opponent, share):
+    views = after_a_match_with(opponent)
+    agents = NeuralAgent(weights=champion_weights(views.rules)), NeuralAgent(), oh.load_agent("champion")
+    own, neural, blended = (agent.predict(views).probabilities for agent in agents)
+    expected = own ** (1 - share) * neural**share
+    as_expected = np.isclose(blended, expected / expected.sum(axis=1, keepdims=True), atol=1e-4).all(axis=1)
+    assert as_expected.mean() > 0.9  # random cards look skilled now and then
 
 
 def test_it_is_a_function_of_its_view():

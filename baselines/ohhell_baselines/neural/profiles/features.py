@@ -9,7 +9,13 @@ import threading
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.neural.profiles.traits import NUM_TRAITS, TALLY, add_round
+from ohhell_baselines.neural.profiles.traits import (
+    BID_UNLIKE_HEURISTIC,
+    CARD_UNLIKE_HEURISTIC,
+    NUM_TRAITS,
+    TALLY,
+    add_round,
+)
 from ohhell_env import Views
 from ohhell_env.core.lone import scratch
 from ohhell_env.core.rules import struct_of
@@ -37,6 +43,12 @@ def profile_features(views: Views) -> NDArray[np.float32]:
         with _LOCK:
             _describe(struct_of(views.rules), hash(views.rules), states, *earlier, _KEYS, _TALLIES, spare, out)
     return out
+
+
+def orthodoxy(views: Views) -> NDArray[np.float32]:
+    """How much more often the opponents chose as `heuristic` than not, from -1 to 1. The lower of bids and cards."""
+    means = profile_features(views)[:, NUM_TRAITS * _SEATS_APART :]
+    return -np.maximum(means[:, BID_UNLIKE_HEURISTIC], means[:, CARD_UNLIKE_HEURISTIC])
 
 
 @kernel

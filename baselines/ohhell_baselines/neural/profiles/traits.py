@@ -17,8 +17,8 @@ from ohhell_env.tricks.view import fill_view
 
 # A trait is a mean of marks. A yes is 1 and a no is -1, so that 0 is what nothing is known about.
 _WAS_SEEN, _MADE_BID, _TRICKS_OVER_BID = range(3)
-_BID_OVER_HEURISTIC, _BID_UNLIKE_HEURISTIC, _BID_FAR_FROM_HEURISTIC, _BID_OVER_GREEDY, _BID_UNLIKE_GREEDY = range(3, 8)
-_CARD_UNLIKE_HEURISTIC, _CARD_UNLIKE_GREEDY, _CARD_UNLIKE_BOTH, _BEAT_WHEN_CONTENT, _DUCKED_WHEN_SHORT = range(8, 13)
+_BID_OVER_HEURISTIC, BID_UNLIKE_HEURISTIC, _BID_FAR_FROM_HEURISTIC, _BID_OVER_GREEDY, _BID_UNLIKE_GREEDY = range(3, 8)
+CARD_UNLIKE_HEURISTIC, _CARD_UNLIKE_GREEDY, _CARD_UNLIKE_BOTH, _BEAT_WHEN_CONTENT, _DUCKED_WHEN_SHORT = range(8, 13)
 _CARD_UNLIKE_BY_CASE, _CARD_HIGHER_BY_CASE = 13, 17  # four cases each: leading or following, needing tricks or not
 NUM_TRAITS = 21
 
@@ -81,7 +81,7 @@ def _within_two(difference: int) -> int:
 @kernel
 def _mark_bid(tally: Struct, seat: int, over_heuristic: int, over_greedy: int) -> None:
     _mark(tally, seat, _BID_OVER_HEURISTIC, _within_two(over_heuristic))
-    _mark_whether(tally, seat, _BID_UNLIKE_HEURISTIC, over_heuristic != 0)
+    _mark_whether(tally, seat, BID_UNLIKE_HEURISTIC, over_heuristic != 0)
     _mark_whether(tally, seat, _BID_FAR_FROM_HEURISTIC, abs(over_heuristic) > 1)
     _mark(tally, seat, _BID_OVER_GREEDY, _within_two(over_greedy))
     _mark_whether(tally, seat, _BID_UNLIKE_GREEDY, over_greedy != 0)
@@ -90,7 +90,7 @@ def _mark_bid(tally: Struct, seat: int, over_heuristic: int, over_greedy: int) -
 @kernel
 def _mark_card(rules: Struct, view: Struct, tally: Struct, card: int, careful: int, plain: int) -> None:
     seat, needed = view.viewer, tricks_needed(view, view.viewer)
-    _mark_whether(tally, seat, _CARD_UNLIKE_HEURISTIC, card != careful)
+    _mark_whether(tally, seat, CARD_UNLIKE_HEURISTIC, card != careful)
     _mark_whether(tally, seat, _CARD_UNLIKE_GREEDY, card != plain)
     _mark_whether(tally, seat, _CARD_UNLIKE_BOTH, (card != careful) & (card != plain))
     case = 2 * (view.table != 0) + (needed > 0)
