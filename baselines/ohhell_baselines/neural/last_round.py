@@ -4,6 +4,7 @@ import numpy as np
 
 from ohhell_env.kernels.bits import below, contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.kernels.intrinsics import count
 from ohhell_env.tricks.relative import CARDS
 from ohhell_env.tricks.scoring import points_for
 from ohhell_env.tricks.view import known_bids
@@ -13,7 +14,10 @@ REACH = 3  # tricks above the bid that the network likes. Higher bids cost 5 poi
 
 @kernel
 def rule_out_hopeless_bids(settings: Array, views: Array, logits: Array) -> None:
-    """Masks the bids that cannot reach first place even if all the others fail, unless none within reach can."""
+    """Masks the bids that cannot reach first place even if all the others fail.
+
+    It masks nothing if no bid can, or if several can and all are out of reach.
+    """
     rules = settings[0]
     for row in range(len(views)):
         view, hopeful = views[row], 0
@@ -22,7 +26,9 @@ def rule_out_hopeless_bids(settings: Array, views: Array, logits: Array) -> None
         needed = _lowest_winning_score(rules, view) - view.scores[view.viewer]
         for bid in range(view.hand_size + 1):
             hopeful |= (points_for(rules, view, bid, bid) >= needed) << bid
-        hopeful &= view.legal & below(int(np.argmax(logits[row, CARDS:])) + REACH + 1)
+        hopeful &= view.legal
+        if count(hopeful) > 1:
+            hopeful &= below(int(np.argmax(logits[row, CARDS:])) + REACH + 1)
         for bid in range(view.hand_size + 1 if hopeful else 0):
             if not contains(hopeful, bid):
                 logits[row, CARDS + bid] = -np.inf

@@ -67,8 +67,8 @@ def test_in_a_last_round_it_makes_a_bid_that_can_still_win(game, round, behind, 
     assert opinion.numbers[opinion.action] > 0
 
 
-@pytest.mark.parametrize(("behind", "bid"), [(13, "bid 3"), (14, "bid 0")])
-def test_in_a_last_round_it_leaves_a_bid_that_is_far_beyond_its_hand(behind, bid):
+@pytest.mark.parametrize(("behind", "bid"), [(13, "bid 3"), (14, "bid 0"), (16, "bid 6"), (17, "bid 0")])
+def test_in_a_last_round_it_bids_far_beyond_its_hand_only_if_no_other_bid_can_win(behind, bid):
     hand, standing = ["2C", "3C", "2D", "3D", "2H", "3H"], {"round": 2, "scores": [50 + behind, 50, 45, 45]}
     view = oh.make_view(
         "oh_hell", seat=1, dealer=3, hand=hand, turned="2S", moves=["bid 3"], standing=standing, hand_sizes=[6] * 3
