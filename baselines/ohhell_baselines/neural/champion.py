@@ -13,7 +13,7 @@ from ohhell_env.core.rules import struct_of
 from ohhell_env.core.view import states_of
 from ohhell_env.engine.presets import RulesLike
 
-_SKILLED = 0.2  # the orthodoxy of skilled networks after a few rounds. Weak bots stay below 0
+_SKILLED = 0.2  # the orthodoxy of skilled networks after a few rounds. `greedy` is near 0, and `random` far below
 _NEURALS_SHARE = 0.5  # of the logits, against such opponents
 
 
