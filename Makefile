@@ -4,12 +4,15 @@ BIN := .venv/bin
 CHECK_PYTHON := import sys; sys.version_info >= (3, 11) or sys.exit( \
 	"ohhell-env needs Python 3.11 or later, and this is %d.%d. Name another, as in: make PYTHON=python3.12 $(MAKECMDGOALS)" \
 	% sys.version_info[:2])
+# The C library overwrites what is freed, so that reading it fails every time. The first is for Linux, the second for macOS.
+OVERWRITE_FREED := GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=165 MallocScribble=1
 
-.PHONY: help demo test lint test-integrations test-install
+.PHONY: help demo test soak lint test-integrations test-install
 
 help:
 	@echo "make demo               train a player for two minutes, and measure it"
 	@echo "make test               run the tests"
+	@echo "make soak               check a billion random decisions, which takes a while"
 	@echo "make lint               check style, types and imports"
 	@echo "make test-integrations  run the examples on their RL libraries"
 	@echo "make test-install       install the wheel and a git URL elsewhere, and use them"
@@ -20,7 +23,10 @@ demo: .venv/with-train
 	for opponent in random greedy heuristic; do $(BIN)/ohhell evaluate $$run --against $$opponent; done
 
 test: .venv/with-dev
-	$(BIN)/pytest -n 2
+	$(OVERWRITE_FREED) $(BIN)/pytest -n 2
+
+soak: .venv/with-dev
+	$(OVERWRITE_FREED) $(BIN)/python benchmarks/soak.py --decisions 1000000000
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .

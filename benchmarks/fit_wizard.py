@@ -18,7 +18,7 @@ from ohhell_env.core.rules import struct_of
 from ohhell_env.core.state import MARGIN, write_rewards
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.kernels.compile import Array, allocating_kernel
-from ohhell_env.kernels.intrinsics import copy_struct
+from ohhell_env.kernels.intrinsics import copy_struct, spare_like
 from ohhell_env.tricks.view import fill_view
 from ohhell_env.wizard.play import play
 
@@ -28,8 +28,8 @@ NUDGE, FIRST_STEP, MOMENTUM = 0.25, 0.1, 0.7
 @allocating_kernel
 def margins_of(settings: Array, deals: Array, nudged: Array, usual: Array) -> Array:
     """Seat 0 plays each deal by its own row of `nudged`."""
-    rules, structs, margins = settings[0], np.empty(2, deals.dtype), np.empty((len(deals), settings[0].num_players))
-    state, view = structs[0], structs[1]
+    rules, margins = settings[0], np.empty((len(deals), settings[0].num_players))
+    state, view = spare_like(deals[0]), spare_like(deals[0])
     for row in range(len(deals)):
         copy_struct(deals[row], state)
         while not state.round_is_over:

@@ -3,7 +3,9 @@
     python benchmarks/soak.py --decisions 100000000
 
 Every few steps, in every game, the cards are conserved and the rewards add up to the scores. One slot of
-each batch is also played as a `Game`, whose score sheet must agree. Memory must stay flat.
+each batch is also played as a `Game`, whose score sheet must agree, and on which the tests' cross-checks make the other
+public calls. Every sample must give back its view. Memory must stay flat. `make soak` runs it with freed memory
+overwritten.
 """
 
 import random
@@ -11,6 +13,7 @@ import resource
 import sys
 import time
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,11 +21,17 @@ import tyro
 
 import ohhell_env as oh
 from ohhell_env.core.rules import deck_of
+from ohhell_env.core.view import states_of
 from ohhell_env.rows.options import stock_size
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from cross_checks import CHECKS
 
 NUM_GAMES = 512
 STEPS_PER_BATCH = 640  # more than a match of Oh Hell
 STEPS_BETWEEN_CHECKS = 8
+STEPS_BETWEEN_CALLS = 80
+SAMPLES_PER_STEP = 6  # of the single game
 MOST_GROWTH_MB = 20
 
 TRICK_OPTIONS: dict[str, list[Any]] = {
@@ -93,8 +102,24 @@ def check_cards(rules: oh.Rules, states: Any) -> None:
         assert (states["tricks"].sum(axis=1) == laid.min(axis=1)).all(), "a trick is lost"
 
 
-def soak_batch(rules: oh.Rules, seed: int, encoding: str) -> int:
-    """Returns the number of episodes that were finished."""
+def check_samples(batch: oh.Batch, game: oh.Game, seat: int, seed: int, totals: Counter[str]) -> None:
+    """Samples of the single game and, now and then, one of every game in the batch."""
+    view = states_of(game.view(seat)).tobytes()
+    for number in range(SAMPLES_PER_STEP):
+        sample = game.resample(seat, seed * SAMPLES_PER_STEP + number)
+        assert states_of(sample.view(seat)).tobytes() == view, "a sample differs from its view"
+    totals.update(samples=SAMPLES_PER_STEP)
+    if seed % STEPS_BETWEEN_CALLS == 0:
+        views = batch.views(seat)
+        samples = oh.Batch.from_views(views, 1, seed, history=False)
+        assert states_of(samples.views(seat)).tobytes() == states_of(views).tobytes(), "a sample differs from its view"
+        check_cards(game.rules, samples._games.states)
+        totals.update(samples=NUM_GAMES)
+
+
+def soak_batch(rules: oh.Rules, seed: int, encoding: str) -> Counter[str]:
+    """Returns how much was done."""
+    totals = Counter(decisions=NUM_GAMES * STEPS_PER_BATCH, samples=0, checks=0, tables=1)
     batch = oh.Batch(rules, NUM_GAMES, seed=seed, encoding=encoding)
     step, states = batch.reset(), batch._games.states
     agent = oh.load_agent("random", rules, seed=seed)
@@ -110,12 +135,18 @@ def soak_batch(rules: oh.Rules, seed: int, encoding: str) -> int:
             assert paid[slot].tolist() == np.sum([line.points for line in game.sheet], axis=0).tolist() == game.scores
             game = oh.Game(rules, seed=seed, slot=slot, episode_number=episodes[slot])
         paid[step.done] = 0
+        seat, key = number % rules.num_players, seed * (STEPS_PER_BATCH + 1) + number
+        check_samples(batch, game, seat, key, totals)
+        if key % STEPS_BETWEEN_CALLS == 0:
+            for check in CHECKS:
+                check(game, seat, key)
+            totals.update(checks=len(CHECKS))
         if number % STEPS_BETWEEN_CHECKS == 0:
             check_cards(rules, states)
             assert (paid == states["scores"][:, : rules.num_players]).all(), "the rewards differ from the scores"
             assert step.observation.min() >= -1 and step.observation.max() <= 1, "an observation is out of range"
     assert batch.views()[slot] == game.view(game.current_player or 0), "a batch differs from its single game"
-    return int(episodes.sum())
+    return totals + Counter(episodes=int(episodes.sum()))
 
 
 def peak_memory_mb() -> float:
@@ -132,16 +163,15 @@ def main(decisions: int = 100_000_000, seed: int = 0) -> None:
     for number in range(-(-decisions // (NUM_GAMES * STEPS_PER_BATCH))):
         rules = random_rules(oh.PRESETS[number % len(oh.PRESETS)], chance)
         try:
-            episodes = soak_batch(rules, seed + number, chance.choice(["absolute", "relative"]))
+            totals += soak_batch(rules, seed + number, chance.choice(["absolute", "relative"]))
         except AssertionError as error:
             error.add_note(f"under {rules!r} with the seed {seed + number}")
             raise
-        totals.update(decisions=NUM_GAMES * STEPS_PER_BATCH, episodes=episodes, tables=1)
     growth = peak_memory_mb() - memory_before
     print(", ".join(f"{count:,} {name}" for name, count in totals.items()), f"in {time.perf_counter() - started:.0f} s")
     print(f"Peak memory went from {memory_before:.0f} MB to {memory_before + growth:.0f} MB")
     assert growth < MOST_GROWTH_MB, "memory is not flat"
-    print("Cards were conserved, and rewards, scores and sheets agreed")
+    print("Cards were conserved, samples fitted their views, and rewards, scores and sheets agreed")
 
 
 if __name__ == "__main__":

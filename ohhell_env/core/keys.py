@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ohhell_env.kernels.compile import Array, Index, kernel
+from ohhell_env.kernels.compile import Array, Index, Struct, kernel
+from ohhell_env.kernels.intrinsics import byte_of
 from ohhell_env.kernels.random import derive
 
 _STANDING = ("stream", "episode", "scores", "round", "is_over", "stage", "points")  # what the key leaves out
@@ -28,16 +29,15 @@ def salts_for(struct: np.dtype[Any]) -> Index:
 
 def information_keys(views: Array) -> Index:
     keys = np.empty(len(views), np.int64)
-    _hash_each(views.view(np.uint8).reshape(len(views), views.itemsize), salts_for(views.dtype), keys)
+    _hash_each(views, salts_for(views.dtype), keys)
     return keys
 
 
 @kernel
-def hash_of(view: Array, salts: Array) -> int:
-    """`view` is a struct's bytes."""
-    total: Any = 0
+def hash_of(view: Struct, salts: Array) -> int:
+    total = 0
     for place in range(len(salts)):
-        total += np.int64(view[place]) * salts[place]
+        total += byte_of(view, place) * salts[place]
     return derive(total, 0)
 
 

@@ -8,12 +8,10 @@ A factory is used because a kernel that is passed as an argument cannot be cache
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from ohhell_env.core.keys import hash_of
 from ohhell_env.core.state import NONE, is_legal, leading_seats, match_key, write_rewards
 from ohhell_env.kernels.compile import Array, Struct, allocating_kernel, kernel
-from ohhell_env.kernels.intrinsics import count, lowest, prefetch_row
+from ohhell_env.kernels.intrinsics import count, lowest, prefetch_row, spare_like
 from ohhell_env.kernels.random import derive, draw_member
 
 ROUND_OVER, ILLEGAL = -1, -2  # what `play_one` returns when it does not return the next player
@@ -111,18 +109,18 @@ class MatchLoops:
         def view_one(settings: Array, states: Array, seat: int, out: Array) -> None:
             fill_view(settings[0], states[0], seat, out[0])
 
-        @allocating_kernel
+        @kernel
         def key_one(settings: Array, states: Array, seat: int, salts: Array) -> int:
-            view = np.empty_like(states)
-            fill_view(settings[0], states[0], seat, view[0])
-            return hash_of(view.view(np.uint8), salts)
+            view = spare_like(states[0])
+            fill_view(settings[0], states[0], seat, view)
+            return hash_of(view, salts)
 
         @allocating_kernel
         def resample_one(settings: Array, states: Array, seat: int, seed: int, out: Array) -> None:
             """The state may be the seat's view already, since a view of a view is the same."""
-            view = np.empty_like(states)
-            fill_view(settings[0], states[0], seat, view[0])
-            sample(settings[0], view[0], plan_samples(settings[0], view[0]), derive(derive(seed, 0), -1), out[0])
+            view = spare_like(states[0])
+            fill_view(settings[0], states[0], seat, view)
+            sample(settings[0], view, plan_samples(settings[0], view), derive(derive(seed, 0), -1), out[0])
 
         self.view_one, self.key_one, self.resample_one = view_one, key_one, resample_one
         self.start, self.deal, self.views, self.resample, self.hold = start, deal, views, resample, hold

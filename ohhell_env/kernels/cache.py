@@ -14,7 +14,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
+import numpy as np
 import platformdirs
 from numba.core import compiler, serialize
 from numba.core.caching import NullCache
@@ -23,7 +25,7 @@ from numba.core.runtime import rtsys
 from ohhell_env.plumbing.files import write_atomically
 
 
-def _digest(*parts: object) -> str:
+def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
@@ -37,7 +39,7 @@ def _read_module(name: str) -> tuple[str, list[str]]:
             for alias in node.names:
                 submodule = f"{node.module}.{alias.name}"
                 imported.append(submodule if submodule in sys.modules else str(node.module))
-    return _digest(source), imported
+    return digest(source), imported
 
 
 @functools.cache
@@ -50,14 +52,14 @@ def source_stamp(module: str) -> str:
         if name not in hashes:
             hashes[name], imported = _read_module(name)
             waiting += imported
-    return _digest(sorted(hashes.items()))
+    return digest(sorted(hashes.items()))
 
 
 @functools.cache
 def _folders() -> list[Path]:
     """Where kernels may be kept, the best place first."""
     package = Path(__file__).parent.parent
-    own_name = f"ohhell-env-{_digest(str(package))[:12]}"
+    own_name = f"ohhell-env-{digest(str(package))[:12]}"
     if numba.config.CACHE_DIR:
         return [Path(numba.config.CACHE_DIR) / own_name]
     folders = [package / "__pycache__" / "kernels"]
@@ -80,8 +82,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
         self._stamp = stamp
 
     def _file_name(self, signature: Any, codegen: Any) -> str:
-        build = (sys.version, numba.__version__, numba.config.BOUNDSCHECK, codegen.magic_tuple())
-        return _digest(self._name, str(signature), build)
+        versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+        return digest(self._name, str(signature), versions, numba.config.BOUNDSCHECK, codegen.magic_tuple())
 
     def _checksum(self, payload: bytes) -> bytes:
         return hashlib.sha256(self._stamp.encode() + payload).digest()

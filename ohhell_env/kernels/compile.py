@@ -13,7 +13,7 @@ from numba.core.types.misc import unliteral
 from numba.core.types.scalars import Integer
 from numpy.typing import NDArray
 
-from ohhell_env.kernels.cache import KernelCache, source_stamp
+from ohhell_env.kernels.cache import KernelCache, digest, source_stamp
 from ohhell_env.kernels.pipeline import KernelCompiler
 
 Struct: TypeAlias = Any  # one element of a structured array; its fields are attributes in a kernel
@@ -53,9 +53,11 @@ class _Kernel(_AlwaysCompiled):
         callees = [cell for cell in cells if isinstance(cell, _Kernel)]
         if len(callees) != len(cells):
             raise TypeError(f"{function.__qualname__} may close over kernels only, or its cache goes stale")
-        function.__qualname__ += "".join(f"_{callee.full_name}" for callee in callees)
-        self.full_name: str = f"{function.__module__}.{function.__qualname__}"
-        self.stamp: str = source_stamp(function.__module__) + "".join(callee.stamp for callee in callees)
+        callee_names = "".join(f" {callee.full_name}" for callee in callees)
+        self.full_name: str = f"{function.__module__}.{function.__qualname__}{callee_names}"
+        sources = [source_stamp(function.__module__), source_stamp(__name__), *(callee.stamp for callee in callees)]
+        self.stamp: str = digest(self.full_name, function.__code__.co_firstlineno, sources)
+        vars(function)["stamp"] = self.stamp  # for the compiler, which sees only the function
         super().__init__(function, targetoptions=_OPTIONS | options, pipeline_class=KernelCompiler)
         self._cache = KernelCache(self.full_name, self.stamp)
         callee_options = _OPTIONS | options | {"no_cpython_wrapper": True}
@@ -89,10 +91,13 @@ def unaliased_kernel(function: _Function) -> _Function:
 
 
 def wide_kernel(function: _Function) -> _Function:
-    """A kernel over long rows of floats that never overlap. Its loops are vectorised, and its sums take any order."""
+    """A kernel over long rows of floats that never overlap. Its loops are vectorised, and its sums take any order.
+
+    Call it from Python or from another wide kernel, since a callee is optimised as its caller is.
+    """
     return cast(_Function, _Kernel(function, unaliased=True, _nrt=False, fastmath={"reassoc", "contract"}))
 
 
 def allocating_kernel(function: _Function) -> _Function:
-    """A kernel that may make arrays. Only Python and other allocating kernels may call it."""
+    """A kernel that may make arrays of numbers. Only Python and other allocating kernels may call it."""
     return cast(_Function, _Kernel(function, _nrt=True))

@@ -160,6 +160,27 @@ def copy_struct(typing: Any, source: Any, target: Any) -> Any:
 
 
 @intrinsic
+def spare_like(typing: Any, struct: Any) -> Any:
+    """Room on the stack for another struct of the same kind. It lasts until the kernel returns, and is not zeroed."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = cgutils.alloca_once(builder, ir.ArrayType(_WORD, -(-struct.size // 8)))
+        return builder.bitcast(words, args[0].type)
+
+    return struct(struct), generate
+
+
+@intrinsic
+def byte_of(typing: Any, struct: Any, place: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, args[1], _WORD(struct.size), 0)
+        return builder.zext(builder.load(builder.gep(builder.bitcast(args[0], cgutils.voidptr_t), [args[1]])), _WORD)
+
+    return types.int64(struct, types.int64), generate
+
+
+@intrinsic
 def clear_struct(typing: Any, struct: Any, start: Any) -> Any:
     """Zeroes a struct from byte `start` to its end."""
 

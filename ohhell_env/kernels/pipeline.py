@@ -5,9 +5,12 @@ from typing import Any
 from numba.core import config, ir
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.typed_passes import NopythonRewrites
+from numba.core.typed_passes import NopythonRewrites, NopythonTypeInference
 from numba.core.types.npytypes import Array
 from numba.core.types.scalars import Integer
+
+from ohhell_env.kernels.lifetimes import CheckLifetimes
+from ohhell_env.kernels.symbols import name_by_content
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -33,7 +36,9 @@ class _UnsignedIndexes(FunctionPass):  # type: ignore[misc]
 
 class KernelCompiler(CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
+        name_by_content(self.state)
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.add_pass_after(CheckLifetimes, NopythonTypeInference)
         pipeline.add_pass_after(_UnsignedIndexes, NopythonRewrites)
         pipeline.finalize()
         return [pipeline]

@@ -24,16 +24,16 @@ from ohhell_env.rows.stock import DEALT
 _ENDS = 8  # of four rows
 _NO_END = _ENDS  # the outcome of an event that gives the rival no card that fits
 _FITS, _FITS_UNHELD, _DRAW, _LAY, _FORCED_PASS, _OPEN_PASS = range(6)
-_EVENT = np.dtype(
-    [
-        ("kind", np.int64),
-        ("subject", np.int64),  # the card that comes to fit or is laid, or the slot that is drawn
-        # Before the event:
-        ("fitting", np.int64),  # the hidden cards that fit a row
-        ("blanks", np.int64),  # the hidden cards that never have
-        ("hand_size", np.int64),
-    ]
-)
+_KIND, _SUBJECT, _FITTING, _BLANKS, _HAND_SIZE = range(5)  # the columns of a plan's events
+
+
+class _Event(NamedTuple):
+    kind: int
+    subject: int  # the card that comes to fit or is laid, or the slot that is drawn
+    # Before the event:
+    fitting: int  # the hidden cards that fit a row
+    blanks: int  # the hidden cards that never have
+    hand_size: int
 
 
 class PassPlan(NamedTuple):
@@ -44,8 +44,8 @@ class PassPlan(NamedTuple):
 @allocating_kernel
 def plan_passes(rules: Struct, view: Struct) -> PassPlan:
     if not (rules.stock_size and 0 < rules.free_passes < view.passes[1 - view.viewer]):
-        return PassPlan(np.zeros(0, _EVENT), np.zeros((0, 0, 0)))
-    events = np.zeros(rules.num_cards + view.turns + rules.stock_size + 1, _EVENT)
+        return PassPlan(np.zeros((0, 5), np.int64), np.zeros((0, 0, 0)))
+    events = np.zeros((rules.num_cards + view.turns + rules.stock_size + 1, 5), np.int64)
     length = _list_events(rules, view, events)
     plan = PassPlan(events[:length], np.zeros((length, rules.free_passes + 1, 1 << _ENDS)))
     _work_back(rules, plan)
@@ -53,24 +53,29 @@ def plan_passes(rules: Struct, view: Struct) -> PassPlan:
 
 
 @kernel
+def _event_in(row: Array) -> _Event:
+    return _Event(row[_KIND], row[_SUBJECT], row[_FITTING], row[_BLANKS], row[_HAND_SIZE])
+
+
+@kernel
 def _note(events: Array, index: int, kind: int, subject: int) -> int:
     """Fills in an event, and what it leaves for the next. Returns the next one's index."""
     event, following = events[index], events[index + 1]
-    event.kind, event.subject = kind, subject
+    event[_KIND], event[_SUBJECT] = kind, subject
     moved = 1 << subject if kind in (_FITS, _FITS_UNHELD, _LAY) else 0
-    following.fitting, following.blanks = event.fitting ^ moved, event.blanks & ~moved
-    following.hand_size = event.hand_size + (kind == _DRAW) - (kind == _LAY)
+    following[_FITTING], following[_BLANKS] = event[_FITTING] ^ moved, event[_BLANKS] & ~moved
+    following[_HAND_SIZE] = event[_HAND_SIZE] + (kind == _DRAW) - (kind == _LAY)
     return index + 1
 
 
 @kernel
 def _list_events(rules: Struct, view: Struct, events: Array) -> int:
-    events[0].blanks = rules.deck & ~(view.hands[view.viewer] | view.played_by[view.viewer])
-    events[0].hand_size = TWO_PLAYER_HAND
+    events[0, _BLANKS] = rules.deck & ~(view.hands[view.viewer] | view.played_by[view.viewer])
+    events[0, _HAND_SIZE] = TWO_PLAYER_HAND
     laid, playable, streak, drawn, listed = 0, rules.middles, 0, 0, 0
     for turn in range(view.turns):
-        while playable & events[listed].blanks:
-            card = lowest(playable & events[listed].blanks)
+        while playable & events[listed, _BLANKS]:
+            card = lowest(playable & events[listed, _BLANKS])
             was_not_dealt = contains(rules.opener, card) and view.turn_of[card] != 1  # or the round had opened with it
             listed = _note(events, listed, _FITS_UNHELD if was_not_dealt else _FITS, card)
         card = card_of_turn(rules, view, turn + 1)
@@ -101,7 +106,7 @@ def _ends_of(rules: Struct, cards: int) -> int:
 
 
 @kernel
-def _step(rules: Struct, event: Struct, ends: int, chosen: int, held: int, gained: int) -> tuple[float, int, int]:
+def _step(rules: Struct, event: _Event, ends: int, chosen: int, held: int, gained: int) -> tuple[float, int, int]:
     """The chance that an event gives the rival the card for the end `gained`, or none, and the state after that."""
     blanks, blanks_held = count(event.blanks), event.hand_size - count(held)
     if not 0 <= blanks_held <= blanks:
@@ -127,7 +132,7 @@ def _step(rules: Struct, event: Struct, ends: int, chosen: int, held: int, gaine
 @kernel
 def _work_back(rules: Struct, plan: PassPlan) -> None:
     for index in range(len(plan.events) - 1, -1, -1):
-        event = plan.events[index]
+        event = _event_in(plan.events[index])
         ends = _ends_of(rules, event.fitting)
         for held in range(ends + 1):
             if held & ~ends:
@@ -144,7 +149,7 @@ def _work_back(rules: Struct, plan: PassPlan) -> None:
 @kernel
 def _draw_outcome(rules: Struct, plan: PassPlan, index: int, chosen: int, held: int, key: int) -> tuple[int, int, int]:
     """The end gained, and the state after it."""
-    event, outcome = plan.events[index], (_NO_END, chosen, held)
+    event, outcome = _event_in(plan.events[index]), (_NO_END, chosen, held)
     point, ends = draw_fraction(key, 0) * plan.chances[index, chosen, held], _ends_of(rules, event.fitting)
     for gained in range(_NO_END + 1):
         chance, chosen_after, held_after = _step(rules, event, ends, chosen, held, gained)
@@ -169,7 +174,7 @@ def deal_within_limit(rules: Struct, view: Struct, plan: PassPlan, key: int, sta
     chosen = held = 0
     rival, blank_slots = 1 - view.viewer, DEALT
     for index in range(len(plan.events) - 1):
-        event, event_key = plan.events[index], derive(key, index)
+        event, event_key = _event_in(plan.events[index]), derive(key, index)
         gained, chosen, held = _draw_outcome(rules, plan, index, chosen, held, event_key)
         if gained == _NO_END:
             blank_slots |= 1 << event.subject if event.kind == _DRAW else 0
@@ -184,7 +189,7 @@ def deal_within_limit(rules: Struct, view: Struct, plan: PassPlan, key: int, sta
         blank_slots &= ~(1 << slot)
         _give(state, rival, slot, card)
 
-    present, last_key = plan.events[len(plan.events) - 1], derive(key, len(plan.events))
+    present, last_key = _event_in(plan.events[len(plan.events) - 1]), derive(key, len(plan.events))
     while blank_slots:
         slot, blank_slots = lowest(blank_slots), blank_slots & (blank_slots - 1)
         _give(state, rival, slot, draw_member(last_key, slot, present.blanks & ~state.hands[rival]))

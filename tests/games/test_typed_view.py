@@ -6,28 +6,9 @@ import pytest
 from hypothesis import given, settings
 
 import ohhell_env as oh
+from cross_checks import typed_by
 from setups import any_setups, every_table, seeds
 from walks import sampled_seats
-
-
-def typed_by(game, seat):
-    """What the seat would type."""
-    view, deal = game.view(seat), game.deals[-1]
-    moves = game.history[sum(len(each.history) for each in view.earlier_rounds[: game.round]) :]
-    scores = (
-        [score - points for score, points in zip(view.scores, game.sheet[-1].points, strict=True)]
-        if game.is_over
-        else view.scores
-    )
-    typed = {"seat": seat, "dealer": view.dealer, "hand": deal["hands"][seat], "turned": deal.get("turned")}
-    typed["standing"] = {"round": view.round, "scores": scores}
-    typed["moves"] = [move if (mover, move) in view.history else "bid ?" for mover, move in moves]
-    if isinstance(view, oh.RowView):
-        return typed | {"drawn": view.drawn, "starter": moves[0][0] if moves else view.current_player}
-    if game.rules.forehead and view.hand_size == 1:
-        typed["known_hands"] = {other: hand for other, hand in enumerate(deal["hands"]) if other != seat}
-        typed["hand"] = [] if view.phase in ("trump", "bidding") else typed["hand"]
-    return typed
 
 
 def assert_typed_views_are_the_real_ones(setup, seed):

@@ -8,7 +8,7 @@ import numpy as np
 from ohhell_baselines.scripted.policy import Policy, until_round_ends
 from ohhell_env.core.state import MARGIN, write_rewards
 from ohhell_env.kernels.compile import Array, Struct, allocating_kernel
-from ohhell_env.kernels.intrinsics import copy_struct
+from ohhell_env.kernels.intrinsics import copy_struct, spare_like
 from ohhell_env.kernels.random import derive
 
 # (rules, a view, moves, a key, the first sample's number, margins by sample and move, weights by sample)
@@ -25,12 +25,12 @@ class Search(NamedTuple):
 
 def make_rollouts(
     plan_samples: Callable[[Struct, Struct], Any],
-    imagine: Callable[[Struct, Struct, Any, int, Struct, Array], float],
+    imagine: Callable[[Struct, Struct, Any, int, Struct], float],
     fill_view: Callable[[Struct, Struct, int, Struct], None],
     policy: Policy,
     play: Callable[[Struct, Struct, int], None],
 ) -> Rollouts:
-    """`imagine` fills in a whole state and returns its weight. It may use three spare structs."""
+    """`imagine` fills in a whole state and returns its weight."""
     finish = until_round_ends(policy, fill_view, play)
 
     @allocating_kernel
@@ -39,10 +39,10 @@ def make_rollouts(
     ) -> None:
         rules, view = settings[0], views[0]
         plan = plan_samples(rules, view)
-        structs, rewards = np.empty(4, views.dtype), np.empty(rules.num_players)
-        deal, state, seen, spare = structs[0], structs[1], structs[2], structs[1:]
+        deal, state, seen = spare_like(view), spare_like(view), spare_like(view)
+        rewards = np.empty(rules.num_players)
         for sample in range(len(weights)):
-            weights[sample] = imagine(rules, view, plan, derive(key, first + sample), deal, spare)
+            weights[sample] = imagine(rules, view, plan, derive(key, first + sample), deal)
             for column in range(len(moves)):
                 copy_struct(deal, state)
                 play(rules, state, moves[column])

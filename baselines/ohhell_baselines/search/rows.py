@@ -4,7 +4,7 @@ from ohhell_baselines.scripted.rows import heuristic
 from ohhell_baselines.search.rollouts import Search, make_rollouts
 from ohhell_env.core.state import ROUND_START
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, lowest
+from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, lowest, spare_like
 from ohhell_env.rows.play import begin_round, play
 from ohhell_env.rows.sampling import RowPlan, plan_samples, sample
 from ohhell_env.rows.view import fill_view
@@ -18,10 +18,10 @@ def moves_to_try(settings: Array, views: Array) -> int:
 
 
 @kernel
-def _imagine(rules: Struct, view: Struct, plan: RowPlan, key: int, deal: Struct, spare: Array) -> float:
+def _imagine(rules: Struct, view: Struct, plan: RowPlan, key: int, deal: Struct) -> float:
     """Draws a deal, and replays the round to see how well it explains the others' moves."""
     sample(rules, view, plan, key, deal)
-    replay, seen, fit = spare[0], spare[1], 1.0
+    replay, seen, fit = spare_like(view), spare_like(view), 1.0
     _rewind(rules, deal, replay)
     while replay.turns < view.turns:
         move = _move_made(rules, view, replay.player, replay.turns + 1)

@@ -12,7 +12,7 @@ from ohhell_env.core.sampling import Plan
 from ohhell_env.core.state import ROUND_START
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count
+from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, spare_like
 from ohhell_env.kernels.random import derive, draw_fraction
 from ohhell_env.tricks.play import begin_round, play
 from ohhell_env.tricks.sampling import plan_samples, sample
@@ -33,8 +33,9 @@ def make_trick_rollouts(
     """`open_like` takes a state whose hands are filled to where a deal stood before its first bid."""
 
     @kernel
-    def replay_bidding(rules: Struct, view: Struct, deal: Struct, replay: Struct, seen: Struct) -> float:
+    def replay_bidding(rules: Struct, view: Struct, deal: Struct) -> float:
         """How well the deal explains the bids that are known. Those still hidden are set to suit their hands."""
+        replay, seen = spare_like(view), spare_like(view)
         copy_struct(deal, replay)
         clear_struct(replay, ROUND_START)
         replay.stage, replay.hand_size = deal.stage, deal.hand_size
@@ -54,15 +55,15 @@ def make_trick_rollouts(
         return fit
 
     @kernel
-    def imagine(rules: Struct, view: Struct, plan: Plan, key: int, deal: Struct, spare: Array) -> float:
+    def imagine(rules: Struct, view: Struct, plan: Plan, key: int, deal: Struct) -> float:
         """Draws several deals and keeps one, by its fit. It stands for them all, so its weight is their sum."""
-        total = 0.0
+        drawn, total = spare_like(view), 0.0
         for attempt in range(DEALS_PER_SAMPLE):
-            sample(rules, view, plan, derive(key, 2 * attempt), spare[0])
-            fit = replay_bidding(rules, view, spare[0], spare[1], spare[2])
+            sample(rules, view, plan, derive(key, 2 * attempt), drawn)
+            fit = replay_bidding(rules, view, drawn)
             total += fit
             if draw_fraction(key, 2 * attempt + 1) * total < fit:
-                copy_struct(spare[0], deal)
+                copy_struct(drawn, deal)
         return total
 
     return make_rollouts(plan_samples, imagine, fill_view, policy, play)
