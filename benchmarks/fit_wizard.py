@@ -14,8 +14,8 @@ import ohhell_env as oh
 from ohhell_baselines.scripted.tricks.coefficients import TABLE as OH_HELL
 from ohhell_baselines.scripted.wizard.coefficients import COEFFICIENTS, TABLE
 from ohhell_baselines.scripted.wizard.heuristic import choose_by
+from ohhell_env.core.outcome import MARGIN, write_rewards
 from ohhell_env.core.rules import struct_of
-from ohhell_env.core.state import MARGIN, write_rewards
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.kernels.compile import Array, allocating_kernel
 from ohhell_env.kernels.intrinsics import copy_struct, spare_like

@@ -12,8 +12,9 @@ from ohhell_env.envs.aec import CardEnv, env
 from ohhell_env.envs.ids import register_ids as _register_ids
 from ohhell_env.envs.seat import SeatEnv
 from ohhell_env.envs.seat_vector import SeatVectorEnv
-from ohhell_env.games.batch import Batch, Step
+from ohhell_env.games.batch import Batch
 from ohhell_env.games.game import Game
+from ohhell_env.games.step import Step
 from ohhell_env.games.typed_view import make_view
 from ohhell_env.moved import keep_pickles_loading as _keep_pickles_loading
 from ohhell_env.records.arrays import RecordArrays, records_to_arrays

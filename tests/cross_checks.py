@@ -69,7 +69,7 @@ def typed_by(game, seat):
         else view.scores
     )
     typed = {"seat": seat, "dealer": view.dealer, "hand": deal["hands"][seat], "turned": deal.get("turned")}
-    typed["standing"] = {"round": view.round, "scores": scores}
+    typed["standing"] = {"round": deal.get("round", view.round), "scores": scores}
     typed["moves"] = [move if (mover, move) in view.history else "bid ?" for mover, move in moves]
     if isinstance(view, oh.RowView):
         return typed | {"drawn": view.drawn, "starter": moves[0][0] if moves else view.current_player}
@@ -83,6 +83,7 @@ def check_typed_view(game, seat, seed):
     if game.round < game.rules.num_rounds:  # a standing cannot name a tie-break
         typed, real = oh.make_view(game.rules, **typed_by(game, seat)), game.view(seat)
         assert (typed, typed.legal_moves) == (real, real.legal_moves)
+        assert typed.observe().tolist() == real.observe().tolist()
 
 
 def check_record(game, seat, seed):

@@ -9,7 +9,7 @@ import tyro
 
 from ohhell_env import Game, Record, read_records
 from ohhell_env.core.text import hand_text
-from ohhell_env.games.game import open_view
+from ohhell_env.games.game import match_of
 from ohhell_env.games.replay import end_of_round, positions
 from ohhell_env.plumbing.checks import whole_number
 from ohhell_env.plumbing.files import check_is_new, write_atomically
@@ -74,8 +74,8 @@ def _rounds(game: Game, names: list[str]) -> Iterator[str]:
     dealt = {}
     for position, _, _ in positions(game):
         if position.round not in dealt:
-            dealt[position.round] = open_view(position)
-    dealt.setdefault(game.round, open_view(game))
+            dealt[position.round] = match_of(position).open_view()
+    dealt.setdefault(game.round, match_of(game).open_view())
     sheet, players = game.sheet, game.rules.num_players
     for index, deal in dealt.items():
         ending = open_view(end_of_round(game, index) if index < len(sheet) else game)

@@ -10,7 +10,7 @@ from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.saves import SaveFile, SaveFolder, checked_match
 from ohhell_env.core.text import heading
 from ohhell_env.core.words import preset_in_words
-from ohhell_env.games.game import open_view
+from ohhell_env.games.game import match_of
 
 
 def listing(folder: SaveFolder, roster: Roster) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def _entry(path: Path, text: str | None, roster: Roster) -> dict[str, Any]:
         game, players = saved.position.shown, players_in_match(saved.labels, saved.you)
         entry |= {
             "title": preset_in_words(game.rules).title,
-            "heading": heading(open_view(game)),
+            "heading": heading(match_of(game).open_view()),
             "is_over": game.is_over,
             "is_watched": saved.you is None,
             "seats": [{"name": each.name, "score": score} for each, score in zip(players, game.scores, strict=True)],

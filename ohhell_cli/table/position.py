@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ohhell_env import Game
-from ohhell_env.games.game import keep_match_id, match_id
+from ohhell_env.games.game import match_of
 from ohhell_env.games.replay import end_of_round
 
 
@@ -28,7 +28,7 @@ class Position:
 
     def after(self, move: str) -> Position:
         game = self.game.clone()
-        keep_match_id(game, match_id(self.game))  # to an agent it is still the same match
+        match_of(game).id = match_of(self.game).id  # to an agent it is still the same match
         game.step(move)
         return Position(game, self.turn + 1, awaits_deal=game.round != self.game.round)
 

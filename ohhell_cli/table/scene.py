@@ -14,7 +14,7 @@ from ohhell_env.core.rules import action_id, deck_of, struct_of
 from ohhell_env.core.text import heading
 from ohhell_env.core.view import states_of
 from ohhell_env.core.words import preset_in_words, rules_in_words
-from ohhell_env.games.game import open_view
+from ohhell_env.games.game import match_of
 from ohhell_env.rows.options import stock_size
 from ohhell_env.rows.scoring import is_dealt_short
 from ohhell_env.tricks.view import has_bid
@@ -26,7 +26,7 @@ _SUIT_ORDER = "SHCDoceb"  # neighbours differ in colour
 def scene_of(position: Position, players: Sequence[Player], you: int | None) -> dict[str, Any]:
     """`you` is the person's seat. Without one, all hands are shown."""
     game = position.shown
-    view = open_view(game) if you is None else game.view(you)
+    view = match_of(game).open_view() if you is None else game.view(you)
     return scene_from_view(view, players, you) | {
         "turn": position.turn,
         "sheet": [asdict(result) for result in game.sheet],

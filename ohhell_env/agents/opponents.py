@@ -3,7 +3,6 @@
 Every draw is a hash of the game's own key, so a game is the same alone and in a vector of any size.
 """
 
-import functools
 import itertools
 import numbers
 import sys
@@ -80,18 +79,13 @@ def position_keys(states: Array, index: Index) -> Index:
 def lone_keys(states: Array) -> Callable[[], Index]:
     """`position_keys` for one game, each time in the same array."""
     keys = np.zeros(1, np.int64)
-    fill = _direct_keys(states.dtype)
+    fill = direct(_position_keys, states.dtype, FIRST.dtype, keys.dtype)
 
     def key_for() -> Index:
         fill(states, FIRST, keys)
         return keys
 
     return key_for
-
-
-@functools.cache
-def _direct_keys(struct: np.dtype[Any]) -> Callable[[Array, Array, Array], None]:
-    return direct(_position_keys, np.zeros(1, struct), FIRST, FIRST)
 
 
 def _by_place(rules: Rules, opponents: Opponents) -> list[Any]:

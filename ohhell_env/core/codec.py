@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from ohhell_env.core.family import Encoding, family_of
 from ohhell_env.core.layout import Layout
-from ohhell_env.core.loops import EncodingLoops
 from ohhell_env.core.rules import Rules, struct_of
 from ohhell_env.core.state import NONE
 from ohhell_env.kernels.compile import Array, Index
@@ -24,17 +23,6 @@ _FLOAT, _BYTE = np.dtype(np.float32), np.dtype(np.int8)  # NumPy would look each
 def _layout(rules: Rules, encoding: Encoding) -> tuple[Layout, int]:
     layout = encoding.layout(rules)
     return layout, layout.size
-
-
-@functools.cache
-def _observer(loops: EncodingLoops, settings: np.dtype[Any], state: np.dtype[Any]) -> Callable[..., None]:
-    outputs = np.zeros(1, np.float32), np.zeros(1, np.int8)
-    return direct(loops.observe_one, np.zeros(1, settings), np.zeros(1, state), 0, *outputs)
-
-
-@functools.cache
-def _decoder(loops: EncodingLoops, settings: np.dtype[Any], state: np.dtype[Any]) -> Callable[..., int]:
-    return direct(loops.decode_one, np.zeros(1, settings), np.zeros(1, state), 0)
 
 
 class Codec:
@@ -53,11 +41,11 @@ class Codec:
 
     @cached_property
     def _observe_one(self) -> Callable[[Array, Array, int, Array, Array], None]:
-        return _observer(self.loops, self._settings.dtype, family_of(self.rules).state)
+        return direct(self.loops.observe_one, self._settings.dtype, family_of(self.rules).state, int, _FLOAT, _BYTE)
 
     @cached_property
     def _decode_one(self) -> Callable[[Array, Array, int], int]:
-        return _decoder(self.loops, self._settings.dtype, family_of(self.rules).state)
+        return direct(self.loops.decode_one, self._settings.dtype, family_of(self.rules).state, int)
 
     def decode_one(self, states: Array, action: int) -> int:
         """The absolute id, or NONE unless it is legal."""

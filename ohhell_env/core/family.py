@@ -61,6 +61,36 @@ class Words(NamedTuple):
     round_so_far: Callable[[Any], list[str]]  # all that a view knows of the round, but for the hands
 
 
+class RealTable:
+    """What `make_view` asks of a family, to replay a round from what one seat knows. The defaults suit a plain game."""
+
+    def round_of(self, rules: Any, hand: int, named: int | None) -> int | None:
+        """The round in which a seat is dealt this many cards. None in a game whose rounds are all alike."""
+        return None
+
+    def check_known(self, rules: Any, seat: int, known: Mapping[int, list[int]], due: int) -> None:
+        """Checks the hands that the seat says it has seen, by seat. It is `due` that many cards itself."""
+        if len(known) > 1:
+            raise ValueError("no other seat's cards show in this round, so leave known_hands out")
+        if len(known[seat]) != due:
+            raise ValueError(f"seat {seat} is dealt {due} cards, but hand has {len(known[seat])}")
+
+    def opening_card(self, rules: Any) -> int | None:
+        """The card whose holder starts the round. Without one, the seat after the dealer starts."""
+        return None
+
+    def cards_drawn(self, state: Struct) -> int:
+        return 0
+
+    def without_limit(self, rules: Any) -> Any:
+        """If the rules limit something that no single move shows to be past its limit: the rules without that."""
+        return None
+
+    def past_limit(self, rules: Any, views: Array) -> str | None:
+        """Why no deal that gives this view, of a round played `without_limit`, keeps to the limit."""
+        return None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Family:
     """A kernel starts with the structs of the rules and of a state, and a plain function with the rules object."""
@@ -88,6 +118,13 @@ class Family:
     view_text: Callable[[Any], str]
     words: Words
 
+    # What the adapters ask.
+    most_moves: Callable[[Any], int]  # in a round; the bound need not be reached
+    score_bounds: Callable[[Any], tuple[int, int]]  # of one seat's points in a round
+    result_fields: tuple[str, ...] = ()  # of the state, which `on_round_end` gets beside the common ones
+    opens_alike: bool = False  # whether nothing at the start of a round depends on the hands, as `from_hands` needs
+    real_table: RealTable = field(default_factory=RealTable)
+
     encodings: dict[str, tuple[Encoding, EncodingLoops]] = field(default_factory=dict, init=False)  # by label
 
     @cached_property
@@ -110,6 +147,10 @@ def register(family: Family, *encodings: Encoding) -> None:
     _FAMILIES[family.rules.family] = family
     for encoding in encodings:
         family.add_encoding(encoding)
+
+
+def families() -> list[Family]:
+    return list(_FAMILIES.values())
 
 
 def family_of(rules: Rules) -> Family:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ohhell_env.core.family import family_of
+from ohhell_env.core.family import Family, family_of
 from ohhell_env.core.keys import salts_for
 from ohhell_env.core.rules import Rules, struct_of
 from ohhell_env.core.state import NONE, state_dtype
@@ -54,15 +54,6 @@ def scores_in(state: bytearray) -> tuple[int, ...]:
     return _SCORES.unpack_from(state)
 
 
-def scratch(kind: np.dtype[Any], length: int = 1) -> Array:
-    """`np.zeros` for structs."""
-    return np.ndarray(length, kind, bytearray(length * kind.itemsize))
-
-
-def copied(structs: Array) -> Array:
-    return np.ndarray(structs.shape, structs.dtype, bytearray(structs.tobytes()))
-
-
 def signed(seed: int) -> int:
     """A seed as kernels take it."""
     return seed if seed < 2**63 else seed - 2**64
@@ -71,33 +62,31 @@ def signed(seed: int) -> int:
 class LoneLoops:
     """A family's kernels for one state, called directly. Each is compiled when it is first asked for."""
 
-    def __init__(self, rules: Rules) -> None:
-        family = family_of(rules)
+    def __init__(self, family: Family, rules_dtype: np.dtype[Any]) -> None:
         self.struct, self.salts = family.state, salts_for(family.state)
-        self._loops, self._settings, self._states = family.loops, struct_of(rules), np.zeros(1, family.state)
-
-    def new_state(self) -> Array:
-        return scratch(self.struct)
+        self._loops, self._structs = family.loops, (rules_dtype, family.state)
 
     @cached_property
     def play(self) -> Callable[[Array, Array, int], int]:
-        return direct(self._loops.play_one, self._settings, self._states, 0)
+        return direct(self._loops.play_one, *self._structs, int)
 
     @cached_property
     def view(self) -> Callable[[Array, Array, int, Array], None]:
-        return direct(self._loops.view_one, self._settings, self._states, 0, self._states)
+        return direct(self._loops.view_one, *self._structs, int, self.struct)
 
     @cached_property
     def key(self) -> Callable[[Array, Array, int, Array], int]:
-        return direct(self._loops.key_one, self._settings, self._states, 0, self.salts)
+        return direct(self._loops.key_one, *self._structs, int, self.salts.dtype)
 
     @cached_property
     def resample(self) -> Callable[[Array, Array, int, int, Array], None]:
-        return direct(self._loops.resample_one, self._settings, self._states, 0, 0, self._states)
+        return direct(self._loops.resample_one, *self._structs, int, int, self.struct)
 
 
 _BY_FAMILY: dict[str, LoneLoops] = {}
 
 
 def lone_loops(rules: Rules) -> LoneLoops:
-    return _BY_FAMILY.get(rules.family) or _BY_FAMILY.setdefault(rules.family, LoneLoops(rules))
+    if rules.family not in _BY_FAMILY:
+        _BY_FAMILY[rules.family] = LoneLoops(family_of(rules), struct_of(rules).dtype)
+    return _BY_FAMILY[rules.family]

@@ -9,9 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ohhell_env.core.keys import hash_of
-from ohhell_env.core.state import NONE, is_legal, leading_seats, match_key, write_rewards
+from ohhell_env.core.outcome import write_rewards
+from ohhell_env.core.state import NONE, is_legal, match_key
 from ohhell_env.kernels.compile import Array, Struct, allocating_kernel, kernel
-from ohhell_env.kernels.intrinsics import count, lowest, prefetch_row, spare_like
+from ohhell_env.kernels.intrinsics import copy_struct, count, lowest, prefetch_row, spare_like
 from ohhell_env.kernels.random import derive, draw_member
 
 ROUND_OVER, ILLEGAL = -1, -2  # what `play_one` returns when it does not return the next player
@@ -174,14 +175,20 @@ class EncodingLoops:
             actions: Array,
             reward: int,
             autoreset: bool,
+            finished: Array,
+            counts: Array,
             observations: Array,
             masks: Array,
             players: Array,
             rewards: Array,
             done: Array,
-        ) -> None:
-            """Plays legal absolute actions. The five outputs have a row for every game."""
-            rules = settings[0]
+            round_over: Array,
+        ) -> int:
+            """Plays legal absolute actions. The outputs have a row for every game.
+
+            `finished` and `counts` are those of a `History`. Returns the largest count that it has raised.
+            """
+            rules, most = settings[0], 0
             for row, game in enumerate(index):
                 if len(index) > _FITS_IN_CACHE:
                     prefetch_row(states, game + _AHEAD)
@@ -190,14 +197,21 @@ class EncodingLoops:
                 play(rules, state, actions[row])
                 if state.round_is_over:
                     write_rewards(rules, state, reward, rewards[game])
-                    done[game] = state.is_over
-                    if not state.is_over:
-                        next_round(rules, state)
-                    elif autoreset:
+                    done[game], round_over[game] = state.is_over, True
+                    if state.is_over and autoreset:
+                        counts[game] = 0
                         state.episode += 1
                         start_match(rules, state)
+                    else:
+                        if len(finished):
+                            copy_struct(state, finished[counts[game], game])
+                        counts[game] += 1
+                        most = max(most, counts[game])
+                        if not state.is_over:
+                            next_round(rules, state)
                 players[game] = state.player
                 observe(rules, state, _seat_or_mover(state, NONE), observations[game], masks[game])
+            return most
 
         @kernel
         def decode_one(settings: Array, states: Array, action: int) -> int:
@@ -214,15 +228,3 @@ class EncodingLoops:
 def _seat_or_mover(state: Struct, seat: int) -> int:
     """NONE stands for the seat to move, or for seat 0 when nobody is."""
     return seat if seat != NONE else max(state.player, 0)
-
-
-@kernel
-def rewards_of(settings: Array, states: Array, index: Array, reward: int, out: Array) -> None:
-    for row, game in enumerate(index):
-        write_rewards(settings[0], states[game], reward, out[row])
-
-
-@kernel
-def leaders_of(settings: Array, states: Array, index: Array, out: Array) -> None:
-    for row, game in enumerate(index):
-        out[row] = leading_seats(settings[0], states[game])

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import FrozenInstanceError, asdict, is_dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env.core.cards import NO_SUIT, Deck, squeezed
+from ohhell_env.core.outcome import to_margins, to_win_shares
 from ohhell_env.core.state import fill_struct
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import check_version, one_of, shown, switch, unknown, whole_number
@@ -115,6 +117,21 @@ class Rules(ABC):
     def to_dict(self) -> dict[str, Any]:
         """The preset and every option as JSON values. `make_rules` takes it back."""
         return {"preset": self.preset} | {name: _as_json(getattr(self, name)) for name in self._OPTIONS}
+
+    def margins(self, points: ArrayLike) -> NDArray[np.float64]:
+        """Each seat's points less the mean of its rivals' points. The last axis of `points` has one for each seat."""
+        return self._by_seat(to_margins, points)
+
+    def win_shares(self, scores: ArrayLike) -> NDArray[np.float64]:
+        """1 for a sole winner, equal parts for seats that tie for the top, and else 0. It takes what `margins` does."""
+        return self._by_seat(to_win_shares, scores)
+
+    def _by_seat(self, convert: Callable[[Array, Array], None], numbers: ArrayLike) -> NDArray[np.float64]:
+        converted = np.array(numbers, np.float64, order="C")
+        if converted.shape[-1:] != (self.num_players,):
+            raise ValueError(f"the last axis must have {self.num_players} seats, but the shape is {converted.shape}")
+        convert(self._struct, converted.reshape(-1, self.num_players))
+        return converted
 
     @cached_property
     def _struct(self) -> Array:

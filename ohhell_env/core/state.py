@@ -1,4 +1,4 @@
-"""The part of a game's struct that all families share, and the rules of a match that read it."""
+"""The part of a game's struct that all families share, and the steps of a match that they share."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.kernels.intrinsics import count, pick
+from ohhell_env.kernels.intrinsics import pick
 from ohhell_env.kernels.random import derive, draw_below
 from ohhell_env.plumbing.limits import MAX_PLAYERS
 
@@ -32,9 +32,6 @@ _ROUND_FIELDS = [
     ("turns", np.int16),  # cards played, and passes, in this round
 ]
 ROUND_START = np.dtype(_MATCH_FIELDS, align=True).itemsize  # a deal clears the struct from here on
-
-REWARDS = ("score", "margin", "win")
-SCORE, MARGIN, WIN = range(3)
 
 
 def struct_dtype(fields: list[Any]) -> np.dtype[Any]:
@@ -110,28 +107,6 @@ def close_round(rules: Struct, state: Struct) -> None:
 
 
 @kernel
-def top_score(rules: Struct, state: Struct) -> int:
-    best: int = state.scores[0]
-    for seat in range(1, rules.num_players):
-        best = max(best, state.scores[seat])
-    return best
-
-
-@kernel
-def has_reached_target(rules: Struct, state: Struct) -> bool:
-    return bool(rules.target_score > 0 and top_score(rules, state) >= rules.target_score)
-
-
-@kernel
-def leading_seats(rules: Struct, state: Struct) -> int:
-    best = top_score(rules, state)
-    seats = 0
-    for seat in range(rules.num_players):
-        seats |= (state.scores[seat] == best) << seat
-    return seats
-
-
-@kernel
 def is_legal(state: Struct, action: int) -> bool:
     return state.first_action <= action < state.first_action + 63 and contains(state.legal, action - state.first_action)
 
@@ -144,22 +119,3 @@ def hide_from(state: Struct, seat: int) -> None:
     state.viewer = seat
     if state.player != seat:
         state.legal = 0
-
-
-@kernel
-def write_rewards(rules: Struct, state: Struct, reward: int, out: Array) -> None:
-    """What each seat is paid for the round that has just ended."""
-    players = rules.num_players
-    winners = leading_seats(rules, state) if reward == WIN and state.is_over else 0
-    total = 0
-    for seat in range(players):
-        total += state.points[seat]
-    for seat in range(players):
-        if reward == SCORE:
-            out[seat] = state.points[seat]
-        elif reward == MARGIN:
-            out[seat] = (state.points[seat] * players - total) / (players - 1)
-        elif winners:  # the margin in shares of the win: 1 for a sole winner
-            out[seat] = (contains(winners, seat) * players / count(winners) - 1) / (players - 1)
-        else:
-            out[seat] = 0

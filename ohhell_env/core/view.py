@@ -6,18 +6,18 @@ import functools
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
-from typing import Any, Self, SupportsIndex, overload
+from typing import Any, Self, SupportsIndex, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import family_of
-from ohhell_env.core.lone import copied, legal_actions, lone_loops, signed
+from ohhell_env.core.lone import legal_actions, lone_loops, signed
 from ohhell_env.core.replies import read_move
-from ohhell_env.core.rounds import EarlierRounds, joined
 from ohhell_env.core.rules import Rules, deck_of, struct_of
 from ohhell_env.core.state import NONE
+from ohhell_env.core.structs import copied, joined, scratch
 from ohhell_env.core.words import prompt_for
 from ohhell_env.kernels.bits import members_of
 from ohhell_env.kernels.compile import Array, Index, Struct
@@ -25,19 +25,22 @@ from ohhell_env.plumbing.checks import seed_or_fresh, shown, whole_number
 from ohhell_env.plumbing.indexes import picked_row, picked_rows
 from ohhell_env.plumbing.limits import MAX_GAMES
 
-NOT_KEPT = "the earlier rounds were not kept: make the Batch, or the vector environment, with history=True"
+NOT_KEPT = "the earlier rounds were not kept: the Batch, or the vector environment, needs history=True"
+
+# The bytes of a seat's view of each finished round, which never change and so are shared. None if they were not kept.
+Earlier: TypeAlias = bytes | NDArray[np.uint8] | None
 
 
 class View(ABC):
     """One seat's knowledge at one moment. It holds no hidden card and no seed, and never changes."""
 
     def __init__(
-        self, rules: Rules, states: Array, id: int = 0, earlier: Array | None = None, *, shows_all: bool = False
+        self, rules: Rules, states: Array, id: int = 0, earlier: Earlier = None, *, shows_all: bool = False
     ) -> None:
         self._rules = rules
         self._states = states  # an array of one struct
         self._id = id
-        self._earlier = earlier  # the seat's view of each finished round; None if they were not kept
+        self._earlier = earlier
         self._shows_all = shows_all  # a spectator's view, for rendering
 
     @property
@@ -109,8 +112,9 @@ class View(ABC):
     @property
     def earlier_rounds(self) -> list[Self]:
         """A view of each finished round, as this seat saw it end."""
-        earlier = self._kept_rounds()
-        return [type(self)(self._rules, earlier[n : n + 1], self._id, earlier[:n]) for n in range(len(earlier))]
+        rounds = self._kept_rounds()
+        before, size = rounds.view(np.uint8), rounds.itemsize
+        return [type(self)(self._rules, rounds[n : n + 1], self._id, before[: n * size]) for n in range(len(rounds))]
 
     @property
     def sheet(self) -> list[Any]:
@@ -120,7 +124,7 @@ class View(ABC):
     def _kept_rounds(self) -> Array:
         if self._earlier is None:
             raise ValueError(NOT_KEPT)
-        return self._earlier
+        return joined([self._earlier], self._states.dtype)
 
     @property
     @abstractmethod
@@ -164,7 +168,7 @@ class View(ABC):
         """A `Game` drawn evenly from all that would give this view. Its sheet and history start at this round."""
         check_in_play(self._states)
         lone = lone_loops(self._rules)
-        states = lone.new_state()
+        states = scratch(lone.struct)
         lone.resample(struct_of(self._rules), self._states, self.seat, signed(seed_or_fresh(seed)), states)
         return game_behind(self, states)
 
@@ -190,13 +194,11 @@ class Views:
     Index it for a `View`. A slice, a mask or a list of indexes gives `Views`.
     """
 
-    def __init__(
-        self, rules: Rules, states: Array, ids: Index | None = None, earlier: EarlierRounds | None = None
-    ) -> None:
+    def __init__(self, rules: Rules, states: Array, ids: Index | None = None, earlier: Array | None = None) -> None:
         self._rules = rules
         self._states = states
         self._ids = np.zeros(len(states), np.int64) if ids is None else ids
-        self._earlier = earlier
+        self._earlier = earlier  # an array of objects, with an `Earlier` for each view
 
     @classmethod
     def of(cls, views: Iterable[View]) -> Views:
@@ -204,8 +206,9 @@ class Views:
         if isinstance(views, Views):
             return views
         members = members_under_same_rules("views", views, View)
-        states, ids = joined([view._states for view in members]), np.array([view._id for view in members], np.int64)
-        return cls(members[0].rules, states, ids, EarlierRounds.of([view._earlier for view in members], states.dtype))
+        states = joined([view._states.tobytes() for view in members], members[0]._states.dtype)
+        ids, earlier = np.array([view._id for view in members], np.int64), [view._earlier for view in members]
+        return cls(members[0].rules, states, ids, np.fromiter(earlier, object))
 
     @property
     def rules(self) -> Rules:
@@ -232,10 +235,10 @@ class Views:
     def __getitem__(self, index: Any) -> View | Views:
         if isinstance(index, slice | list | range) or getattr(index, "ndim", None):
             rows = np.arange(len(self))[index] if isinstance(index, slice) else picked_rows(index, len(self))
-            earlier = None if self._earlier is None else self._earlier.take(rows)
+            earlier = None if self._earlier is None else self._earlier[rows]
             return Views(self._rules, self._states.take(rows), self._ids[rows], earlier)
         row = picked_row(index, len(self))
-        rounds = None if self._earlier is None else self._earlier.of_row(row)
+        rounds = None if self._earlier is None else self._earlier[row]
         return view_of(self._rules, copied(self._states[row : row + 1]), int(self._ids[row]), rounds)
 
     def __iter__(self) -> Iterator[View]:
@@ -261,38 +264,31 @@ def check_in_play(views: Array) -> None:
         raise ValueError("a view of an earlier round cannot be sampled, since its match has gone on")
 
 
-def sampled_states(rules: Rules, views: Array, keys: Index) -> Array:
-    """A state that fits its view for each of the keys, which are (views, samples). They come flat."""
-    states = np.empty(keys.shape, views.dtype)
-    family_of(rules).loops.resample(struct_of(rules), views, keys, states)
-    return states.ravel()
-
-
 @functools.singledispatch
 def game_behind(view: View, states: Array) -> Any:
     """The `Game` in a state that fits the view. `games/game.py` supplies this, since games stand on views."""
     raise NotImplementedError
 
 
-def view_of(rules: Rules, states: Array, id: int = 0, earlier: Array | None = None, *, shows_all: bool = False) -> View:
+def view_of(rules: Rules, states: Array, id: int = 0, earlier: Earlier = None, *, shows_all: bool = False) -> View:
     view: View = family_of(rules).view(rules, states, id, earlier, shows_all=shows_all)
     return view
 
 
 def alone(view: View) -> Views:
     """`Views.of([view])`, without its checks and copies."""
-    earlier = None if view._earlier is None else EarlierRounds(view._earlier[None], np.array([len(view._earlier)]))
-    return Views(view.rules, view._states, np.array([view._id]), earlier)
+    return Views(view.rules, view._states, np.array([view._id]), np.fromiter([view._earlier], object))
 
 
-def kept_rounds_of(views: Views) -> EarlierRounds | None:
+def kept_rounds_of(views: Views) -> Array | None:
     return views._earlier
 
 
-def earlier_of(views: Views) -> EarlierRounds:
-    if views._earlier is None or (views._earlier.counts == NONE).any():
-        raise ValueError(NOT_KEPT)
-    return views._earlier
+def earlier_rounds_of(views: Views) -> tuple[Array, Index]:
+    """The earlier rounds of all the views end to end, and how many each view has: NONE where they were not kept."""
+    kind, parts = views._states.dtype, [None] * len(views) if views._earlier is None else views._earlier.tolist()
+    counts = np.array([NONE if part is None else len(part) // kind.itemsize for part in parts], np.int64)
+    return joined([part for part in parts if part is not None], kind), counts
 
 
 def states_of(views: View | Views) -> Array:

@@ -12,15 +12,18 @@ from numpy.typing import NDArray
 
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import family_of
-from ohhell_env.core.loops import leaders_of, rewards_of
+from ohhell_env.core.outcome import REWARDS, rewards_of
 from ohhell_env.core.rules import Rules, struct_of
-from ohhell_env.core.state import NONE, REWARDS
-from ohhell_env.core.view import Views, states_of
-from ohhell_env.engine.memory import Memory
+from ohhell_env.core.state import NONE
+from ohhell_env.core.structs import joined
+from ohhell_env.core.view import NOT_KEPT, Views, check_in_play, earlier_rounds_of, states_of
+from ohhell_env.engine.history import History, places_in
+from ohhell_env.engine.match import Match
 from ohhell_env.engine.referee import Referee
 from ohhell_env.engine.standing import Standing, start_from
 from ohhell_env.engine.threads import checked_threads, run_sliced
 from ohhell_env.kernels.compile import Array, Index
+from ohhell_env.kernels.random import streams_of
 from ohhell_env.plumbing.checks import switch
 
 NOT_DEALT = "no game is dealt yet: call reset() first"
@@ -37,7 +40,7 @@ class GameArray:
         self.absolute = Codec(rules, "absolute")
         self.everyone = np.arange(len(states))
         self.moves_made = np.zeros(len(states), np.int64)  # by the methods here, since `start`
-        self.memory = Memory(states, history=switch("history", history))
+        self.history = History(states, is_kept=switch("history", history))
         self.fixed_deals: dict[int, Sequence[Any]] = {}  # by game and round, for games that were copied with some
 
     @classmethod
@@ -47,6 +50,49 @@ class GameArray:
         games.reseed(games.everyone, streams)
         return games
 
+    @classmethod
+    def of_matches(cls, matches: Sequence[Match], history: bool | None, **settings: Any) -> Self:
+        """Copies of matches under the same rules."""
+        kind, are_kept = matches[0].states.dtype, not any(match.lost_rounds for match in matches)
+        states = joined([match.memory for match in matches], kind)
+        games = cls(matches[0].rules, states, history=_keeps_rounds(history, are_kept), **settings)
+        counts = [match.round + match.is_over if match.lost_rounds else len(match.finished) for match in matches]
+        rounds = [ending.tobytes() for match in matches if games.history.is_kept for ending in match.finished]
+        games.history.fill(joined(rounds, kind), np.array(counts))
+        games.fixed_deals = {
+            row: match.fixed_deals for row, match in enumerate(matches) if len(match.fixed_deals) > match.round + 1
+        }
+        return games
+
+    @classmethod
+    def sampled(cls, views: Views, samples: int, seed: int, history: bool | None, **settings: Any) -> Self:
+        """`samples` fair deals for the first view, then for the next."""
+        rules, seen, (rounds, counts) = views.rules, states_of(views), earlier_rounds_of(views)
+        check_in_play(seen)
+        is_kept = _keeps_rounds(history, bool((counts != NONE).all()))
+        keys = streams_of(seed, np.arange(len(views) * samples)).reshape(len(views), samples)
+        games = cls(rules, _sampled_states(rules, seen, keys), history=is_kept, **settings)
+        earlier = History(seen, is_kept=is_kept)
+        if is_kept:
+            # What the seat never saw of an earlier round is drawn too, once for all the samples of a view.
+            owners, places = places_in(counts)
+            keys = streams_of(seed, ~(owners * counts.max() + places))
+            earlier.fill(_sampled_states(rules, rounds, keys[:, None]), counts)
+            earlier.counts[owners[rounds["round"] == seen["round"][owners]]] -= 1  # a match's last round is the sample
+        else:
+            earlier.counts[:] = seen["round"]
+        games.history.copy_from(earlier, np.arange(len(views)).repeat(samples))
+        games.history.keep(games.states, np.flatnonzero(games.states["is_over"]))
+        return games
+
+    def match(self, row: int) -> Match:
+        """A copy of one game."""
+        count = int(self.history.counts[row])
+        finished = [self.history.finished[place].take([row]) for place in range(count * self.history.is_kept)]
+        match = Match(self.rules, self.states.take([row]), finished, self.referee.on_illegal)
+        match.fixed_deals, match.lost_rounds = self.fixed_deals.get(row, ()), len(match.finished) < count
+        return match
+
     def __setstate__(self, attributes: dict[str, Array]) -> None:
         # Ray and joblib unpickle arrays into read-only memory, and a kernel would write there regardless.
         vars(self).update(
@@ -55,22 +101,31 @@ class GameArray:
 
     def take(self, index: Index, *, history: bool = True) -> "GameArray":
         """Copies, which are new matches to an agent with memory. Here an index may repeat."""
-        copies = GameArray(
-            self.rules, self.states.take(index), on_illegal=self.referee.on_illegal, num_threads=self.num_threads
-        )
-        copies.moves_made, copies.memory.first_rounds = self.moves_made[index], self.memory.first_rounds[index]
-        if history and self.memory.finished is not None:
-            copies.memory.finished = self.memory.finished.take(index, axis=0)
+        settings: dict[str, Any] = {"on_illegal": self.referee.on_illegal, "num_threads": self.num_threads}
+        copies = GameArray(self.rules, self.states.take(index), history=history and self.history.is_kept, **settings)
+        copies.moves_made = self.moves_made[index]
+        copies.history.copy_from(self.history, index)
         if self.fixed_deals:
             places = enumerate(index.tolist())
             copies.fixed_deals = {place: self.fixed_deals[game] for place, game in places if game in self.fixed_deals}
         return copies
 
-    def undone_on_error(self, *arrays: Array) -> contextlib.AbstractContextManager[None]:
-        """These games, and the arrays given, are as they were if the block fails."""
-        memory = self.memory
-        remembered = memory.first_rounds, memory.match_ids, memory.named_episodes
-        return undone_on_error(self.states, self.moves_made, *remembered, *arrays)
+    @contextlib.contextmanager
+    def undone_on_error(self, *others: Array) -> Iterator[None]:
+        """These games, and the arrays given, are as they were if the block fails.
+
+        An opponent that fails would otherwise leave a game on its own turn, where no learner can move it.
+        """
+        history = self.history
+        arrays = self.states, self.moves_made, history.counts, history.match_ids, history.named_episodes, *others
+        saved = [array.view(np.uint8).copy() for array in arrays]  # as bytes: NumPy copies structs a field at a time
+        try:
+            yield
+        except BaseException:
+            for array, before in zip(arrays, saved, strict=True):
+                array.view(np.uint8)[:] = before
+            history.forget_views()
+            raise
 
     def reseed(self, index: Index, streams: Index) -> None:
         """The next `start` of these games deals the first episode of a new stream."""
@@ -80,7 +135,7 @@ class GameArray:
     def start(self, index: Index, standing: Standing | None = None) -> None:
         """Deals the next episode. The standing has a row for each of these games."""
         self.moves_made[index] = 0
-        self.memory.restart(index)
+        self.history.restart(index)
         for game in index.tolist() if self.fixed_deals else ():
             self.fixed_deals.pop(game, None)
         self.states["episode"][index] += 1
@@ -88,7 +143,6 @@ class GameArray:
         run_sliced(lambda rows: start(settings, self.states, index[rows]), len(index), self.num_threads)
         if standing is not None:
             start_from(self.rules, self.states, index, standing)
-            self.memory.first_rounds[index] = standing.rounds
 
     def players(self, index: Index) -> Index:
         """The seat to move, or NONE after a round's last move."""
@@ -139,7 +193,7 @@ class GameArray:
     def deal(self, index: Index) -> None:
         """For games whose round has just ended: keeps it, and deals again unless the match is over."""
         family = family_of(self.rules)
-        self.memory.keep(self.states, index)
+        self.history.keep(self.states, index)
         family.loops.deal(struct_of(self.rules), self.states, index)
         for game in index.tolist() if self.fixed_deals else ():
             deals, states = self.fixed_deals.get(game, ()), self.states[game : game + 1]
@@ -152,21 +206,14 @@ class GameArray:
         rewards_of(struct_of(self.rules), self.states, index, REWARDS.index(reward), paid)
         return paid
 
-    def leaders(self, index: Index) -> Index:
-        """The set of seats with the top score, as bits."""
-        seats = np.empty(len(index), np.int64)
-        leaders_of(struct_of(self.rules), self.states, index, seats)
-        return seats
-
     def views(self, index: Index, seats: Index | None = None) -> Views:
         """A view of each game, for the seats given or those to move."""
         views = states_of(self.bare_views(index, seats))
         viewers = views["viewer"].astype(np.int64)
-        earlier = self.memory.seen_by(self.rules, self.states, index, viewers)
-        return Views(self.rules, views, self.match_ids(index) | viewers, earlier)
+        return Views(self.rules, views, *self.history.for_views(self.rules, self.states, index, viewers))
 
     def match_ids(self, index: Index) -> Index:
-        return self.memory.ids(self.states, index)
+        return self.history.ids(self.states, index)
 
     def bare_views(self, index: Index, seats: Index | None = None) -> Views:
         """Without ids and earlier rounds, for the agents that read neither."""
@@ -190,13 +237,15 @@ class GameArray:
         )
 
 
-@contextlib.contextmanager
-def undone_on_error(*arrays: Array) -> Iterator[None]:
-    """An opponent that fails would otherwise leave a game on its own turn, where no learner can move it."""
-    saved = [array.view(np.uint8).copy() for array in arrays]  # as bytes: NumPy copies structs a field at a time
-    try:
-        yield
-    except BaseException:
-        for array, before in zip(arrays, saved, strict=True):
-            array.view(np.uint8)[:] = before
-        raise
+def _keeps_rounds(history: bool | None, are_kept: bool) -> bool:
+    """For copies. None keeps the earlier rounds if the originals have them."""
+    if history is not None and switch("history", history) and not are_kept:
+        raise ValueError(NOT_KEPT)
+    return are_kept if history is None else history
+
+
+def _sampled_states(rules: Rules, views: Array, keys: Index) -> Array:
+    """A state that fits its view for each of the keys, which are (views, samples). They come flat."""
+    states = np.empty(keys.shape, views.dtype)
+    family_of(rules).loops.resample(struct_of(rules), views, keys, states)
+    return states.ravel()

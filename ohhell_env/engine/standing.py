@@ -33,8 +33,7 @@ def checked_standing(rules: Rules, standing: object, num_games: int) -> Standing
     scores = _numbers("scores", standing.get("scores", [0] * seats), (num_games, seats), -MAX_SCORE, MAX_SCORE)
     if rules.episode == "round" and rounds.any():
         raise ValueError("episode='round' has no later rounds, so the standing's round must be 0")
-    target = getattr(rules, "target_score", None)
-    if target and scores.max() >= target:
+    if (target := rules.target_score) and scores.max() >= target:
         raise ValueError(f"the standing has a score of {scores.max()}, so a match to {target} is already over")
     return Standing(rounds, scores)
 

@@ -13,10 +13,11 @@ from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.loops import ILLEGAL, ROUND_OVER
 from ohhell_env.core.state import FIRST
 from ohhell_env.engine.game_array import NOT_DEALT
+from ohhell_env.engine.match import Match
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.envs.base import OneGame
 from ohhell_env.envs.spaces import action_space, observation_space
-from ohhell_env.games.game import Game, checked_action, finished_rounds, play_absolute, present_state
+from ohhell_env.games.game import match_of
 from ohhell_env.plumbing.checks import integer, unknown
 from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
 
@@ -78,7 +79,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         if type(agent) is not str or agent not in self._seats:
             self._checked_agent(agent)
-        observation, mask = self._codec.observe_one(present_state(self._game or self.game), self._seats[agent])
+        observation, mask = self._codec.observe_one(match_of(self._game or self.game).states, self._seats[agent])
         return {"observation": observation, "action_mask": mask}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -100,7 +101,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
     def step(self, action: Any) -> None:
         if not self.agents:
             raise self._nobody_to_move()
-        agent, game = self.agent_selection, self._game or self.game
+        agent, match = self.agent_selection, match_of(self._game or self.game)
         if self.terminations[agent] or self.truncations[agent]:
             if action is not None:
                 raise IllegalMoveError(f"the match is over, so the only action for {agent} is None")
@@ -111,13 +112,13 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         if type(action) is not int:
             action = int(action) if isinstance(action, np.integer) else integer("the action", action)
         in_range = 0 <= action < self._codec.num_actions
-        outcome = play_absolute(game, action) if self._is_absolute and in_range else ILLEGAL
+        outcome = match.play(action) if self._is_absolute and in_range else ILLEGAL
         if outcome == ILLEGAL:
-            outcome = play_absolute(game, checked_action(game, self._codec, action))
+            outcome = match.play(match.checked_action(self._codec, action))
 
         self._cumulative_rewards[agent] = 0.0
         if outcome == ROUND_OVER:
-            self._pay_round(game)
+            self._pay_round(match)
         else:
             self.agent_selection = self._names[outcome]
             if any(self.rewards.values()):  # a wrapper may have written one
@@ -135,11 +136,11 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _pay_round(self, game: Game) -> None:
-        paid = self._paid(finished_rounds(game)[-1], FIRST)
+    def _pay_round(self, match: Match) -> None:
+        paid = self._paid(match.finished[-1], FIRST)
         self.rewards = dict(zip(self._names, paid[0].tolist(), strict=True))
         self._accumulate_rewards()
-        seat = game.current_player
+        seat = match.mover
         self.agent_selection = self._names[seat or 0]
         if seat is None:
             self.terminations = dict.fromkeys(self._names, True)

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.layout import Layout
-from ohhell_env.core.loops import rewards_of
+from ohhell_env.core.outcome import REWARDS, rewards_of
 from ohhell_env.core.rules import Rules, struct_of
-from ohhell_env.core.state import REWARDS
 from ohhell_env.engine.game_array import NOT_DEALT
+from ohhell_env.engine.match import LARGEST_ID
 from ohhell_env.engine.referee import Referee
-from ohhell_env.games.game import Game, converted_action, share_referee
+from ohhell_env.games.game import Game, match_of
 from ohhell_env.kernels.compile import Array, Index
-from ohhell_env.plumbing.checks import one_of, seed_or_fresh, shown, unknown
+from ohhell_env.plumbing.checks import one_of, seed_or_fresh, shown, unknown, whole_number
 from ohhell_env.render.modes import checked_render_mode, checked_render_seat
 
 
@@ -69,7 +69,7 @@ class OneGame(Environment):
         """A copy of a game gets a referee of its own, but this one's counts over all episodes."""
         vars(self).update(attributes)
         if self._game is not None:
-            share_referee(self._game, self._referee)
+            match_of(self._game).referee = self._referee
 
     @property
     def game(self) -> Game:
@@ -80,10 +80,14 @@ class OneGame(Environment):
 
     def from_absolute(self, action: int) -> int:
         """An absolute id, such as an agent gives, as this environment's id for the present position."""
-        return converted_action(self.game, self._codec, action, to_absolute=False)
+        return self._converted(action, to_absolute=False)
 
     def to_absolute(self, action: int) -> int:
-        return converted_action(self.game, self._codec, action, to_absolute=True)
+        return self._converted(action, to_absolute=True)
+
+    def _converted(self, action: int, *, to_absolute: bool) -> int:
+        actions = [whole_number("the action id", action, 0, LARGEST_ID)]
+        return int(self._codec.convert(match_of(self.game).states, actions, to_absolute=to_absolute)[0])
 
     def _next_episode(self, seed: int | None, options: object) -> tuple[Game, int, int]:
         """A new game with its seed and episode, for `reset` to keep once nothing more can fail."""
@@ -93,5 +97,5 @@ class OneGame(Environment):
         game = Game(
             self.rules, seed=seed, episode_number=episode, deals=given.get("deals"), standing=given.get("standing")
         )
-        share_referee(game, self._referee)
+        match_of(game).referee = self._referee
         return game, seed, episode

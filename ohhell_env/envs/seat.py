@@ -14,16 +14,9 @@ from ohhell_env.core.state import FIRST, NONE
 from ohhell_env.engine.game_array import NOT_DEALT
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.envs.base import Environment, OneGame
+from ohhell_env.envs.single_game import SingleGameArray
 from ohhell_env.envs.spaces import action_space, observation_space
-from ohhell_env.games.game import (
-    Game,
-    checked_action,
-    finished_rounds,
-    play_absolute,
-    present_bytes,
-    present_state,
-)
-from ohhell_env.games.positions import LoneGame
+from ohhell_env.games.game import Game, match_of
 from ohhell_env.kernels.compile import Index
 from ohhell_env.plumbing.checks import integer
 from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
@@ -85,46 +78,42 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, dict[str, Any]]:
         """Deals the next episode, or with a seed its first. The options `deals` and `standing` are `Game`'s."""
         game, stream, episode = self._next_episode(seed, options)
-        seats, seated = self._opponents.draw(present_state(game), FIRST, self._fixed_seat)
-        table = LoneGame(game)
-        self._play_opponents(table, seated)  # every seat moves in every round, so nothing is paid yet
+        seats, seated = self._opponents.draw(match_of(game).states, FIRST, self._fixed_seat)
+        array = SingleGameArray(game)
+        self._play_opponents(array, seated)  # every seat moves in every round, so nothing is paid yet
         self._forget()
         super().reset(seed=None if seed is None else stream)
         self._game, self._seed, self._episode = game, stream, episode
         self._seat: int = int(seats[0])
-        self._table: LoneGame = table
+        self._array: SingleGameArray = array
         self._seated: Index = seated
         self._is_remembered = self._opponents.seating.has_memory
         return self._present()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Plays on to the learner's next turn, and pays for a round that ended on anyone's move."""
-        game = self.game
-        if game.is_over:
+        match = match_of(self.game)
+        if match.is_over:
             raise IllegalMoveError("the match is over: call reset()")
-        absolute, rounds_paid = (
-            checked_action(game, self._codec, integer("the action", action)),
-            len(finished_rounds(game)),
-        )
-        before = present_bytes(game)[:]
+        absolute = match.checked_action(self._codec, integer("the action", action))
+        before, rounds_paid = match.save(), len(match.finished)
         try:
-            play_absolute(game, absolute)
-            self._play_opponents(self._table, self._seated)
+            match.play(absolute)
+            self._play_opponents(self._array, self._seated)
         except BaseException:  # or the game would be left on an opponent's turn, where no learner can move it
-            present_bytes(game)[:] = before
-            del finished_rounds(game)[rounds_paid:]
+            match.restore(before)
             raise
         reward = 0.0
-        for ended in finished_rounds(game)[rounds_paid:]:
+        for ended in match.finished[rounds_paid:]:
             reward += self._paid(ended, FIRST).item(self._seat)
-        if is_over := game.is_over:
+        if is_over := match.is_over:
             self._forget()
         observation, info = self._present()
         return observation, reward, is_over, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The observation's `action_mask` as booleans, under the name that sb3-contrib looks for."""
-        return self._codec.observe_one(present_state(self.game), self._seat)[1].view(np.bool_)
+        return self._codec.observe_one(match_of(self.game).states, self._seat)[1].view(np.bool_)
 
     def render(self) -> Any:
         return self._frame(self.game, self._seat)
@@ -135,13 +124,13 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
     def _forget(self) -> None:
         if self._is_remembered:
             self._is_remembered = False
-            self._opponents.seating.forget(self._table.match_ids(FIRST), self._seated)
+            self._opponents.seating.forget(self._array.match_ids(FIRST), self._seated)
 
-    def _play_opponents(self, table: LoneGame, seated: Index) -> None:
-        self._opponents.seating.play_alone(table, seated[0].tolist())
+    def _play_opponents(self, array: SingleGameArray, seated: Index) -> None:
+        self._opponents.seating.play_alone(array, seated[0].tolist())
 
     def _present(self) -> tuple[Observation, dict[str, Any]]:
-        states = present_state(self.game)
+        states = match_of(self.game).states
         observation, mask = self._codec.observe_one(states, self._seat)
         if self.render_mode == "human":
             self.render()

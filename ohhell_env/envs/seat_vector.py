@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env.agents.opponents import position_keys
 from ohhell_env.core.errors import IllegalMoveError
-from ohhell_env.core.state import FIRST
 from ohhell_env.core.view import Views
 from ohhell_env.engine.game_array import NOT_DEALT, GameArray
 from ohhell_env.engine.presets import RulesLike
@@ -20,7 +19,7 @@ from ohhell_env.engine.standing import Standing, checked_standing
 from ohhell_env.envs.base import reset_options
 from ohhell_env.envs.seat import Observation, Seated, SeatEnv
 from ohhell_env.envs.spaces import action_space, observation_space
-from ohhell_env.games.game import game_from_states
+from ohhell_env.games.game import game_of
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.kernels.random import streams_of
 from ohhell_env.plumbing.checks import flag_array, integer, integer_array, seed_or_fresh, switch, unknown, whole_number
@@ -33,8 +32,8 @@ Seeds = int | Sequence[int | None] | None
 class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
     """Make one with `gymnasium.make_vec("ohhell_env:OhHell-v0", num_envs)`. It takes the keywords of `SeatEnv`.
 
-    It plays the same games as a `SyncVectorEnv` of `SeatEnv`s, whatever `num_threads` is. `history` keeps the
-    finished rounds for `views`; opponents that may read them get them anyway.
+    It plays the same games as a `SyncVectorEnv` of `SeatEnv`s, whatever `num_threads` is. `history=False` saves
+    memory by leaving the finished rounds out of `views`, unless an opponent may read them.
     """
 
     def __init__(
@@ -45,7 +44,7 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         num_threads: int = 1,
         max_episode_steps: int | None = None,
-        history: bool = False,
+        history: bool = True,
         **options: Any,
     ) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_GAMES)
@@ -132,12 +131,9 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         return self._codec.convert(self._dealt_games().states, actions, to_absolute=True)
 
     def render(self) -> tuple[Any, ...]:
-        """A frame for each game. The vector keeps no past rounds, so text does not tell how the last one ended."""
-        states = self._dealt_games().states
-        return tuple(
-            self._frame(game_from_states(self.rules, [], states[game + FIRST]), seat)
-            for game, seat in enumerate(self._seats.tolist())
-        )
+        """A frame for each game."""
+        games = self._dealt_games()
+        return tuple(self._frame(game_of(games.match(row)), seat) for row, seat in enumerate(self._seats.tolist()))
 
     def close_extras(self, **keywords: Any) -> None:
         with self._all_or_nothing() as dropped:

@@ -14,32 +14,23 @@ from ohhell_env.core.codec import Codec
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.keys import information_keys
 from ohhell_env.core.layout import Layout
+from ohhell_env.core.outcome import REWARDS
 from ohhell_env.core.rules import Rules, checked_seat, deck_of, struct_of
-from ohhell_env.core.state import NONE, REWARDS
+from ohhell_env.core.state import NONE
 from ohhell_env.core.view import View, Views, members_under_same_rules, states_of
 from ohhell_env.engine.game_array import NOT_DEALT, GameArray
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.engine.standing import Standing, checked_standing
-from ohhell_env.engine.threads import run_sliced
+from ohhell_env.engine.threads import checked_threads, run_sliced
 from ohhell_env.games.dealt import games_with_hands
-from ohhell_env.games.game import Game, array_of, game_in
-from ohhell_env.games.positions import sampled_games
+from ohhell_env.games.game import Game, game_of, match_of
 from ohhell_env.games.seated import RoundCallback, SeatedAgents, results_of
+from ohhell_env.games.step import Step, step_arrays, step_of
 from ohhell_env.kernels.compile import Index
 from ohhell_env.kernels.random import streams_of
 from ohhell_env.plumbing.checks import flag_array, integer_array, one_of, seed_or_fresh, share, switch, whole_number
 from ohhell_env.plumbing.indexes import picked_row, picked_rows
 from ohhell_env.plumbing.limits import MAX_GAMES
-
-
-class Step(NamedTuple):
-    """The next `step` or `reset` overwrites these arrays: copy what you keep."""
-
-    observation: NDArray[np.float32]  # (games, features), for the seat to move
-    action_mask: NDArray[np.bool_]  # (games, actions)
-    player: NDArray[np.int64]  # (games,) the seat to move; -1 in a finished game
-    rewards: NDArray[np.float32]  # (games, seats), paid by this step
-    done: NDArray[np.bool_]  # (games,) whether the episode has ended
 
 
 class SeatingChart(NamedTuple):
@@ -49,11 +40,23 @@ class SeatingChart(NamedTuple):
 
 
 class Batch:
-    """`num_games` independent games under the same rules, with keywords for their options.
+    """Many independent games under the same rules, which one call moves together. This is the fast way to play.
 
-    A finished game restarts in the same step, whose rewards belong to the finished game. With
-    `autoreset=False` it stays finished, and its actions are ignored, until `reset`. `history` keeps the finished
-    rounds, for views and games to show. Every episode starts from the `standing`, if there is one.
+    Args:
+        game: A preset's name, the path of a rules file, or a `Rules` object.
+        num_games: How many games there are.
+        seed: Decides every deal. Without one, the deals are fresh.
+        encoding: The form of the observations and the action ids: "absolute", "relative" or "match".
+        reward: What a round pays: "score", "margin" or "win".
+        autoreset: Restarts a finished game in the same step, whose rewards still belong to the finished game.
+            Without it, the game ignores its actions until `reset`.
+        on_illegal: "raise" refuses an illegal move, and "replace" plays the first legal move in its place.
+        num_threads: Shares a large batch among threads. It never changes a result.
+        history: Keeps the finished rounds, for views and games to show. Each takes as much memory as a game.
+        copy: Gives each `Step` arrays of its own. With False, every call overwrites one set, which is faster.
+        standing: The round and the scores from which every episode starts.
+        first_slot: Makes this batch a part of a larger one with the same seed, from that game on.
+        options: House rules, such as `num_players=5`.
     """
 
     _standing: Standing | None
@@ -69,7 +72,8 @@ class Batch:
         autoreset: bool = True,
         on_illegal: str = "raise",
         num_threads: int = 1,
-        history: bool = False,
+        history: bool = True,
+        copy: bool = True,
         standing: Mapping[str, Any] | None = None,
         first_slot: int = 0,
         **options: Any,
@@ -80,24 +84,17 @@ class Batch:
         start = None if standing is None else checked_standing(rules, standing, size)
         streams = streams_of(seed_or_fresh(seed), slots)
         games = GameArray.undealt(rules, streams, on_illegal=on_illegal, num_threads=num_threads, history=history)
-        self._adopt(games, encoding, reward, autoreset)
+        self._adopt(games, encoding, reward, autoreset, copy)
         self._slots, self._standing, self._is_dealt = slots, start, False
 
-    def _adopt(self, games: GameArray, encoding: str, reward: str, autoreset: bool) -> None:
-        rules, size = games.rules, len(games.states)
+    def _adopt(self, games: GameArray, encoding: str, reward: str, autoreset: bool, copy: bool) -> None:
         self._games, self._slots, self._standing, self._is_dealt = games, games.everyone, None, True
-        self._codec = Codec(rules, encoding)
+        self._codec = Codec(games.rules, encoding)
         self._reward = REWARDS.index(one_of("reward", reward, REWARDS))
         self._autoreset = switch("autoreset", autoreset)
         self._seated: SeatedAgents | None = None
-        self._is_observed = False  # positions that are only played out never pay for their observations
-        self._out = Step(
-            np.zeros((size, self._codec.size), np.float32),
-            np.zeros((size, self._codec.num_actions), np.bool_),
-            np.zeros(size, np.int64),
-            np.zeros((size, rules.num_players), np.float32),
-            np.zeros(size, np.bool_),
-        )
+        self._copy = switch("copy", copy)
+        self._reused: list[Any] | None = None  # made when first needed, as positions that are only played out need none
 
     @classmethod
     def from_games(
@@ -109,12 +106,16 @@ class Batch:
         autoreset: bool = False,
         on_illegal: str = "raise",
         num_threads: int = 1,
-        history: bool = False,
+        history: bool | None = None,
+        copy: bool = True,
     ) -> Self:
-        """Copies of games under the same rules, as they stand."""
-        members = members_under_same_rules("games", games, Game)
-        copies = array_of(members, on_illegal=on_illegal, num_threads=num_threads, history=switch("history", history))
-        return cls._of(copies, encoding, reward, autoreset)
+        """A batch of copies of `games`, as they stand. They must have the same rules.
+
+        The keywords are those of `Batch`. By default the finished rounds are kept if the games have them.
+        """
+        matches = [match_of(game) for game in members_under_same_rules("games", games, Game)]
+        copies = GameArray.of_matches(matches, history, on_illegal=on_illegal, num_threads=num_threads)
+        return cls._of(copies, encoding, reward, autoreset, copy)
 
     @classmethod
     def from_views(
@@ -128,15 +129,19 @@ class Batch:
         autoreset: bool = False,
         on_illegal: str = "raise",
         num_threads: int = 1,
-        history: bool = False,
+        history: bool | None = None,
+        copy: bool = True,
     ) -> Self:
-        """`samples` games for the first view, then for the next, each drawn as `View.resample` draws."""
+        """A batch of `samples` games for the first of the `views`, then for the next, drawn as `View.resample` draws.
+
+        The `seed` decides the draws, and the keywords are those of `Batch`. By default the finished rounds are kept if
+        the views have them.
+        """
         seen, count = Views.of(views), whole_number("samples", samples, 1, MAX_GAMES)
         whole_number(f"{len(seen):,} views times their samples", len(seen) * count, 1, MAX_GAMES)
-        games = sampled_games(
-            seen, count, seed_or_fresh(seed), history=history, on_illegal=on_illegal, num_threads=num_threads
-        )
-        return cls._of(games, encoding, reward, autoreset)
+        settings = {"on_illegal": on_illegal, "num_threads": checked_threads(num_threads)}
+        games = GameArray.sampled(seen, count, seed_or_fresh(seed), history, **settings)
+        return cls._of(games, encoding, reward, autoreset, copy)
 
     @classmethod
     def from_hands(
@@ -149,21 +154,26 @@ class Batch:
         round: int = 0,
         encoding: str = "absolute",
         reward: str = "score",
-        history: bool = False,
+        history: bool = True,
+        copy: bool = True,
     ) -> Self:
-        """A round of a trick game for each deal in `hands`, an array as `hands()` gives. Seed 0 deals later rounds."""
+        """A batch of trick games, one for each deal in `hands`, which is an array such as `hands()` gives.
+
+        They share the `game`, the `dealer`, the `turned` card and the `round` of the schedule. Seed 0 deals the later
+        rounds. The other keywords are those of `Batch`.
+        """
         games = games_with_hands(make_rules(game), hands, dealer, turned, round, history=switch("history", history))
-        return cls._of(games, encoding, reward, autoreset=False)
+        return cls._of(games, encoding, reward, autoreset=False, copy=copy)
 
     @classmethod
-    def _of(cls, games: GameArray, encoding: str, reward: str, autoreset: bool) -> Self:
+    def _of(cls, games: GameArray, encoding: str, reward: str, autoreset: bool, copy: bool) -> Self:
         batch = cls.__new__(cls)
-        batch._adopt(games, encoding, reward, autoreset)
+        batch._adopt(games, encoding, reward, autoreset, copy)
         return batch
 
-    def __setstate__(self, attributes: dict[str, Any]) -> None:
-        """Unpickled arrays may be read-only."""
-        vars(self).update(attributes, _out=Step(*[array.copy() for array in attributes["_out"]]))
+    def __getstate__(self) -> dict[str, Any]:
+        """Unpickled arrays may be read-only, so the reused ones are made anew."""
+        return vars(self) | {"_reused": None}
 
     @property
     def rules(self) -> Rules:
@@ -204,10 +214,9 @@ class Batch:
 
     def observe(self) -> Step:
         """The present positions, without a move. It pays nothing."""
-        games, out = self._dealt_games(), self._out
-        games.observe_into(self._codec, games.everyone, None, out.observation, out.action_mask)
-        out.player[:], self._is_observed = games.states["player"], True
-        return self._begin_step()
+        arrays, _ = self._output_arrays()
+        self._write_positions(arrays)
+        return self._step_in(arrays)
 
     def step(self, actions: ArrayLike, *, where: ArrayLike | None = None) -> Step:
         """Makes one move in each game, or in those that `where` picks. If one is illegal, none is made."""
@@ -220,21 +229,22 @@ class Batch:
         if len(index) < len(chosen):
             chosen = chosen[index]
         absolute = games.referee.check(codec, games.states, index, chosen)
-        if self._standing or games.fixed_deals or games.memory.finished is not None:
-            return self._paying(lambda on_round_end: on_round_end(index[games.play_legal(index, absolute)]))
-        if not self._is_observed and len(index) < self.num_games:
-            self.observe()
-        step, out, self._is_observed = self._begin_step(), self._out, True
-        outputs = (out.observation, out.action_mask.view(np.int8), out.player, out.rewards, out.done)
-        settings = struct_of(games.rules)
-        run_sliced(
-            lambda rows: codec.loops.step(
-                settings, games.states, index[rows], absolute[rows], self._reward, self._autoreset, *outputs
-            ),
-            len(index),
-            games.num_threads,
-        )
-        return step
+        if self._standing or games.fixed_deals:
+            return self._step_in_python(lambda on_round_end: on_round_end(index[games.play_legal(index, absolute)]))
+        arrays, holds_positions = self._output_arrays()
+        if not holds_positions and len(index) < self.num_games:
+            self._write_positions(arrays)
+        history, settings = games.history, struct_of(games.rules)
+        history.make_room()
+        shared = self._reward, self._autoreset, history.finished, history.counts, arrays[0], arrays[1].view(np.int8)
+        longest = [history.longest]
+
+        def step_some(rows: slice) -> None:
+            longest.append(codec.loops.step(settings, games.states, index[rows], absolute[rows], *shared, *arrays[2:]))
+
+        run_sliced(step_some, len(index), games.num_threads)
+        history.longest = max(longest)
+        return self._step_in(arrays)
 
     def views(self, seat: int | ArrayLike | None = None) -> Views:
         """A view of each game, for agents: that of the seat to move, of one seat, or of a seat for each game."""
@@ -251,13 +261,13 @@ class Batch:
 
     def game(self, index: int) -> Game:
         """A copy of one game."""
-        return game_in(self._dealt_games(), picked_row(index, self.num_games))
+        return game_of(self._dealt_games().match(picked_row(index, self.num_games)))
 
     def take(self, indexes: ArrayLike) -> Self:
         """A new batch of copies of some games, by index or by mask. An index may repeat."""
         games, rows = self._dealt_games(), picked_rows(indexes, self.num_games)
         whole_number("the number of games to take", len(rows), 1, MAX_GAMES)
-        copies = self._of(games.take(rows), self._codec.name, REWARDS[self._reward], self._autoreset)
+        copies = self._of(games.take(rows), self._codec.name, REWARDS[self._reward], self._autoreset, self._copy)
         copies._slots, copies._standing = self._slots[rows], self._standing and self._standing.take(rows)
         copies._seated = self._seated and self._seated.take(rows)
         return copies
@@ -303,7 +313,7 @@ class Batch:
         round has just ended, and their lines of the score sheet as arrays by name.
         """
         games, seated = self._dealt_games(), self._seated_agents()
-        return self._paying(functools.partial(seated.advance, games), on_round_end)
+        return self._step_in_python(functools.partial(seated.advance, games), on_round_end)
 
     def from_absolute(self, actions: ArrayLike) -> NDArray[np.int64]:
         """Absolute ids, such as agents give, as this batch's ids for the present positions."""
@@ -330,9 +340,15 @@ class Batch:
             checked_seat(self.rules, extreme)
         return seats
 
-    def _paying(self, play: Callable[[Callable[[Index], None]], None], tell: RoundCallback | None = None) -> Step:
-        """The slower way to move, which stops in Python at the end of each round."""
-        games, rewards, done = self._games, np.zeros_like(self._out.rewards), np.zeros(self.num_games, np.bool_)
+    def _selected(self, where: ArrayLike | None) -> Index:
+        return self._games.everyone if where is None else np.flatnonzero(flag_array("where", where, self.num_games))
+
+    def _step_in_python(
+        self, play: Callable[[Callable[[Index], None]], None], tell: RoundCallback | None = None
+    ) -> Step:
+        """The slower way to move, which stops at the end of each round."""
+        games, rewards = self._games, np.zeros((self.num_games, self.rules.num_players), np.float32)
+        done, round_over = np.zeros((2, self.num_games), np.bool_)
 
         def on_round_end(ended: Index) -> None:
             rewards[ended] += games.rewards(ended, REWARDS[self._reward])
@@ -340,21 +356,34 @@ class Batch:
                 tell(ended.copy(), results_of(games, ended))
             games.deal(ended)
             over = ended[games.states["is_over"][ended]]
-            done[over] = True
+            done[over], round_over[ended] = True, True
             if self._autoreset:
                 games.start(over, self._standing and self._standing.take(over))
 
         play(on_round_end)
         step = self.observe()
-        self._out.rewards[:], self._out.done[done] = rewards, True
+        step.rewards[:], step.done[done], step.round_over[:] = rewards, True, round_over
         return step
 
-    def _selected(self, where: ArrayLike | None) -> Index:
-        return self._games.everyone if where is None else np.flatnonzero(flag_array("where", where, self.num_games))
+    def _output_arrays(self) -> tuple[list[Any], bool]:
+        """A step's arrays with nothing paid, and whether they still hold the present positions."""
+        games, arrays = self._dealt_games(), self._reused
+        holds_positions = arrays is not None
+        if arrays is not None:
+            for paid in arrays[3:]:
+                paid.fill(0)
+        else:
+            arrays = step_arrays(self._codec, self.num_games)
+            self._reused = None if self._copy else arrays
+        if not self._autoreset:
+            arrays[4][:] = games.states["is_over"]
+        return arrays, holds_positions
 
-    def _begin_step(self) -> Step:
-        """Clears what the last step paid. Users get views, so that reshaping one cannot mislead a kernel."""
-        out = self._out
-        out.rewards.fill(0)
-        out.done[:] = False if self._autoreset else self._games.states["is_over"]
-        return Step._make([array.view() for array in out])
+    def _write_positions(self, arrays: list[Any]) -> None:
+        observation, action_mask, player, *_ = arrays
+        self._games.observe_into(self._codec, self._games.everyone, None, observation, action_mask)
+        player[:] = self._games.states["player"]
+
+    def _step_in(self, arrays: list[Any]) -> Step:
+        """Users get views, so that reshaping one cannot mislead a kernel."""
+        return step_of([array.view() for array in arrays])

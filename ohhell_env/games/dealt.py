@@ -2,17 +2,17 @@
 
 import functools
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import Rules, deck_of
 from ohhell_env.engine.game_array import GameArray
-from ohhell_env.games.game import Game, array_of
+from ohhell_env.games.game import Game, match_of
 from ohhell_env.plumbing.checks import whole_number
 from ohhell_env.plumbing.limits import MAX_GAMES
-from ohhell_env.tricks.options import TrickRules
 
 
 class DealShape(NamedTuple):
@@ -40,7 +40,8 @@ class DealShape(NamedTuple):
 def deal_shapes(rules: Rules) -> tuple[DealShape, ...]:
     """One for each round that `episode="round"` may draw. They are read from deals that the engine makes."""
     match, shapes = rules.replace(episode="match"), []
-    for number in range(rules.num_rounds) if isinstance(rules, TrickRules) else [None]:
+    has_schedule = "round" in Game(rules, seed=0, episode="round").deals[0]
+    for number in range(rules.num_rounds) if has_schedule else [None]:
         (deal,) = Game(match, seed=0, standing={"round": number or 0}).deals
         sizes = tuple(np.roll([len(hand) for hand in deal["hands"]], -1 - deal["dealer"]).tolist())
         shapes.append(DealShape(number, sizes, "turned" in deal, len(deal.get("stock", ())), deck_of(rules).size))
@@ -48,10 +49,10 @@ def deal_shapes(rules: Rules) -> tuple[DealShape, ...]:
 
 
 def games_with_hands(
-    rules: Rules, hands: ArrayLike, dealer: int, turned: str | None, number: int, **settings: Any
+    rules: Rules, hands: ArrayLike, dealer: int, turned: str | None, number: int, *, history: bool
 ) -> GameArray:
     """The engine deals the first. In a trick game nothing else at the start depends on the hands, so it is copied."""
-    if not isinstance(rules, TrickRules):
+    if not family_of(rules).opens_alike:
         raise ValueError(f"from_hands deals trick games only; for {rules.preset} use from_games")
     held, shape = np.asarray(hands), (rules.num_players, deck_of(rules).size)
     if held.dtype != np.bool_ or held.shape[1:] != shape:
@@ -70,6 +71,6 @@ def games_with_hands(
     }.items():
         if is_wrong.any():
             raise ValueError(f"hands[{is_wrong.argmax()}] {problem}")
-    games = array_of([first], **settings).take(np.zeros(len(held), np.int64))
+    games = GameArray.of_matches([match_of(first)], history).take(np.zeros(len(held), np.int64))
     games.states["hands"][:, : shape[0]] = sets
     return games

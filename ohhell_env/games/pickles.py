@@ -11,45 +11,53 @@ import numpy as np
 from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import Rules
 from ohhell_env.core.state import fill_struct
-from ohhell_env.engine.referee import Referee
+from ohhell_env.engine.match import Match
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import check_version
 
 VERSION = 2
-_OWN_ATTRIBUTES = ("_rules", "_finished", "_states", "_referee", "_fixed_deals")
-_PASSING = ("_settings", "_lone", "_bytes", "_match_id", "_seen", "_lost_rounds")
 
 
-def added_attributes(attributes: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that a user, or a user's subclass, has given a game."""
-    return {name: value for name, value in attributes.items() if name not in _OWN_ATTRIBUTES + _PASSING}
-
-
-def stored(attributes: Mapping[str, Any]) -> dict[str, Any]:
-    rules, finished, states, referee, fixed_deals = (attributes[name] for name in _OWN_ATTRIBUTES)
+def stored_game(match: Match, added: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "version": VERSION,
-        "rules": rules,
-        "finished": [_fields_of(each) for each in finished],
-        "present": _fields_of(states),
-        "on_illegal": referee.on_illegal,
-        "illegal_moves": referee.replaced,
-        "fixed_deals": list(fixed_deals),
-        "lost_rounds": attributes.get("_lost_rounds", False),
-        "added": added_attributes(attributes),
+        "rules": match.rules,
+        "finished": [_fields_of(each) for each in match.finished],
+        "present": _fields_of(match.states),
+        "on_illegal": match.referee.on_illegal,
+        "illegal_moves": match.referee.replaced,
+        "fixed_deals": list(match.fixed_deals),
+        "lost_rounds": match.lost_rounds,
+        "added": added,
     }
 
 
-def restored(data: Mapping[str, Any]) -> dict[str, Any]:
-    """The game's attributes."""
-    if "_states" in data:  # version 1 held them as they were
-        data = stored(data)
+def restored_game(data: Mapping[str, Any]) -> tuple[Match, Mapping[str, Any]]:
+    """The match, and the attributes that a user had added to its game."""
+    if "_states" in data:
+        data = _from_version_1(dict(data))
     check_version("this pickled game", data["version"], VERSION)
-    rules, referee = data["rules"], Referee(data["on_illegal"])
-    referee.replaced = data["illegal_moves"]
+    rules = data["rules"]
     finished = [_state_from(rules, fields) for fields in data["finished"]]
-    own = rules, finished, _state_from(rules, data["present"]), referee, data["fixed_deals"]
-    return dict(zip(_OWN_ATTRIBUTES, own, strict=True), _lost_rounds=data.get("lost_rounds", False), **data["added"])
+    match = Match(rules, _state_from(rules, data["present"]), finished, data["on_illegal"])
+    match.referee.replaced, match.fixed_deals = data["illegal_moves"], data["fixed_deals"]
+    match.lost_rounds = data.get("lost_rounds", False)
+    return match, data["added"]
+
+
+def _from_version_1(attributes: dict[str, Any]) -> dict[str, Any]:
+    """It held the game's attributes as they were."""
+    referee = attributes.pop("_referee")
+    return {
+        "version": VERSION,
+        "rules": attributes.pop("_rules"),
+        "finished": [_fields_of(each) for each in attributes.pop("_finished")],
+        "present": _fields_of(attributes.pop("_states")),
+        "on_illegal": referee.on_illegal,
+        "illegal_moves": referee.replaced,
+        "fixed_deals": list(attributes.pop("_fixed_deals")),
+        "added": attributes,
+    }
 
 
 def _fields_of(states: Array) -> dict[str, Any]:

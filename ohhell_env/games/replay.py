@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ohhell_env.games.game import Game, finished_rounds, game_from_states
+from ohhell_env.games.game import Game, game_of, match_of
 
 
 def positions(game: Game) -> Iterator[tuple[Game, int, str]]:
@@ -14,6 +14,4 @@ def positions(game: Game) -> Iterator[tuple[Game, int, str]]:
 
 
 def end_of_round(game: Game, index: int) -> Game:
-    """A finished round just after its last move. Play never stops there, since that move also deals the next."""
-    count = range(len(finished_rounds(game)))[index] + 1
-    return game_from_states(game.rules, finished_rounds(game)[:count], finished_rounds(game)[index])
+    return game_of(match_of(game).end_of_round(index))

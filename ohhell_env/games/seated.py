@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_env.agents.opponents import OpponentPools
+from ohhell_env.core.family import family_of
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.kernels.compile import Index
 from ohhell_env.kernels.random import derive_each
 from ohhell_env.plumbing.limits import MAX_PLAYERS
 
 RoundCallback: TypeAlias = Callable[[NDArray[np.int64], dict[str, NDArray[np.int64]]], object]
-_RESULTS = ("round", "dealer", "hand_size", "points", "scores", "bids", "tricks", "passes", "cards_left")
+_RESULTS = ("round", "dealer", "points", "scores")
 
 
 class SeatedAgents:
@@ -61,7 +62,7 @@ class SeatedAgents:
 
 def results_of(games: GameArray, ended: Index) -> dict[str, Index]:
     """The lines of the score sheet, as arrays."""
-    results = {name: games.states[name] for name in _RESULTS if name in games.states.dtype.names}
+    results = {name: games.states[name] for name in _RESULTS + family_of(games.rules).result_fields}
     seats = slice(games.rules.num_players)
     return {
         name: (each[ended, seats] if each.ndim > 1 else each[ended]).astype(np.int64) for name, each in results.items()

@@ -16,15 +16,11 @@ from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import Rules, action_id, checked_seat, deck_of, struct_of
 from ohhell_env.core.state import NONE
 from ohhell_env.core.view import View, states_of, view_of
-from ohhell_env.games.game import Game, finished_rounds, present_state
+from ohhell_env.games.dealt import deal_shapes
+from ohhell_env.games.game import Game, match_of
 from ohhell_env.games.placement import Placement
 from ohhell_env.games.replay import end_of_round
 from ohhell_env.kernels.compile import Array
-from ohhell_env.plumbing.checks import whole_number
-from ohhell_env.rows.options import RowRules
-from ohhell_env.rows.sampling import keeps_to_the_limit
-from ohhell_env.tricks.options import TrickRules
-from ohhell_env.tricks.view import TrickView
 
 HIDDEN_BID = "bid ?"
 
@@ -44,11 +40,14 @@ class TypedRound:
         known: dict[int, list[int]],
         turned: int | None,
         standing: dict[str, Any],
+        place: int | None,
         starter: int | None,
     ) -> None:
         self._rules, self._seat, self._dealer, self._turned, self._standing = rules, seat, dealer, turned, standing
         self._own, num_cards = known[seat], deck_of(rules).size
-        sizes = self._hand_sizes(known)
+        self._asks, self._shape = family_of(rules).real_table, deal_shapes(rules)[place or 0]
+        sizes = np.roll(self._shape.hand_sizes, dealer + 1).tolist()
+        self._asks.check_known(rules, seat, known, sizes[seat])
         stops = list(itertools.accumulate(sizes))
         self._dealt = [range(stop - size, stop) for stop, size in zip(stops, sizes, strict=True)]
         self._left_over = range(stops[-1], num_cards)
@@ -65,30 +64,12 @@ class TypedRound:
                 self._placement.confine(card, self._dealt[holder])
         if turned is not None:
             self._placement.confine(turned, self._left_over or self._dealt[dealer])
-        if isinstance(rules, RowRules) and starter is not None:
+        if starter is not None and (opener := self._asks.opening_card(rules)) is not None:
             in_stock = self._left_over if starter == (dealer + 1) % rules.num_players else ()
-            self._placement.confine(action_id(rules, rules.opening_card), [*self._dealt[starter], *in_stock])
+            self._placement.confine(opener, [*self._dealt[starter], *in_stock])
         if self._placement.cards() is None:
             cause = "must be one of the dealer's cards" if starter is None else f"does not fit seat {starter} starting"
             self._refuse(0, f"{'the turned card' if starter is None else 'the hand'} {cause}")
-
-    def _hand_sizes(self, known: dict[int, list[int]]) -> list[int]:
-        rules, own = self._rules, len(self._own)
-        on_foreheads = isinstance(rules, TrickRules) and rules.forehead and own <= 1
-        if on_foreheads and [len(cards) for holder, cards in known.items() if holder != self._seat] != [1] * (
-            rules.num_players - 1
-        ):
-            raise ValueError("the cards are on foreheads, so known_hands needs one for each other seat")
-        if not on_foreheads and len(known) > 1:
-            raise ValueError("no other seat's cards show in this round, so leave known_hands out")
-        if isinstance(rules, TrickRules):
-            whole_number("the number of cards in hand", own or int(on_foreheads), 1, rules.max_hand)
-            return [own or 1] * rules.num_players
-        deal = Game(rules, seed=0).deals[0]
-        sizes = np.roll([len(hand) for hand in deal["hands"]], self._dealer - deal["dealer"]).tolist()
-        if own != sizes[self._seat]:
-            raise ValueError(f"seat {self._seat} is dealt {sizes[self._seat]} cards, but hand has {own}")
-        return list(sizes)
 
     def _placed_deal(self) -> dict[str, Any]:
         cards, names = self._placement.cards() or [], self._rules.moves
@@ -96,7 +77,9 @@ class TypedRound:
         deal["hands"] = [[names[cards[place]] for place in places] for places in self._dealt]
         if self._turned is not None:
             deal["turned"] = names[self._turned]
-        if isinstance(self._rules, RowRules):
+        if self._shape.round is not None:
+            deal["round"] = self._shape.round
+        if self._shape.stock_size:
             deal["stock"] = [names[cards[place]] for place in self._left_over]
         return deal
 
@@ -107,7 +90,7 @@ class TypedRound:
             raise ValueError(str(error).removeprefix("deals[0]: ")) from None
 
     def played(self, history: list[Any], draws: list[int]) -> View:
-        states, actions = present_state(self._dealt_game(self._rules, self._placed_deal())), []
+        states, actions = match_of(self._dealt_game(self._rules, self._placed_deal())).states, []
         stock, draws = iter(self._left_over), list(draws)
         self._hand = sum(1 << card for card in self._own)
         for number, move in enumerate(history, 1):
@@ -123,34 +106,32 @@ class TypedRound:
                 )
         if draws:
             self._refuse(len(history), f"drawn has {len(draws)} more cards than seat {self._seat} has drawn")
-        game = self._dealt_game(self._rules, self._within_free_passes(self._placed_deal(), actions))
+        game = self._dealt_game(self._rules, self._within_limit(self._placed_deal(), actions))
         for action in actions:
             game.step(action)
         view = self._view_of(game)
-        self._check_nothing_is_made_up(view, history, [mover for mover, _ in game.history])
+        self._check_nothing_is_made_up(view, history, game.history)
         return view
 
     def _view_of(self, game: Game) -> View:
-        return (end_of_round(game, 0) if finished_rounds(game) else game).view(self._seat)
+        return (end_of_round(game, 0) if match_of(game).finished else game).view(self._seat)
 
-    def _within_free_passes(self, deal: dict[str, Any], actions: list[int]) -> dict[str, Any]:
-        """A deal that also keeps to `free_passes`. No one move rules a card out there, so the sampler finds it."""
-        rules = self._rules
-        if not isinstance(rules, RowRules) or not struct_of(rules)[0].free_passes:
+    def _within_limit(self, deal: dict[str, Any], actions: list[int]) -> dict[str, Any]:
+        """A deal that also keeps to a limit such as `free_passes`. No one move rules a card out, so it is sampled."""
+        rules, unlimited = self._rules, self._asks.without_limit(self._rules)
+        if unlimited is None:
             return deal
-        game = self._dealt_game(rules.replace(free_passes=None), deal)
+        game = self._dealt_game(unlimited, deal)
         for number, action in enumerate(actions, 1):
             game.step(action)
-            if not keeps_to_the_limit(struct_of(rules), states_of(self._view_of(game))):
-                self._refuse(
-                    number, f"a seat has then passed by choice more often than free_passes={rules.free_passes}"
-                )
+            if cause := self._asks.past_limit(rules, states_of(self._view_of(game))):
+                self._refuse(number, cause)
         sample: Game = view_of(rules, states_of(self._view_of(game))).resample(seed=0)
         return sample.deals[-1]
 
     def _has_drawn(self, states: Array) -> bool:
         drawn = sum(map(len, self._places)) - self._left_over.start
-        return isinstance(self._rules, RowRules) and bool(states["drawn"][0] > drawn)
+        return self._asks.cards_drawn(states[0]) > drawn
 
     def _action(self, states: Array, number: int, move: Any) -> int:
         mover = int(states["player"][0])
@@ -211,11 +192,11 @@ class TypedRound:
                 self._refuse(number, f"{self._rules.moves[draws[0]]} is not in the stock to be drawn")
             self._placement.confine(draws.pop(0), [place])
 
-    def _check_nothing_is_made_up(self, view: View, history: list[Any], movers: list[int]) -> None:
+    def _check_nothing_is_made_up(self, view: View, history: list[Any], played: list[tuple[int, str]]) -> None:
         if not self._own and view.hand:
             raise ValueError(f"all have bid, so seat {self._seat} has seen its card: name it in hand")
-        for number, (move, mover) in enumerate(zip(history, movers, strict=True)):
-            is_hidden = isinstance(view, TrickView) and view.bids[mover] is None
+        for number, (move, (mover, made)) in enumerate(zip(history, played, strict=True)):
+            is_hidden = (mover, made) not in view.history
             if _is_hidden_bid(move[1] if isinstance(move, tuple | list) else move) and not is_hidden:
                 self._refuse(number + 1, f"seat {self._seat} has seen this bid, so it needs its number")
 

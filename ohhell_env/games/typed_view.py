@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ohhell_env.core.errors import IllegalMoveError
-from ohhell_env.core.rules import Rules, action_id, checked_seat, deck_of
+from ohhell_env.core.family import family_of
+from ohhell_env.core.rules import Rules, checked_seat, deck_of
 from ohhell_env.core.view import View
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.engine.standing import checked_standing
 from ohhell_env.games.typed_round import ImpossibleMoveError, TypedRound
 from ohhell_env.plumbing.checks import as_list, shown, whole_number
-from ohhell_env.rows.options import RowRules
-from ohhell_env.tricks.options import TrickRules
 
 _MOST_MOVES = 1000  # no round has more
 
@@ -30,10 +29,20 @@ def make_view(
     starter: int | None = None,
     **options: Any,
 ) -> View:
-    """`hand` is the seat's as it was dealt. A move is a name, or (seat, name); "bid ?" is a bid that is still hidden.
+    """The view of one seat at a real table, from what that seat knows, so that an agent can advise it.
 
-    `known_hands` has the cards on the other seats' foreheads, and `drawn` those that the seat has drawn from a stock.
-    `starter` is who began a row game. It may be left out if the moves show it, or if it is now the seat's turn.
+    Args:
+        game: A preset's name, the path of a rules file, or a `Rules` object.
+        seat: Whose view it is.
+        dealer: The seat that dealt this round.
+        hand: The seat's cards as they were dealt, with those that it has played since.
+        turned: The card that was turned for trump, or that the dealer showed.
+        moves: This round's moves, each as a name or as (seat, name). A bid that is still hidden is "bid ?".
+        standing: The round and the scores. With `episode="round"`, the round is its place in the schedule.
+        known_hands: In a forehead round, the cards of the other seats, by seat.
+        drawn: The cards that the seat has drawn from a stock, in order.
+        starter: Who began a row game. It may be left out if the moves show it, or if it is now the seat's turn.
+        options: House rules, such as `num_players=5`.
     """
     rules = make_rules(game, **options)
     seat, dealer = checked_seat(rules, seat), whole_number("dealer", dealer, 0, rules.num_players - 1)
@@ -47,14 +56,15 @@ def make_view(
     known[seat] = _cards(rules, "hand", hand)
     history = as_list("moves", moves)
     whole_number("the number of moves", len(history), 0, _MOST_MOVES)
-    standing = _standing_for(rules, len(known[seat]) or 1, standing)
+    standing, place = _standing_for(rules, len(known[seat]), standing)
     turned_card = None if turned is None else deck_of(rules).card_id(turned)
     draws = _cards(rules, "drawn", drawn)
 
     views, errors = [], []
     for first in _possible_starters(rules, seat, dealer, known[seat], starter, len(history)):
         try:
-            views.append(TypedRound(rules, seat, dealer, known, turned_card, standing, first).played(history, draws))
+            typed = TypedRound(rules, seat, dealer, known, turned_card, standing, place, first)
+            views.append(typed.played(history, draws))
         except ImpossibleMoveError as error:
             errors.append(error)
     if not views:
@@ -68,29 +78,28 @@ def _cards(rules: Rules, name: str, cards: object) -> list[int]:
     return [deck_of(rules).card_id(card) for card in as_list(name, cards)]
 
 
-def _standing_for(rules: Rules, size: int, standing: Any) -> dict[str, Any]:
-    """Without a round, a trick game is in the first that has hands of this size."""
-    checked_standing(rules, {} if standing is None else standing, 1)
+def _standing_for(rules: Rules, hand: int, standing: Any) -> tuple[dict[str, Any], int | None]:
+    """The standing as `Game` takes it, and the round's place in the schedule if there is one."""
+    checked = checked_standing(rules.replace(episode="match"), {} if standing is None else standing, 1)
     given = dict(standing or {})
-    if isinstance(rules, TrickRules) and rules.episode == "match" and "round" not in given:
-        if size not in rules.hand_sizes:
-            raise ValueError(f"no round has {size} cards each: hand is as it was dealt, with the cards played since")
-        given["round"] = rules.hand_sizes.index(size)
-    return given
+    place = family_of(rules).real_table.round_of(rules, hand, int(checked.rounds[0]) if "round" in given else None)
+    if place is not None:
+        given["round"] = place if rules.episode == "match" else 0
+    return given, place
 
 
 def _possible_starters(
     rules: Rules, seat: int, dealer: int, hand: list[int], starter: object, num_moves: int
 ) -> list[int | None]:
     """Of a round that the opening card starts. The first would make it the seat's turn now."""
-    players = rules.num_players
+    players, opener = rules.num_players, family_of(rules).real_table.opening_card(rules)
     named = None if starter is None else whole_number("starter", starter, 0, players - 1)
-    if not isinstance(rules, RowRules) or rules.opening != "card":
+    if opener is None:
         if named not in (None, (dealer + 1) % players):
             raise ValueError(f"the seat after the dealer starts, so starter cannot be {named}")
         return [None]
     if named is not None:
         return [named]
-    if action_id(rules, rules.opening_card) in hand:
+    if opener in hand:
         return [seat]
     return [(seat - num_moves + lap) % players for lap in range(players)]

@@ -1,13 +1,19 @@
 """Calls to a kernel that skip Numba's choice of a signature, which for one game costs more than the kernel does."""
 
+import functools
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
+import numpy as np
 
-_Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
 
+@functools.cache
+def direct(compiled: Any, *kinds: np.dtype[Any] | type[int]) -> Callable[..., Any]:
+    """The kernel for arguments of these kinds: `int`, or the dtype of a flat, contiguous array.
 
-def direct(compiled: _Kernel, *examples: object) -> _Kernel:
-    """The kernel for arguments of the examples' types. Nothing checks them, so only our own arrays may go in."""
-    return cast(_Kernel, cast(Any, compiled).compile(tuple(map(numba.typeof, examples))))
+    Nothing checks the arguments, so only our own arrays may go in.
+    """
+    signature = tuple(numba.typeof(0 if kind is int else np.zeros(1, kind)) for kind in kinds)
+    entry_point: Callable[..., Any] = compiled.compile(signature)
+    return entry_point

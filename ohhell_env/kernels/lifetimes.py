@@ -11,6 +11,7 @@ from numba.core import ir
 from numba.core.compiler_machinery import AnalysisPass, register_pass
 from numba.core.errors import TypingError
 from numba.core.types.containers import BaseTuple
+from numba.core.types.functions import Dispatcher
 from numba.core.types.misc import Optional
 from numba.core.types.npytypes import Array, NestedArray, Record
 
@@ -34,18 +35,21 @@ class CheckLifetimes(AnalysisPass):  # type: ignore[misc]
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        name, allocates = state.func_id.func_qualname, state.flags.nrt
-        assignments = [each for block in state.func_ir.blocks.values() for each in block.find_insts(ir.Assign)]
-        uses_stack = state.typingctx.resolve_value_type(spare_like) in state.typemap.values()
-        for kind in _parts(state.return_type):
-            if isinstance(kind, Record | NestedArray):
-                if uses_stack:
-                    raise TypingError(f"{name} returns a struct or a field of one, which could lie on its stack")
-            elif isinstance(kind, Array) and not allocates:
-                raise TypingError(f"{name} returns an array, but only an allocating kernel counts references to one")
-        for assignment in assignments if allocates else ():
-            kind = state.typemap[assignment.target.name]
-            if isinstance(kind, Array) and isinstance(kind.dtype, Record) and isinstance(assignment.value, ir.Expr):
-                cause = "which could be freed while one is in use: take it as an argument, or use spare_like"
-                raise TypingError(f"{name} makes an array of structs, {cause}", assignment.loc)
+        name, types = state.func_id.func_qualname, state.typemap
+        uses_stack = state.typingctx.resolve_value_type(spare_like) in types.values()
+        if uses_stack and any(isinstance(kind, Record | NestedArray) for kind in _parts(state.return_type)):
+            raise TypingError(f"{name} returns a struct or a field of one, which could lie on its stack")
+        for block in state.func_ir.blocks.values() if state.flags.nrt else ():
+            for line in block.find_insts(ir.Assign):
+                made = types[line.target.name]
+                if isinstance(made, Array) and isinstance(made.dtype, Record) and isinstance(line.value, ir.Expr):
+                    cause = "which could be freed while one is in use: take it as an argument, or use spare_like"
+                    raise TypingError(f"{name} makes an array of structs, {cause}", line.loc)
+                if any(type(kind) is Array for kind in _parts(made)) and _calls_without_counts(line.value, types):
+                    raise TypingError(f"{name} gets an array from a kernel that counts no references", line.loc)
         return False
+
+
+def _calls_without_counts(value: Any, types: Any) -> bool:
+    callee = types[value.func.name] if getattr(value, "op", None) == "call" else None
+    return isinstance(callee, Dispatcher) and not callee.dispatcher.targetoptions["_nrt"]

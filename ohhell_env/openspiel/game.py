@@ -8,12 +8,12 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from ohhell_env.core.codec import Codec
+from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import Rules, deck_of, given_options
 from ohhell_env.core.view import View
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.games.dealt import deal_shapes
 from ohhell_env.games.game import Game
-from ohhell_env.openspiel.bounds import most_moves, score_bounds
 from ohhell_env.openspiel.chance import ROUND, Dealing, nodes_in
 from ohhell_env.plumbing.checks import import_extra, one_of
 from ohhell_env.plumbing.limits import MAX_PLAYERS
@@ -64,7 +64,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         options = json.loads(unquote(parameters["options"]))
         self.rules = rules = make_rules({**options, "preset": parameters["preset"]}, episode="round")
         self.points = points = one_of("points", parameters["points"], POINTS)
-        least, most = score_bounds(rules)
+        least, most = family_of(rules).score_bounds(rules)
         info = pyspiel.GameInfo(
             num_distinct_actions=len(rules.moves),
             max_chance_outcomes=max(deck_of(rules).size, len(deal_shapes(rules))),
@@ -72,7 +72,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=least - most if points == "margin" else least,
             max_utility=most - least if points == "margin" else most,
             utility_sum=0.0 if points == "margin" else None,
-            max_game_length=most_moves(rules),
+            max_game_length=family_of(rules).most_moves(rules),
         )
         super().__init__(_game_type(points), info, parameters)
 
@@ -86,11 +86,12 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def max_chance_nodes_in_history(self) -> int:
         return max(map(nodes_in, deal_shapes(self.rules)))
 
-    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "Observer":
+    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "Observer | None":
+        """The only observation is all that one seat knows. OpenSpiel expects None for any other."""
+        if parameters:
+            raise ValueError("the observation takes no parameters")
         is_one_seats = not kind or (kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER)
-        if parameters or not is_one_seats:
-            raise ValueError("the only observation is all that one seat knows, and it takes no parameters")
-        return Observer(self.rules)
+        return Observer(self.rules) if is_one_seats else None
 
     def state_behind(self, view: View, seed: int) -> "SpielState":
         """A state drawn evenly from those that give this view."""
@@ -146,9 +147,9 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self._dealing.name_of(action) if seat == _CHANCE else self._dealing.rules.moves[action]
 
     def returns(self) -> list[float]:
-        players = self._dealing.rules.num_players
-        scores = self._dealt().scores if self.is_terminal() else [0] * players
-        return [(score * players - sum(scores)) / (players - 1) if self._pays_margins else score for score in scores]
+        rules = self._dealing.rules
+        scores = self._dealt().scores if self.is_terminal() else [0] * rules.num_players
+        return list(rules.margins(scores).tolist() if self._pays_margins else scores)
 
     def resample_from_infostate(self, seat: int, draw: Callable[[], float]) -> "SpielState":
         state: SpielState = self.get_game().state_behind(self.view(seat), int(draw() * 2**53))

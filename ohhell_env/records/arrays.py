@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import checked_encoding
-from ohhell_env.core.loops import rewards_of
+from ohhell_env.core.outcome import REWARDS, rewards_of
 from ohhell_env.core.rules import Rules, struct_of
-from ohhell_env.core.state import FIRST, REWARDS
-from ohhell_env.games.game import Game, finished_rounds, present_state
+from ohhell_env.core.state import FIRST
+from ohhell_env.games.game import Game, match_of
 from ohhell_env.games.replay import positions
 from ohhell_env.plumbing.checks import one_of
 from ohhell_env.records.files import read_records
@@ -65,9 +65,10 @@ def _check_same_meaning(first: Rules, rules: Rules, encoding: str, match: int) -
 
 def _arrays_of(game: Game, match: int, encoding: str, reward: str) -> RecordArrays:
     before, absolute = zip(
-        *((present_state(position).copy(), game.action_id(move)) for position, _, move in positions(game)), strict=True
+        *((match_of(position).states.copy(), game.action_id(move)) for position, _, move in positions(game)),
+        strict=True,
     )
-    states = np.frombuffer(bytearray().join(each.data for each in before), present_state(game).dtype)
+    states = np.frombuffer(bytearray().join(each.data for each in before), match_of(game).states.dtype)
     order = np.argsort(states["player"], kind="stable")
     seats, rounds = states["player"][order].astype(np.int64), states["round"][order]
     ends_episode = np.append(seats[1:] != seats[:-1], True)
@@ -75,7 +76,7 @@ def _arrays_of(game: Game, match: int, encoding: str, reward: str) -> RecordArra
 
     # Every seat moves in every finished round, so each payment has a move to go to.
     paid = np.zeros((game.round + 1, game.rules.num_players))
-    for number, ending in enumerate(finished_rounds(game)):
+    for number, ending in enumerate(match_of(game).finished):
         rewards_of(struct_of(game.rules), ending, FIRST, REWARDS.index(reward), paid[number : number + 1])
 
     codec = Codec(game.rules, encoding)

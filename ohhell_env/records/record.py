@@ -10,15 +10,7 @@ from typing import Any
 from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import stored_rules
 from ohhell_env.engine.presets import rules_from_text
-from ohhell_env.games.game import (
-    Game,
-    finished_rounds,
-    last_points,
-    open_view,
-    present_state,
-    rounds_of,
-    starts_from_nothing,
-)
+from ohhell_env.games.game import Game, match_of
 from ohhell_env.plumbing.checks import as_list, integer, shown, switch, unknown
 from ohhell_env.plumbing.settings import check_nesting, plain_table, typed
 
@@ -40,7 +32,7 @@ class Record:
     def __post_init__(self) -> None:
         if not isinstance(self.game, Game):
             raise TypeError(f"a record is made from a Game, not from {shown(self.game)}")
-        if not starts_from_nothing(self.game):
+        if not match_of(self.game).is_whole:
             raise ValueError("this game was begun, sampled or copied in mid-match, so its earlier rounds are unknown")
         if self.players is not None:
             object.__setattr__(self, "players", _checked_players(self.players, self.game.rules.num_players))
@@ -58,8 +50,8 @@ def record_line(game: Game, players: Sequence[str] | None = None) -> str:
     """The record of a match so far, hidden cards included, as ASCII without a line end."""
     players = Record(game, players).players
     rounds = [
-        deal | {"moves": open_view(game, states).history}
-        for deal, states in zip(game.deals, rounds_of(game), strict=True)
+        deal | {"moves": match_of(game).open_view(states).history}
+        for deal, states in zip(game.deals, match_of(game).rounds, strict=True)
     ]
     for entry, result in zip(rounds, game.sheet, strict=False):
         entry["points"] = result.points
@@ -177,18 +169,18 @@ def _play_round(game: Game, number: int, entry: object) -> None:
             raise ValueError(f"round {number - 1} is not finished")
         deal = dict(_as_table("a round", entry, ["dealer", "hands", "moves"]))
         moves, points = as_list("moves", deal.pop("moves")), deal.pop("points", None)
-        family_of(game.rules).fix_deal(game.rules, present_state(game), deal)
+        family_of(game.rules).fix_deal(game.rules, match_of(game).states, deal)
     for count, move in enumerate(moves, 1):
         with _blamed_on(f"round {number}, move {count}"):
-            if len(finished_rounds(game)) == number:
+            if len(match_of(game).finished) == number:
                 raise ValueError("the round is already over")
             _play_move(game, move)
     with _blamed_on(f"round {number}"):
         if points is None:
             return
-        if len(finished_rounds(game)) < number:
+        if len(match_of(game).finished) < number:
             raise ValueError(f"it has points, but its {len(moves)} moves do not finish it")
-        _check_numbers("points", points, last_points(game))
+        _check_numbers("points", points, match_of(game).last_points)
 
 
 def _play_move(game: Game, entry: object) -> None:

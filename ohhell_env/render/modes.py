@@ -3,7 +3,7 @@
 from typing import Any
 
 from ohhell_env.core.rules import Rules, checked_seat
-from ohhell_env.games.game import Game, finished_rounds, last_points, open_view
+from ohhell_env.games.game import Game, match_of
 from ohhell_env.plumbing.checks import one_of
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
@@ -23,10 +23,10 @@ def position_text(game: Game, seat: int | None) -> str:
     """The position from a seat's view, or with all hands shown for None."""
     lines = [str(game if seat is None else game.view(seat))]
     # The move that ends a round also deals the next, so its outcome would never be seen.
-    if finished_rounds(game) and (game.is_over or not open_view(game).history):
-        ending = open_view(game, finished_rounds(game)[-1])
+    if match_of(game).finished and (game.is_over or not match_of(game).open_view().history):
+        ending = match_of(game).open_view(match_of(game).finished[-1])
         moves = ", ".join(f"{move} (seat {mover})" for mover, move in ending.history[-game.rules.num_players :])
-        points = ", ".join(map(str, last_points(game)))
+        points = ", ".join(map(str, match_of(game).last_points))
         lines.insert(0, f"Round {ending.round + 1} ended with {moves}. Points by seat: {points}\n")
     if game.is_over:
         lines.append(f"Won by {' and '.join(f'seat {winner}' for winner in game.winners)}.")

@@ -3,7 +3,21 @@
 from ohhell_env.core.family import Encoding, Family, register
 from ohhell_env.core.match_encoding import with_standing
 from ohhell_env.kernels.compile import Struct, kernel
-from ohhell_env.rows import absolute, deals, options, play, relative, sampling, scoring, state, text, view, words
+from ohhell_env.rows import (
+    absolute,
+    bounds,
+    deals,
+    options,
+    play,
+    real_table,
+    relative,
+    sampling,
+    scoring,
+    state,
+    text,
+    view,
+    words,
+)
 
 FAMILY = Family(
     rules=options.RowRules,
@@ -22,6 +36,10 @@ FAMILY = Family(
     why_illegal=text.why_illegal,
     view_text=text.view_text,
     words=words.WORDS,
+    most_moves=bounds.most_moves,
+    score_bounds=bounds.score_bounds,
+    result_fields=("passes", "cards_left"),
+    real_table=real_table.RealRowTable(),
 )
 
 

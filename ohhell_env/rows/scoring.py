@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from ohhell_env.core.outcome import has_reached_target
 from ohhell_env.core.rules import Rules
-from ohhell_env.core.state import close_round, has_reached_target, places_after, seat_after
+from ohhell_env.core.state import close_round, places_after, seat_after
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import lowest
 from ohhell_env.rows.state import CHIPS, PIPS, POINTS_PENALTY, WINS

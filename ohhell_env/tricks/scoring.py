@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from ohhell_env.core.outcome import has_reached_target, leading_seats
 from ohhell_env.core.rules import Rules, deck_of
-from ohhell_env.core.state import NONE, close_round, has_reached_target, leading_seats
+from ohhell_env.core.state import NONE, close_round
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import count
 
@@ -45,7 +46,7 @@ def finish_round(rules: Struct, state: Struct) -> None:
         state.is_over = True
     elif extra_rounds_played >= 0:
         breaks_ties = rules.extra_rounds and extra_rounds_played < MAX_EXTRA_ROUNDS
-        state.is_over = not (breaks_ties and count(leading_seats(rules, state)) > 1)
+        state.is_over = not (breaks_ties and count(leading_seats(rules, state.scores)) > 1)
 
 
 @dataclass(frozen=True)

@@ -80,8 +80,13 @@ def returns_a_field_of_its_stack(pairs):
 
 
 @kernel
-def returns_an_uncounted_array(pairs):
-    return 0, pairs
+def uncounted(numbers):
+    return 0, numbers
+
+
+@allocating_kernel
+def frees_twice(pairs):
+    return uncounted(np.zeros(1))[0]
 
 
 @pytest.mark.parametrize(
@@ -92,7 +97,7 @@ def returns_an_uncounted_array(pairs):
         (picks_structs, "makes an array of structs"),
         (returns_its_stack, "could lie on its stack"),
         (returns_a_field_of_its_stack, "could lie on its stack"),
-        (returns_an_uncounted_array, "only an allocating kernel counts references"),
+        (frees_twice, "counts no references"),
     ],
 )
 def test_a_kernel_whose_struct_could_outlive_its_memory_does_not_compile(refused, cause):

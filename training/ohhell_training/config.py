@@ -17,7 +17,7 @@ from ohhell_baselines.solving.size import check_is_small
 from ohhell_env import PRESETS, Rules, make_rules
 from ohhell_env.agents.importing import is_reference
 from ohhell_env.core.codec import Codec
-from ohhell_env.core.state import REWARDS
+from ohhell_env.core.outcome import REWARDS
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import one_of, plain_name, shown, switch, unknown, whole_number
 from ohhell_env.plumbing.limits import MAX_SEED, MAX_THREADS

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from ohhell_env import Agent, Prediction, Rules, View, Views, make_rules
 from ohhell_env.agents.agent import certain_of, checked_view, checked_views, is_thread_safe
 from ohhell_env.core.family import Family
-from ohhell_env.core.lone import scratch
 from ohhell_env.core.loops import Kernel
 from ohhell_env.core.rules import struct_of
+from ohhell_env.core.structs import scratch
 from ohhell_env.core.view import alone, states_of
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Array, Index, Struct, kernel
@@ -24,8 +24,6 @@ from ohhell_env.plumbing.checks import seed_or_fresh
 Policy = Callable[[Struct, Struct, int], int]  # a kernel: (rules, the mover's view, a random key) -> action
 BatchPolicy = Callable[[Array, Array, Array, Array], None]
 PlayOuts = Callable[[Array, Array, int, int, Array, Array], None]
-
-_DIRECT: dict[BatchPolicy, BatchPolicy] = {}  # a policy serves one family, so its arguments' types never change
 
 
 def over_views(policy: Policy) -> BatchPolicy:
@@ -118,9 +116,9 @@ def is_built_in(agent: Agent) -> bool:
 
 
 def run_policy(policy: BatchPolicy, views: Views, keys: Index) -> Index:
-    arguments = struct_of(views.rules), states_of(views), keys, np.empty(len(keys), np.int64)
-    (_DIRECT.get(policy) or _DIRECT.setdefault(policy, direct(policy, *arguments)))(*arguments)
-    return arguments[-1]
+    settings, states, actions = struct_of(views.rules), states_of(views), np.empty(len(keys), np.int64)
+    direct(policy, settings.dtype, states.dtype, actions.dtype, actions.dtype)(settings, states, keys, actions)
+    return actions
 
 
 class Kernels(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ohhell_baselines.scripted.policy import Policy, until_round_ends
-from ohhell_env.core.state import MARGIN, write_rewards
+from ohhell_env.core.outcome import MARGIN, write_rewards
 from ohhell_env.kernels.compile import Array, Struct, allocating_kernel
 from ohhell_env.kernels.intrinsics import copy_struct, spare_like
 from ohhell_env.kernels.random import derive

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ohhell_env.core.text import heading, task_of
 from ohhell_env.core.view import View
-from ohhell_env.games.game import Game, finished_rounds, last_points, open_view
+from ohhell_env.games.game import Game, match_of
 from ohhell_env.games.replay import end_of_round
 from ohhell_env.render.pictures import rows, tricks
 from ohhell_env.render.pictures.canvas import GOLD, HEADER_HEIGHT, PALE, PLATE, WHITE, WIDTH, Canvas, seat_place
@@ -25,10 +25,10 @@ def picture(game: Game, seat: int | None, players: Sequence[str] | None = None) 
     All that is drawn comes from views, so a seat's picture cannot give away a hidden card.
     """
     view = _view_of(game, seat)
-    ending = _view_of(end_of_round(game, -1), seat) if finished_rounds(game) else None
+    ending = _view_of(end_of_round(game, -1), seat) if match_of(game).finished else None
     is_between_rounds = view.current_player is None
     is_first_lap = len(view.history) < game.rules.num_players
-    points = last_points(game) if ending and (is_between_rounds or is_first_lap) else None
+    points = match_of(game).last_points if ending and (is_between_rounds or is_first_lap) else None
 
     canvas, family = Canvas(), _FAMILIES[game.rules.family]
     canvas.write(game.rules.preset.replace("_", " ").title(), 20, HEADER_HEIGHT / 2, 20, GOLD, align=0, bold=True)
@@ -45,7 +45,7 @@ def picture(game: Game, seat: int | None, players: Sequence[str] | None = None) 
 
 
 def _view_of(game: Game, seat: int | None) -> View:
-    return open_view(game) if seat is None else game.view(seat)
+    return match_of(game).open_view() if seat is None else game.view(seat)
 
 
 def _fitted(name: str) -> str:

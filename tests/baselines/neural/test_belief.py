@@ -10,7 +10,7 @@ from ohhell_baselines.neural.belief.table import BELIEF_SHAPE, NUM_BELIEF_FEATUR
 from ohhell_baselines.neural.cards import cards_in
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.view import states_of
-from ohhell_env.games.game import present_state
+from ohhell_env.games.game import match_of
 from positions import HOUSE_RULES, random_positions, together, trick_view, views_of_a_match
 
 TRICK_RULES = [(preset, options) for preset, options in HOUSE_RULES if oh.make_rules(preset).family == "tricks"]
@@ -95,7 +95,7 @@ def test_belief_features_come_in_the_order_of_the_other_features():
 
 @pytest.mark.parametrize(("preset", "options"), TRICK_RULES)
 def test_the_table_expects_as_many_cards_as_are_held(preset, options):
-    states = [present_state(game).copy() for game in random_positions(preset, options)]
+    states = [match_of(game).states.copy() for game in random_positions(preset, options)]
     held, expected = tally(views_of_a_match(preset, options), np.concatenate(states)["hands"], ANY_TABLE)
     np.testing.assert_allclose(expected.sum(axis=(1, 2)), held.sum(axis=(1, 2)), atol=1e-3)
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from ohhell_baselines.neural.belief import evidence, features, model
 from ohhell_env import Views
-from ohhell_env.core.lone import scratch
 from ohhell_env.core.rules import struct_of
+from ohhell_env.core.structs import scratch
 from ohhell_env.core.view import states_of
 
 BELIEF_TABLE = "tells"  # the table's name among a network's tensors

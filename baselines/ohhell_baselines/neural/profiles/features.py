@@ -17,10 +17,10 @@ from ohhell_baselines.neural.profiles.traits import (
     add_round,
 )
 from ohhell_env import Views
-from ohhell_env.core.lone import scratch
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.state import seat_after
-from ohhell_env.core.view import kept_rounds_of, states_of
+from ohhell_env.core.structs import scratch
+from ohhell_env.core.view import earlier_rounds_of, states_of
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import clear_struct, copy_struct
 from ohhell_env.kernels.random import derive
@@ -36,12 +36,10 @@ _KEYS, _TALLIES, _LOCK = np.zeros(_CACHE_SIZE, np.int64), np.zeros(_CACHE_SIZE, 
 
 def profile_features(views: Views) -> NDArray[np.float32]:
     """A row for each view. It is all 0 in a first round, and where the earlier rounds were not kept."""
-    states, earlier = states_of(views), kept_rounds_of(views)
-    out = np.zeros((len(states), NUM_PROFILE_FEATURES), np.float32)
-    if earlier is not None:
-        spare = scratch(states.dtype, 2)
-        with _LOCK:
-            _describe(struct_of(views.rules), hash(views.rules), states, *earlier, _KEYS, _TALLIES, spare, out)
+    states, earlier = states_of(views), earlier_rounds_of(views)
+    out, spare = np.zeros((len(states), NUM_PROFILE_FEATURES), np.float32), scratch(states.dtype, 2)
+    with _LOCK:
+        _describe(struct_of(views.rules), hash(views.rules), states, *earlier, _KEYS, _TALLIES, spare, out)
     return out
 
 
@@ -63,11 +61,12 @@ def _describe(
     spare: Array,
     out: Array,
 ) -> None:
-    rules = settings[0]
+    rules, start = settings[0], 0
     for row in range(len(views)):
         if counts[row] > 0:
-            slot = _tally_of(rules, salt, rounds[row, : counts[row]], keys, tallies, spare)
+            slot = _tally_of(rules, salt, rounds[start : start + counts[row]], keys, tallies, spare)
             _put_means(rules, tallies[slot], views[row].viewer, out[row])
+            start += counts[row]
 
 
 @kernel
