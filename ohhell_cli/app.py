@@ -1,14 +1,12 @@
 """Picks the command, and turns a user's mistake into a line and an exit status."""
 
 import importlib
-import inspect
 import io
 import os
 import sys
 import traceback
 import warnings
 from collections.abc import Sequence
-from typing import get_type_hints
 
 # Each is the function of that name in the module `commands/<name>.py`, imported only when it is run.
 COMMANDS = {
@@ -25,7 +23,7 @@ COMMANDS = {
     "bench": "Measure speed, beside other environments",
 }
 MISTAKE, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
-_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "torch", "tyro"}
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "torch"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -58,25 +56,31 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _as_agents_fault(error: BaseException, who: str, what: str, when: str) -> str:
-    """Names the last line of the user's own code that ran, if the error came from there."""
-    place = None
+def _as_agents_fault(error: Exception, who: str, what: str, when: str) -> str | None:
+    """Names the last line of the user's own code that ran. If none did, a built-in agent may be at fault."""
+    place, is_built_in = None, False
     for raised in (error, error.__cause__ or error):
         for frame, line in traceback.walk_tb(raised.__traceback__):
             module = frame.f_globals.get("__name__", "")
             if not module.startswith("ohhell_") and module.partition(".")[0] not in _LIBRARIES:
                 place = f"{os.path.basename(frame.f_code.co_filename)}, line {line}"
-    if place is None:
-        return f"{who} failed {when}: {what.partition(': ')[2] or what}"
-    return f"{who} raised {what} ({place}) {when}. OHHELL_TRACEBACK=1 shows more."
+            owner = type(frame.f_locals.get("self"))
+            is_built_in |= owner.__module__.startswith("ohhell_baselines") and hasattr(owner, "choose")
+    if place is not None:
+        return f"{who} raised {what} ({place}) {when}. OHHELL_TRACEBACK=1 shows more."
+    if is_built_in and _as_mistake(error) is None:
+        return None
+    return f"{who} failed {when}: {what.partition(': ')[2] or what}"
 
 
 def _as_mistake(error: Exception) -> str | None:
     """The line to print, or None for a fault of ours, which keeps its traceback."""
+    from ohhell_env.plumbing.refusals import is_refusal
+
     if isinstance(error, MemoryError):
         return f"not enough memory: {error}"
-    is_mistake = isinstance(error, ValueError | TypeError | OSError | ImportError | FloatingPointError)
-    return str(error) if is_mistake else None
+    is_refused = isinstance(error, ValueError | TypeError | ImportError | FloatingPointError) and is_refusal(error)
+    return str(error) if is_refused or isinstance(error, OSError) else None
 
 
 def _run(arguments: list[str]) -> None:
@@ -84,7 +88,7 @@ def _run(arguments: list[str]) -> None:
         print("usage: ohhell COMMAND [--help]\n\nOh Hell and its relatives, for reinforcement learning.\n")
         print("\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items()))
         return
-    from ohhell_cli.terminal.arguments import parsed, tidied
+    from ohhell_cli.terminal.arguments import call_with_flags
     from ohhell_env import __version__
     from ohhell_env.plumbing.checks import unknown
 
@@ -95,9 +99,4 @@ def _run(arguments: list[str]) -> None:
     if name not in COMMANDS:
         raise unknown("command", name, COMMANDS)
     module = importlib.import_module(f"ohhell_cli.commands.{name}")
-    if name == "train":  # its defaults come from a file that the flags name
-        module.run(tidied(flags, get_type_hints(module.TrainConfig) | {"config": str}))
-    else:
-        command = getattr(module, name)
-        num_required = sum(each.default is each.empty for each in inspect.signature(command).parameters.values())
-        parsed(command, tidied(flags, get_type_hints(command), num_required), f"ohhell {name}")()
+    call_with_flags(getattr(module, name), flags, f"ohhell {name}")

@@ -43,6 +43,21 @@ class Awkward(nn.Module):
         return outputs[:, 1:].masked_fill(~masks, -torch.inf), outputs[:, :1].squeeze()
 
 
+class Strided(nn.Module):
+    """Has parameters that do not lie in memory in C order, under Adam and under SOAP."""
+
+    def __init__(self, layout):
+        super().__init__()
+        self.first, self.head = nn.Linear(layout.size, 48), nn.Linear(16, layout.num_actions + 1)
+        self.convolution = nn.Conv2d(3, 4, 3).to(memory_format=torch.channels_last)
+        for layer in (self.first, self.head):
+            layer.weight = nn.Parameter(layer.weight.detach().T.contiguous().T)
+
+    def forward(self, observations, masks):
+        outputs = self.head(self.convolution(self.first(observations).view(-1, 3, 4, 4)).flatten(1).tanh())
+        return outputs[:, 1:], outputs[:, 0]
+
+
 def spoilt(change):
     class Spoilt(Mlp):
         def forward(self, observations, masks):

@@ -8,16 +8,17 @@ from safetensors.numpy import load_file
 import ohhell_env as oh
 from ohhell_baselines.neural.tensors import read_tensors
 from ohhell_training.ppo import collect
-from ohhell_training.run.folder import CHECKPOINT_VERSION
+from ohhell_training.run.checkpoint import CHECKPOINT_VERSION
 from ohhell_training.run.learner import Learner
+from ohhell_training.run.start import starting_point
 from ohhell_training.run.workers import Worker
-from ohhell_training.tables import tables_for
 
 ALONE = Worker(rank=0, world_size=1, device=torch.device("cpu"))
 
 
 def learner_for(config, worker=ALONE):
-    return Learner(config, tables_for(config), worker)
+    config, tasks, start = starting_point(config)
+    return Learner(config, tasks, worker, start)
 
 
 def play(learner, num_rounds):

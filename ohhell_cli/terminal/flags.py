@@ -4,24 +4,24 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-import tyro
+from ohhell_cli.terminal.arguments import Flag
 
-GameFlag = Annotated[str, tyro.conf.arg(metavar="PRESET|FILE", help="A preset, or a TOML file of house rules.")]
+GameFlag = Annotated[str, Flag(metavar="PRESET|FILE", help="A preset, or a TOML file of house rules.")]
 RuleFlags = Annotated[
-    tyro.conf.UseAppendAction[tuple[str, ...]],
-    tyro.conf.arg(metavar="KEY=VALUE", help="Sets one option of the game, such as num_players=5. May be repeated."),
+    tuple[str, ...],
+    Flag(metavar="KEY=VALUE", help="Sets one option of the game, such as num_players=5. May be repeated."),
 ]
 AgainstFlag = Annotated[
     tuple[str, ...],
-    tyro.conf.arg(metavar="AGENT [AGENT ...]", help="The agent in every other seat, or one for each, in turn."),
+    Flag(metavar="AGENT [AGENT ...]", help="The agent in every other seat, or one for each, in turn."),
 ]
 WeightsFlag = Annotated[
     tuple[float, ...],
-    tyro.conf.arg(metavar="[WEIGHT ...]", help="Makes --against a pool, from which each seat is drawn."),
+    Flag(metavar="[WEIGHT ...]", help="Makes --against a pool, from which each seat is drawn."),
 ]
 OnIllegalFlag = Annotated[
     str,
-    tyro.conf.arg(metavar="raise|replace", help="replace counts an illegal answer, and makes the first legal move."),
+    Flag(metavar="raise|replace", help="replace counts an illegal answer, and makes the first legal move."),
 ]
 
 

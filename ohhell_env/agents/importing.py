@@ -1,11 +1,15 @@
 """Imports what a user names as `module:attribute` or `file.py:attribute`."""
 
+import contextlib
 import importlib
 import importlib.machinery
 import importlib.util
+import operator
 import os
+import pkgutil
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -33,28 +37,33 @@ def import_attribute(reference: str, what: str) -> Any:
         raise ValueError(f"cannot import {what} {reference!r}: there is no file {source}")
     if not attribute:
         raise ValueError(f"name {what} in {source} too, as in {source}:NAME, where NAME is a function or a class")
-    found = _imported(source, is_file, f"{what} {reference!r}")
-    for name in attribute.split("."):
-        if not hasattr(found, name):
-            raise unknown(f"attribute of {source}", name, [each for each in dir(found) if each[0] != "_"])
-        found = getattr(found, name)
-    return found
+    who = f"{what} {reference!r}"
+    with (
+        _on_path(os.path.dirname(os.path.abspath(source)) if is_file else os.getcwd()),
+        Blame(who, "as it was imported"),
+    ):
+        try:
+            if is_file:
+                return operator.attrgetter(attribute)(_module_in(Path(source).resolve()))
+            return pkgutil.resolve_name(f"{source}:{attribute}")
+        except (ImportError, SyntaxError) as error:
+            failure = ValueError(f"cannot import {who}: {error}")
+        except AttributeError as error:
+            if error.name not in attribute.split("."):  # it came from the module's own code
+                raise
+            failure = unknown(f"attribute of {source}", error.name, [each for each in dir(error.obj) if each[0] != "_"])
+    raise failure
 
 
-def _imported(source: str, is_file: bool, who: str) -> ModuleType:
-    # A console script does not look in the working folder, where users keep their code.
-    folder = os.path.join(os.path.dirname(os.path.abspath(source)) if is_file else os.getcwd(), "")
-    sys.path.append(folder)
+@contextlib.contextmanager
+def _on_path(folder: str) -> Iterator[None]:
+    """A console script does not look in the working folder, where users keep their code."""
+    sys.path.append(entry := os.path.join(folder, ""))
+    importlib.invalidate_caches()
     try:
-        importlib.invalidate_caches()
-        with Blame(who, "as it was imported"):
-            try:
-                return _module_in(Path(source).resolve()) if is_file else importlib.import_module(source)
-            except (ImportError, SyntaxError) as error:
-                failure = error
-        raise ValueError(f"cannot import {who}: {failure}") from failure
+        yield
     finally:
-        sys.path.remove(folder)
+        sys.path.remove(entry)
 
 
 def _module_in(path: Path) -> ModuleType:

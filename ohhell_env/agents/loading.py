@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from safetensors import SafetensorError, safe_open
 
@@ -18,11 +18,39 @@ from ohhell_env.agents.wrappers import UserAgent
 from ohhell_env.core.view import View
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.plumbing.checks import plain_name, seed_or_fresh, shown, unknown
-from ohhell_env.plumbing.settings import parse_assignments
+from ohhell_env.plumbing.limits import MAX_NESTING
+from ohhell_env.plumbing.settings import parse_value, split_assignment
 
 AgentLike: TypeAlias = str | os.PathLike[str] | Agent | Callable[[View], int | str] | Any
 
+_FOR_PATHS = "weights"  # the loader that a path selects. The others are named, as agents are
 _AGENTS_BY_FORMAT: dict[str, type[Agent]] = {}
+_OPTION = r"(?=[\w\s-]{1,80}=)"
+
+
+class AgentSpec(NamedTuple):
+    """The parts of "source:key=value,key=value". The values are still text."""
+
+    source: str
+    options: dict[str, str]
+
+    @classmethod
+    def parse(cls, text: str, *, may_be_path: bool = True) -> Self:
+        source, *rest = re.split(f":{_OPTION}", text, maxsplit=1)
+        if not rest or (may_be_path and os.path.exists(text)):  # a path that exists is left whole
+            return cls(text, {})
+        return cls(source, dict(map(split_assignment, re.split(f",{_OPTION}", rest[0]))))
+
+    def __str__(self) -> str:
+        options = ",".join(f"{key}={value}" for key, value in self.options.items())
+        return f"{self.source}:{options}" if options else self.source
+
+
+def names_code(agent: str, depth: int = 0) -> bool:
+    """Whether loading this agent could import a module or a file, for itself or for one of its options."""
+    source, options = AgentSpec.parse(agent, may_be_path=False)  # another machine may load it, without that path
+    values = [value for value in map(parse_value, options.values()) if isinstance(value, str)]
+    return depth > MAX_NESTING or is_reference(source) or any(names_code(value, depth + 1) for value in values)
 
 
 @functools.cache
@@ -40,7 +68,7 @@ def register_format(name: str, agent: type[Agent]) -> None:
 
 
 def _agent_for_path(path: str) -> Any:
-    network = _registered("ohhell.loaders")["weights"].load()  # importing it registers its package's formats
+    network = _registered("ohhell.loaders")[_FOR_PATHS].load()  # importing it registers its package's formats
     if os.path.isfile(path):
         # The network's loader says what is wrong with a file that cannot be read.
         with contextlib.suppress(SafetensorError, OSError), safe_open(path, "numpy") as file:
@@ -58,9 +86,9 @@ def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None 
     offered = {"rules": make_rules(rules), "seed": seed_or_fresh(seed)}
     if not isinstance(agent, str | os.PathLike):
         return _made(agent, offered, options)
-    source, written = _without_options(os.fspath(agent))
-    entry = _named(source, has_options=bool(written)) if isinstance(agent, str) else None
-    if entry:
+    source, texts = AgentSpec.parse(os.fspath(agent))
+    written = {key: parse_value(text) for key, text in texts.items()}
+    if isinstance(agent, str) and (entry := _named(source, has_options=bool(written))):
         made = _as_agent(_build(entry.load(), offered, written | options))
     elif os.path.exists(source) and not source.lower().endswith(".py"):
         made = _made(_agent_for_path(source), offered, {"weights": source, **written, **options})
@@ -74,18 +102,18 @@ def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None 
 
 
 def _named(source: str, *, has_options: bool) -> EntryPoint | None:
-    """A variation is no player until it has options, so it is not among `agent_names`."""
+    """A loader makes an agent from its options, so it is not among `agent_names`. Without any, a path outranks it."""
     name = plain_name(source.removesuffix(":"))
-    is_variation = name == "variation" and (has_options or not os.path.exists(source))
-    return _registered("ohhell.loaders" if is_variation else "ohhell.agents").get(name)
+    may_be_loader = name != _FOR_PATHS and (has_options or not os.path.exists(source))
+    return _registered("ohhell.agents").get(name) or (
+        _registered("ohhell.loaders").get(name) if may_be_loader else None
+    )
 
 
-def _without_options(text: str) -> tuple[str, dict[str, Any]]:
-    """Parts "source:key=value,key=value". A path that exists is left whole."""
-    start = re.search(r":(?=[\w\s-]{1,80}=)", text)
-    if not start or os.path.exists(text):
-        return text, {}
-    return text[: start.start()], parse_assignments(re.split(r",(?=[\w\s-]{1,80}=)", text[start.end() :]))
+def _as_parameters(options: dict[str, Any], signature: inspect.Signature) -> dict[str, Any]:
+    """An option may spell a parameter's name in another way. Any other key stays as it is."""
+    names = {plain_name(name): name for name in signature.parameters}
+    return {key if key in signature.parameters else names.get(plain_name(key), key): options[key] for key in options}
 
 
 def _made(player: Any, offered: dict[str, Any], options: dict[str, Any]) -> Agent:
@@ -94,6 +122,7 @@ def _made(player: Any, offered: dict[str, Any], options: dict[str, Any]) -> Agen
     if options and not inspect.isfunction(player):
         raise TypeError(f"{shown(player)} is already made, so it takes no options such as {next(iter(options))}")
     if options:
+        options = _as_parameters(options, inspect.signature(player))
         try:
             inspect.signature(player).bind("a view", **options)
         except TypeError as error:
@@ -105,6 +134,7 @@ def _made(player: Any, offered: dict[str, Any], options: dict[str, Any]) -> Agen
 def _build(factory: Callable[..., Any], offered: dict[str, Any], options: dict[str, Any]) -> Any:
     """Calls a constructor with the options, and with `rules` and `seed` if it asks for them."""
     signature = inspect.signature(factory)
+    options = _as_parameters(options, signature)
     takes_any = any(each.kind is each.VAR_KEYWORD for each in signature.parameters.values())
     for name in options:
         if name not in signature.parameters and not takes_any:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from ohhell_env.core.rules import Rules, options_from_text, options_of, presets_of
 from ohhell_env.plumbing.checks import plain_name, shown, unknown
-from ohhell_env.plumbing.settings import parse_assignments, plain_table, read_settings, setting
+from ohhell_env.plumbing.settings import parse_value, plain_table, setting, settings_in, split_assignment
 from ohhell_env.rows.family import FAMILY as ROWS
 from ohhell_env.tricks.family import FAMILY as TRICKS
 from ohhell_env.wizard.family import FAMILY as WIZARD
@@ -48,9 +48,19 @@ def _preset_named(name: object) -> str:
     return preset
 
 
+def _with_plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    return plain_table((str(name), value) for name, value in table.items())
+
+
+def _typed_options(kind: Rules | type[Rules], options: dict[str, Any]) -> dict[str, Any]:
+    """The keys of an option's own table, such as the coefficients of a scoring, are ours too."""
+    tables = {name: _with_plain_keys(value) for name, value in options.items() if isinstance(value, dict)}
+    return options_from_text(kind, options | tables)
+
+
 def rules_from_text(table: Mapping[str, Any]) -> Rules:
     """Rules from a table that was typed or stored, where "4" may stand for 4."""
-    options = plain_table((str(name), value) for name, value in table.items())
+    options = _with_plain_keys(table)
     with setting("preset"):
         preset = _preset_named(options.pop("preset", "oh_hell"))
     kind = _KINDS[preset]
@@ -58,7 +68,7 @@ def rules_from_text(table: Mapping[str, Any]) -> Rules:
         if name not in options_of(kind):
             with setting(name):
                 raise unknown(f"{preset} option", name, ("preset", *options_of(kind)))
-    return kind(preset, **options_from_text(kind, options))
+    return kind(preset, **_typed_options(kind, options))
 
 
 def make_rules(game: RulesLike = "oh_hell", **options: Any) -> Rules:
@@ -74,19 +84,15 @@ def make_rules(game: RulesLike = "oh_hell", **options: Any) -> Rules:
     if _find_preset(game) or not names_a_file:
         preset = _preset_named(game)
         return _KINDS[preset](preset, **options)
-    file = read_settings(path)
-    if not file.values:  # far more likely a failed save than a wish for the default game
-        raise ValueError(f'{path} sets nothing; a rules file starts with a line such as preset = "pocha"')
-    try:
-        rules = rules_from_text(file.values)
-    except (ValueError, TypeError) as error:
-        raise file.blame(error) from None
+    with settings_in(path) as table:
+        rules = rules_from_text(table)
     return rules.replace(**options)
 
 
 def rules_from_flags(game: RulesLike, assignments: Sequence[str]) -> Rules:
-    """A preset or a rules file, with `key=value` options on top."""
-    rules, options = make_rules(game), parse_assignments(list(assignments))
+    """A preset or a rules file, with `key=value` options on top. The last one for a key wins."""
+    rules = make_rules(game)
+    options = {plain_name(key): parse_value(text) for key, text in map(split_assignment, assignments)}
     if "preset" in options:
         raise ValueError("the preset is not an option: name it as the game, as in --game pocha")
-    return rules.replace(**options_from_text(rules, options))
+    return rules.replace(**_typed_options(rules, options))

@@ -4,8 +4,7 @@ import contextlib
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 import tomlkit
@@ -13,6 +12,7 @@ import tomlkit
 from ohhell_env.plumbing.checks import plain_name, shown
 from ohhell_env.plumbing.files import open_text
 from ohhell_env.plumbing.limits import MAX_NESTING, MAX_SETTINGS_BYTES
+from ohhell_env.plumbing.refusals import is_refusal
 
 _SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 # Closing quotes are optional: a pattern that could fail would be tried again at every quote, in quadratic time.
@@ -25,6 +25,7 @@ _STRING_OR_COMMENT = "|".join(
         r"#[^\n]*",
     ]
 )
+_SWITCH_VALUE = r"(?<![\w-])(?i:true|false)(?![\w-]|\s*[=.])"
 
 
 @contextlib.contextmanager
@@ -33,11 +34,11 @@ def setting(key: str) -> Iterator[None]:
     try:
         yield
     except (ValueError, TypeError) as error:
-        vars(error)["setting_keys"] = (key, *keys_of(error))
+        vars(error)["setting_keys"] = (key, *_keys_of(error))
         raise
 
 
-def keys_of(error: Exception) -> tuple[str, ...]:
+def _keys_of(error: Exception) -> tuple[str, ...]:
     """The key that an error is about, after those of the tables that hold it."""
     return getattr(error, "setting_keys", ())
 
@@ -66,7 +67,7 @@ def check_nesting(text: str) -> None:
 
 
 def plain_table(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """A table with its keys in lower case and `_` for `-`. No key may come twice, however it is spelt."""
+    """For keys that we define: in lower case and with `_` for `-`. No key may come twice, however it is spelt."""
     table: dict[str, Any] = {}
     for key, item in pairs:
         if plain_name(key) in table:
@@ -76,77 +77,77 @@ def plain_table(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def _with_plain_keys(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_with_plain_keys(item) for item in value]
-    if isinstance(value, dict):
-        return plain_table((key, _with_plain_keys(item)) for key, item in value.items())
-    return value
+def _as_strict_toml(text: str) -> str:
+    """Outside strings, forgives `True`, `FALSE` and no-break spaces. Refuses what would exhaust the parser."""
 
-
-def _parse_toml(text: str) -> dict[str, Any]:
-    def tidy(match: re.Match[str]) -> str:
-        """Outside strings, forgives `True`, `FALSE` and no-break spaces."""
+    def corrected(match: re.Match[str]) -> str:
         return match[0] if match[0][0] in "\"'#" else match[0].lower().replace("\xa0", " ")
 
     check_nesting(text)
     if re.search(rf"(?:\.[^.=,\n]*){{{MAX_NESTING}}}", re.sub(_STRING_OR_COMMENT, "", text)):
         raise ValueError(f"a dotted key nests more than {MAX_NESTING} deep")
-    table: dict[str, Any] = _with_plain_keys(
-        tomllib.loads(re.sub(rf"{_STRING_OR_COMMENT}|\b(?i:true|false)\b|\xa0", tidy, text))
-    )
-    return table
+    return re.sub(rf"{_STRING_OR_COMMENT}|{_SWITCH_VALUE}|\xa0", corrected, text)
 
 
-@dataclass(frozen=True)
-class SettingsFile:
-    path: str
-    text: str
-    values: dict[str, Any]
+@contextlib.contextmanager
+def settings_in(path: str | os.PathLike[str], overridden: Container[str] = ()) -> Iterator[dict[str, Any]]:
+    """The settings of a TOML file, as a `plain_table`. The keys of its inner tables stay as they are written.
 
-    def blame(self, error: Exception) -> ValueError:
-        """The error with the file's name, and the line of its key if the file sets that."""
-        lines, place = {}, ""
-        for number, line in enumerate(self.text.split("\n"), 1):
-            if start := re.match(r"""[\s\[]*["']?(\w[\w\s-]*)(?:["']\s*)?[=.\]]""", line):
-                lines[plain_name(start[1])] = number
-        for key in keys_of(error):
-            place = f", line {lines[key]}" if key in lines else place
-        return ValueError(f"{self.path}{place}: {error}")
-
-
-def read_settings(path: str | os.PathLike[str]) -> SettingsFile:
-    """Reads a TOML file. Its keys come back in lower case, with `_` for `-`."""
+    A refusal in the block names the file and the line, unless its key is `overridden` from elsewhere.
+    """
     name = os.fspath(path)
     with open_text(path) as file:
         text = file.read(MAX_SETTINGS_BYTES + 1)
     if len(text) > MAX_SETTINGS_BYTES:
         raise ValueError(f"{name} is longer than the limit of {MAX_SETTINGS_BYTES:,} characters")
+    with _blamed_on(name, text, ()):
+        strict = _as_strict_toml(text)
     try:
-        return SettingsFile(name, text, _parse_toml(text))
-    except tomllib.TOMLDecodeError as error:
+        table = tomllib.loads(strict)
+    except ValueError as error:
         hint = '; write text in straight quotes, as in preset = "pocha"' if "value (" in str(error) else ""
         raise ValueError(f"{name} is not valid TOML: {error}{hint}") from None
-    except ValueError as error:
-        raise SettingsFile(name, text, {}).blame(error) from None
+    if not table:  # far more likely a failed save than a wish for the defaults
+        raise ValueError(f"{name} sets nothing: it needs a line of the form key = value")
+    with _blamed_on(name, text, overridden):
+        yield plain_table(table.items())
+
+
+@contextlib.contextmanager
+def _blamed_on(name: str, text: str, overridden: Container[str]) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError) as error:
+        keys, place = _keys_of(error), ""
+        if not is_refusal(error) or (keys and keys[0] in overridden):
+            raise
+        lines = {}
+        for number, line in enumerate(text.split("\n"), 1):
+            if start := re.match(r"""[\s\[]*["']?(\w[\w\s-]*)(?:["']\s*)?[=.\]]""", line):
+                lines[plain_name(start[1])] = number
+        for key in keys:
+            place = f", line {lines[key]}" if key in lines else place
+        raise ValueError(f"{name}{place}: {error}") from None
 
 
 def assignment(key: str, value: object) -> str:
-    """One line of TOML, which `parse_assignments` reads back."""
+    """One line of TOML, which is also a `key=value` flag."""
     line = tomlkit.inline_table()
     line[key] = value
     return line.as_string()[1:-1]
 
 
-def parse_assignments(assignments: list[str]) -> dict[str, Any]:
-    """Reads `key=value` flags. A value is TOML or bare text, and the last one for a key wins."""
-    values = {}
-    for each in assignments:
-        key, equals, text = each.partition("=")
-        if not equals or not key.strip():
-            raise ValueError(f"expected key=value, such as num_players=5, not {shown(each)}")
-        try:
-            values[plain_name(key)] = _parse_toml(f"value = {' '.join(text.splitlines())}")["value"]
-        except tomllib.TOMLDecodeError:
-            values[plain_name(key)] = text.strip()
-    return values
+def split_assignment(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise ValueError(f"expected key=value, such as num_players=5, not {shown(text)}")
+    return key.strip(), value.strip()
+
+
+def parse_value(text: str) -> Any:
+    """The value in a `key=value` flag, which is TOML or bare text."""
+    line = _as_strict_toml(f"value = {' '.join(text.splitlines())}")
+    try:
+        return tomllib.loads(line)["value"]
+    except ValueError:
+        return text

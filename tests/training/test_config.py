@@ -5,11 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ohhell_env as oh
+from ohhell_baselines.neural.agent import SHIPPED
+from ohhell_baselines.neural.weights import Weights
 from ohhell_cli import main
-from ohhell_training import TrainConfig, read_config
-from ohhell_training.config import tables_of
-from ohhell_training.config_files import as_toml
+from ohhell_training import TrainConfig, read_config, train
+from ohhell_training.config import rules_of
+from ohhell_training.config_files import config_files_of
 from pages import ROOT
+from runs import counters_of
 
 CLEAN = 'game = "pocha"\ndecisions = 2000\nlearning_rate = 0.002\n[rule]\nnum_players = 5\nhook = false\n'
 
@@ -29,28 +32,30 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, saved):
     path.write_bytes(saved)
     config = read_config(path)
     assert (config.decisions, config.learning_rate) == (2000, 0.002)
-    assert tables_of(config) == (oh.make_rules("pocha", num_players=5, hook=False),)
+    assert rules_of(config) == (oh.make_rules("pocha", num_players=5, hook=False),)
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("seed = 1\nlearning_rat = 1", r"line 2: unknown setting 'learning_rat'.*'learning_rate'"),
-        ("\nwidth = 1000000", "line 2: width must be from 1 to 2,048"),
-        ("gae_lambda = nan", "line 1: gae_lambda must be from 0 to 1"),
-        ('learning_rate = "0,001"', "learning_rate must be a number"),
-        ("decisions = 1.5", "decisions must be a whole number"),
+        ("\nwidth = 1000000", "line 2: width should be less than or equal to 2048, not 1000000"),
+        ("gae_lambda = nan", "line 1: gae_lambda should be .* than or equal to"),
+        ('learning_rate = "0,001"', "learning_rate should be a valid number, not '0,001'"),
+        ("decisions = 1.5", "decisions should be a valid integer, not 1.5"),
+        ("width = true", "line 1: width should be a number, not True"),
+        ("seed = 1\noverwrite = true", "line 2: a file never deletes a run"),
         ('mix = ["pocha", "sevens"]', "one network plays one family"),
         ('mix = ["pocha num_players=9"]', "num_players in pocha must be from 3 to 6"),
         ('device = "gpu"', "unknown device 'gpu'"),
-        ("", "it holds no settings"),
+        ("", "sets nothing"),
         ('seed = 1\ngame = "poker"', "line 2: unknown preset 'poker'"),
         ('seed = 1\ndevice = "seed"', "line 2: unknown device 'seed'"),
         ('seed = 1\n[rule]\nhook = true\nscoring = "hook"', "line 4: unknown scoring 'hook'"),
         ("opponents = []", "opponents is empty"),
         ('opponents = ["self"]\nopponent_weights = [1, 2]', "line 2: opponent_weights needs a number for each of 1"),
         ("opponents = {self = 0}", "one above 0"),
-        ("opponents = {self = -1}", "opponent_weights must be from 0"),
+        ("opponents = {self = -1}", "opponent_weights should be greater than or equal to 0"),
         ('reward = "wins"', "Did you mean 'win'"),
         ('encoding = "relativ"', "line 1: unknown encoding"),
         ('encoding = "absolute"\ntells = true', "tells need an encoding that begins with relative"),
@@ -88,19 +93,16 @@ def test_flags_go_on_top_of_a_config(tmp_path):
     assert main(["train", *flags, "--num-rounds", "4", "--out", str(tmp_path / "run")]) == 0
     saved = read_config(tmp_path / "run" / "config.toml")
     assert (saved.minutes, saved.decisions, saved.width, saved.seed) == (None, 1, 8, 6)
-    assert tables_of(saved) == (oh.make_rules(num_players=3, hook=False),)
+    assert rules_of(saved) == (oh.make_rules(num_players=3, hook=False),)
 
 
 def test_each_shipped_network_has_a_recipe_for_its_tables():
-    from ohhell_baselines.neural.agent import SHIPPED
-    from ohhell_baselines.neural.weights import Weights
-
     shipped = sorted(path for path in SHIPPED.glob("*.safetensors") if not path.stem.startswith("champion"))
     assert len(shipped) >= 3
     for path in shipped:
         recipe = read_config(ROOT / "training" / "configs" / f"{path.stem}.toml")
-        weights = Weights.load(path, tables_of(recipe)[0])
-        assert set(weights.trained_on) == set(tables_of(recipe))
+        weights = Weights.load(path, rules_of(recipe)[0])
+        assert set(weights.trained_on) == set(rules_of(recipe))
         assert (weights.width, weights.depth, weights.tells) == (recipe.width, recipe.depth, recipe.tells)
 
 
@@ -116,8 +118,8 @@ def test_any_settings_are_refused_or_survive_being_saved(tmp_path, values):
         config = TrainConfig(**values)
     except (ValueError, TypeError):
         return
-    (tmp_path / "saved.toml").write_text(as_toml(config), encoding="utf-8")
-    assert tables_of(read_config(tmp_path / "saved.toml")) == tables_of(config)
+    (tmp_path / "saved.toml").write_bytes(config_files_of(config)["config.toml"])
+    assert rules_of(read_config(tmp_path / "saved.toml")) == rules_of(config)
 
 
 def test_a_pool_reads_the_same_as_flags_a_table_or_a_mapping(tmp_path, monkeypatch):
@@ -142,5 +144,21 @@ def test_a_mistyped_flag_gets_one_line(capsys, flags, words):
 
 
 def test_a_formula_in_a_mix_may_compare(tiny):
-    (rules,) = tables_of(tiny(mix=("oh_hell scoring=10 if off == 0 else 0 num_players=3",)))
+    (rules,) = rules_of(tiny(mix=("oh_hell scoring=10 if off == 0 else 0 num_players=3",)))
     assert (rules.scoring, rules.num_players) == ("10 if off == 0 else 0", 3)
+
+
+def test_keys_that_are_paths_stay_as_they_are_written(tmp_path):
+    lines = [r'"runs\\Run-1" = 2', '"runs/O\'Neil-1" = 2', "Run-1 = 1", "run_1 = 1", "True-Run = 1", "SELF = 1"]
+    (tmp_path / "pool.toml").write_text("\n".join(["[Opponents]", *lines]))
+    expected = ("runs\\Run-1", "runs/O'Neil-1", "Run-1", "run_1", "True-Run", "self")
+    assert read_config(tmp_path / "pool.toml").opponents == expected
+
+
+def test_a_run_from_neural_trains_under_any_scoring_and_records_it(tiny):
+    run = train(
+        tiny(init="neural", width=None, depth=None, rule="scoring=10 if off else 0", decisions=1, eval_matches=1)
+    )
+    rules = oh.make_rules(scoring="10 if off else 0")
+    assert Weights.load(run, rules).trained_on == (rules,)
+    assert "margin" in counters_of(run)["metrics"][-1]

@@ -16,7 +16,7 @@ def test_a_lesson_is_the_teachers_move_where_it_is_the_only_opponent(tiny, game)
     batch, policy = learner.deal(200)[0][0][0], learner.policy()
     step = batch.advance()
     games = np.flatnonzero(~step.done)
-    lessons = policy.read(batch, step, games).lessons.numpy()
+    lessons = policy.read(batch, step, games).teacher_probs.numpy()
     is_alone = np.array([sum(type(each) is type(teacher) for each in row) == 3 for row in batch.seating().agents])
     assert 0 < is_alone.sum() < len(is_alone) / 2
     moves = batch.from_absolute(teacher.act(batch.views()))

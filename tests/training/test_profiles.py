@@ -21,7 +21,7 @@ def test_numpy_and_torch_read_profiles_alike(tiny):
     generator = torch.Generator().manual_seed(0)
     for tensor in learner.network.state_dict().values():
         tensor.normal_(std=0.5, generator=generator)
-    batch, policy = oh.Batch(learner.tables[0].played, 4, seed=0, encoding="relative", history=True), learner.policy()
+    batch, policy = oh.Batch(learner.tasks[0].played, 4, seed=0, encoding="relative", history=True), learner.policy()
     step = batch.reset()
     for _ in range(30):
         inputs = policy.read(batch, step, np.arange(4))

@@ -1,5 +1,7 @@
 """A network of the user's own, from its first check to the arena."""
 
+import inspect
+import os
 import runpy
 import shutil
 import signal
@@ -7,6 +9,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +17,14 @@ import pytest
 import torch
 
 import ohhell_env as oh
-from nets import Awkward, Mlp, Small, spoilt
+from nets import Awkward, Mlp, Small, Strided, spoilt
 from ohhell_baselines import evaluate
 from ohhell_cli import main
 from ohhell_cli.table.roster import Roster
 from ohhell_training import TrainConfig, ppo, read_config, train
 from ohhell_training.network import Network
 from ohhell_training.optimizer import hidden_matrices
+from ohhell_training.run.fingerprint import fingerprint
 from pages import ROOT
 from runs import before_iteration, counters_of, weights_of
 
@@ -75,6 +79,15 @@ def test_an_awkward_one_resumes_exactly_among_opponents_and_evaluations(own, mon
     torch.rand(1)
     assert weights_of(train(replace(config, resume=True))) == weights_of(unbroken)
     assert "margin" in counters_of(unbroken)["metrics"][-1]
+
+
+def test_parameters_that_are_not_contiguous_resume_exactly(own, monkeypatch):
+    unbroken, config = train(own("unbroken", network=Strided)), own(network=Strided)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        before_iteration(patch, 1, lambda _: signal.raise_signal(signal.SIGTERM))
+        train(config)
+    assert weights_of(config.out) != weights_of(unbroken)
+    assert weights_of(train(replace(config, resume=True))) == weights_of(unbroken)
 
 
 def test_embeddings_heads_and_wide_or_frozen_matrices_are_not_for_soap():
@@ -172,7 +185,7 @@ def test_weights_for_relative_start_a_run_on_match_and_play_the_same(own, networ
 
 
 @pytest.mark.parametrize("network", [None, Mlp])
-def test_a_run_on_absolute_plays_at_tables_of_its_own_size(own, network):
+def test_a_run_on_absolute_plays_at_rules_of_its_own_size(own, network):
     run = train(own(network=network, encoding="absolute", decisions=1))
     agent, views = oh.load_agent(run, network=network), first_views()
     assert all(action in view.legal_actions for action, view in zip(agent.act(views), views, strict=True))
@@ -195,6 +208,33 @@ def test_a_changed_copy_of_ppo_takes_its_place_and_a_callback_gets_every_row(tin
     assert {"my_entropy", "margin"} <= rows[-1].keys()
     with pytest.raises(ValueError, match="without its own function"):
         train(tiny("changed", resume=True))
+
+
+def test_a_resume_needs_the_iterate_that_the_run_had(tiny, tmp_path):
+    def copy_of_ppo(old="", new=""):
+        (tmp_path / "my_ppo.py").write_text(Path(ppo.__file__).read_text().replace(old, new))
+        return runpy.run_path(str(tmp_path / "my_ppo.py"))["iterate"]
+
+    train(tiny(decisions=1), iterate=copy_of_ppo())
+    for edit in (("- ent_coef", "+ ent_coef"), ("VALUE_PULL = 0.3", "VALUE_PULL = 0.4"), ("range(4)", "range(5)")):
+        with pytest.raises(ValueError, match="iterate is not the code"):
+            train(tiny(resume=True), iterate=copy_of_ppo(*edit))
+    run = train(tiny(resume=True), iterate=copy_of_ppo("class Turn", "# A remark.\nclass Turn"))
+    assert counters_of(run)["decisions"] >= 3000
+    train(tiny("plain", decisions=1))
+    with pytest.raises(ValueError, match="iterate was the built-in one"):
+        train(tiny("plain", resume=True), iterate=copy_of_ppo())
+
+
+def test_a_functions_fingerprint_has_its_bound_values_and_is_the_same_in_every_process():
+    def scaled(scale):
+        return lambda loss, shift=0: loss * scale + shift
+
+    functions = [scaled(1), scaled(2), partial(scaled(1), shift=1), partial(scaled(1), shift=2)]
+    assert len({fingerprint(each)["code"] for each in [*functions, scaled(1)]}) == len(functions)
+    script = "import sys, runpy; print(runpy.run_path(sys.argv[1])['fingerprint'](lambda x: x in {'a', 'b', 'c', 'd'}))"
+    command = [sys.executable, "-c", script, inspect.getfile(fingerprint)]
+    assert len({subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "123"}) == 1
 
 
 @pytest.mark.parametrize(("game", "precision"), [("oh_hell", "auto"), ("pocha", "bfloat16")])

@@ -19,7 +19,12 @@ def train(
 ) -> Path:
     """Trains until the budget is spent, and returns the run's folder, which loads as an agent.
 
-    `callback` gets each row of metrics as it is logged. `iterate` takes the place of the function in `ppo.py`.
+    Ctrl-C and SIGTERM save a checkpoint after the current iteration, and then raise `KeyboardInterrupt`.
+
+    Args:
+        config: The run's settings. With `resume`, those that it was not given come from the run's saved config.
+        callback: A function, such as `wandb.log`, that gets each row of metrics as a dict when it is logged.
+        iterate: A function that takes the place of `iterate` in `ppo.py`. A resume needs the same function again.
     """
     if not isinstance(config, TrainConfig):
         raise TypeError(f"train takes a TrainConfig, not {type(config).__name__}")

@@ -1,195 +1,255 @@
-"""The settings of a training run, from Python or flags. Needs no torch."""
+"""The settings of a training run: one schema for Python, files and flags. Needs no torch."""
 
+import contextlib
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Self
 
-import tyro
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from ohhell_baselines.neural.belief.table import BELIEF_FAMILY
 from ohhell_baselines.neural.network import CARDS_ENCODING, MAX_DEPTH, MAX_WIDTH, extends
 from ohhell_baselines.neural.profiles.features import PROFILE_FAMILY
 from ohhell_baselines.solving.size import check_is_small
-from ohhell_env import PRESETS, Rules, make_rules
+from ohhell_env import Rules, make_rules
 from ohhell_env.agents.importing import is_reference
 from ohhell_env.core.codec import Codec
+from ohhell_env.core.rules import given_options
 from ohhell_env.core.outcome import REWARDS
 from ohhell_env.engine.presets import rules_from_flags
-from ohhell_env.plumbing.checks import one_of, plain_name, shown, switch, unknown, whole_number
+from ohhell_env.plumbing.checks import one_of, plain_name, shown, unknown
 from ohhell_env.plumbing.limits import MAX_SEED, MAX_THREADS
-from ohhell_env.plumbing.settings import parse_assignments, read_settings, setting
+from ohhell_env.plumbing.settings import setting
 
-DEFAULT_MINUTES = 5
+DEFAULT_MINUTES, DEFAULT_WIDTH, DEFAULT_DEPTH = 5, 64, 2
 MAX_ROUNDS_AT_ONCE = 2**18
 MAX_LIST = 256
-_Repeated = tyro.conf.UseAppendAction[tuple[str, ...]]
-if TYPE_CHECKING:  # from Python, these take more than flags can say
-    _Network = str | type[Any]
-    _Opponents = tuple[str, ...] | Mapping[str, float]
-else:
-    _Network, _Opponents = str, tuple[str, ...]
+OWN_NETWORKS = ("self", "past")  # as opponents
 
 
-class _DefaultNumber(int):
-    """A default, which gives way to `init` where the same number, typed, would not."""
+def _as_number(value: Any) -> Any:
+    """pydantic would take true for 1, and would not take "2e3" for a whole number."""
+    if isinstance(value, bool):
+        raise ValueError("Input should be a number")
+    if isinstance(value, str) and "e" in value.lower():
+        with contextlib.suppress(ValueError):
+            return float(value)
+    return value
 
 
-class _DefaultText(str):
-    """The same for text."""
+def _as_network(value: Any) -> Any:
+    if not isinstance(value, type) and not (isinstance(value, str) and is_reference(value)):
+        raise ValueError("Input should be a class, module:Class or file.py:Class")
+    return value
 
 
-def is_given(value: object) -> bool:
-    return not isinstance(value, _DefaultNumber | _DefaultText)
+_NUMBER = BeforeValidator(_as_number)
+_LIST = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+_SHORT = Field(max_length=MAX_LIST)
+_Text = Annotated[str, BeforeValidator(lambda value: os.fspath(value) if isinstance(value, os.PathLike) else value)]
+_Texts = Annotated[tuple[_Text, ...], _SHORT, _LIST]
+_Agent = Annotated[_Text, AfterValidator(lambda name: plain_name(name) if plain_name(name) in OWN_NETWORKS else name)]
+_Share = Annotated[float, Field(ge=0, le=1), _NUMBER]
+_Bonus = Annotated[float, Field(ge=0, le=10), _NUMBER]
+_Weight = Annotated[float, Field(ge=0, le=1e9), _NUMBER]
+
+
+class _RemembersGiven:
+    """Notes which arguments were given, which a dataclass cannot tell from its defaults."""
+
+    def __new__(cls, **settings: object) -> Self:
+        made = super().__new__(cls)
+        vars(made)["_given"] = frozenset(settings)
+        return made
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrainConfig:
-    """Trains a player with PPO. Flags go on top of a config file."""
+class TrainConfig(_RemembersGiven):
+    """The settings of a training run, for `train`. Each is checked as the config is made.
 
-    out: str | None = None
-    """A new folder for the run. By default, the next free one under runs/."""
+    Args:
+        out: A new folder for the run. By default, the next free one under runs/.
+        resume: Go on from the checkpoint in `out`. Settings that are not given are those that the run saved.
+        overwrite: Start afresh in a folder that is not empty. A run in it is deleted, and other files are kept.
+        minutes: The budget in minutes of training. With neither budget, 5; with both, the first to run out.
+        decisions: The budget in decisions trained on. Unlike minutes, it repeats exactly.
+        seed: Decides the first weights, the deals and every draw.
+        game: A preset, or a TOML file of house rules.
+        rule: Sets one option of the game, such as num_players=5. May be repeated.
+        mix: Games of one family to train on in place of `game`, each like "pocha num_players=5 hook=off".
+        reward: score, margin, or win: the change in the chance of winning the match, with a little margin.
+        margin_share: How much of the reward for a win is margin. Without any, a seat that is far ahead or behind
+            stops caring.
+        opponents: Drawn for each other seat: self, past (earlier checkpoints), or any agent. A file or Python may
+            map each to its weight.
+        opponent_weights: How often each of the opponents is drawn. By default, evenly.
+        opponents_alike: The share of games in which one draw fills all the other seats.
+        imitate: One of the opponents. Where it fills all the other seats, the learner is also drawn towards its moves.
+        init: Weights to start from: neural, a run's folder, or a file. A larger `width` or `depth` grows them.
+        grow: Grows `init` to `width` and `depth` even where those are not given. It starts out playing the same.
+        network: A torch module of your own, built as Class(layout), from (observations, masks) to (logits, values).
+        encoding: relative, absolute, or match, which adds the standing. auto takes that of `init`, or else relative,
+            and match in place of relative where the reward is win.
+        width: Units in each layer. By default those of `init`, or else 64.
+        depth: Residual blocks, of two layers each. By default those of `init`, or else 2.
+        tells: In trick games, also learns what bids and plays tell about hidden cards. An `init` with tells keeps them.
+        tells_pace: How fast the tells follow the play. 0 keeps those of `init`, which many styles of opponent would
+            blur.
+        profiles: In trick games, also reads each opponent's style from the earlier rounds. An `init` with profiles
+            keeps them.
+        num_rounds: Rounds played between updates, in each process.
+        num_epochs: Passes over those rounds in an update.
+        sample_share: The share of decisions in a pass. Those with the largest gradients are drawn most often.
+        num_minibatches: Gradient steps in a pass.
+        learning_rate: Falls linearly to zero over the budget.
+        gae_lambda: How far an advantage trusts later rewards over later values.
+        clip_coef: PPO's limit on the change in a move's probability.
+        ent_coef: The entropy bonus at the start.
+        final_ent_coef: The entropy bonus at the end.
+        barrier_coef: Keeps the chance of every legal move off zero, so that rare bids are still tried.
+        imitation_coef: The weight of the loss for `imitate`.
+        vf_coef: The weight of the value loss.
+        max_grad_norm: Longer gradients are scaled down to this.
+        device: cpu, cuda, or cuda:N.
+        precision: float32, bfloat16, or auto: bfloat16 for the built-in network, where the hardware has it.
+        num_threads: Threads for torch and for the games. By default, torch's own choice, 8 at most.
+        save_every: Seconds between checkpoints.
+        eval_matches: Rounds dealt in each of the ten evaluations against heuristic; 0 for none.
+        exploitability: Also measures the exact NashConv ten times, and draws it. The game must be small.
+    """
+
+    out: _Text | None = None
     resume: bool = False
-    """Go on from the checkpoint in --out, and finish what is left of the budget."""
-    minutes: float | None = None
-    """The budget in minutes of training. With neither budget, 5; with both, the first to run out."""
-    decisions: int | None = None
-    """The budget in decisions trained on. Unlike minutes, it repeats exactly."""
-    seed: int = 0
-    """Decides the first weights, the deals and every draw."""
+    overwrite: bool = False
+    minutes: Annotated[float, Field(ge=1e-6, le=1e6), _NUMBER] | None = None
+    decisions: Annotated[int, Field(ge=1, le=10**15), _NUMBER] | None = None
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED), _NUMBER] = 0
 
-    game: Annotated[str, tyro.conf.arg(metavar="PRESET|FILE")] = "oh_hell"
-    """A preset, or a TOML file of house rules."""
-    rule: Annotated[_Repeated, tyro.conf.arg(metavar="KEY=VALUE")] = ()
-    """Sets one option of the game, such as num_players=5. May be repeated."""
-    mix: tuple[str, ...] = ()
-    """Tables of one family to train on in place of --game, each like "pocha num_players=5 hook=off"."""
-    reward: str = "margin"
-    """score, margin, or win: the change in the chance of winning the match, with a little margin."""
-    margin_share: float = 0.03
-    """How much of the reward for a win is margin. Without any, a seat that is far ahead or behind stops caring."""
-    opponents: _Opponents = ("self",)
-    """Drawn for each other seat: self, past (earlier checkpoints), or any agent."""
-    opponent_weights: tuple[float, ...] = ()
-    """How often each of the opponents is drawn. By default, evenly."""
-    opponents_alike: float = 0
-    """The share of games in which one draw fills all the other seats."""
-    imitate: str | None = None
-    """One of the opponents. Where it fills all the other seats, the learner is also drawn towards its moves."""
-    init: str | None = None
-    """Weights to start from: neural, a run's folder, or a file. A larger --width or --depth grows them."""
+    game: _Text = "oh_hell"
+    rule: _Texts = ()
+    mix: _Texts = ()
+    reward: _Text = "margin"
+    margin_share: _Share = 0.03
+    opponents: Annotated[tuple[_Agent, ...], _SHORT, _LIST] | Mapping[str, float] = ("self",)
+    opponent_weights: Annotated[tuple[_Weight, ...], _SHORT, _LIST] = ()
+    opponents_alike: _Share = 0
+    imitate: _Text | None = None
+    init: _Text | None = None
     grow: bool = False
-    """Grows --init to --width and --depth even where those are the defaults. It starts out playing the same."""
 
-    network: Annotated[_Network | None, tyro.conf.arg(metavar="MODULE:CLASS")] = None
-    """A torch module of your own, built as Class(layout), from (observations, masks) to (logits, values)."""
-    encoding: str = _DefaultText(CARDS_ENCODING)
-    """relative, absolute, or match, which adds the standing. --init brings its own, and --reward win takes match."""
-    width: int = _DefaultNumber(64)
-    """Units in each layer."""
-    depth: int = _DefaultNumber(2)
-    """Residual blocks, of two layers each."""
+    network: Annotated[str | type[Any], BeforeValidator(_as_network)] | None = None
+    encoding: _Text = "auto"
+    width: Annotated[int, Field(ge=1, le=MAX_WIDTH), _NUMBER] | None = None
+    depth: Annotated[int, Field(ge=0, le=MAX_DEPTH), _NUMBER] | None = None
     tells: bool = False
-    """In trick games, also learns what bids and plays tell about hidden cards. An --init that has tells keeps them."""
-    tells_pace: float = 0.1
-    """How fast the tells follow the play. 0 keeps those of --init, which many styles of opponent would blur."""
+    tells_pace: _Share = 0.1
     profiles: bool = False
-    """In trick games, also reads each opponent's style from the earlier rounds. An --init with profiles keeps them."""
-    num_rounds: int = 8192
-    """Rounds played between updates, in each process."""
-    num_epochs: int = 2
-    """Passes over those rounds in an update."""
-    sample_share: float = 0.35
-    """The share of decisions in a pass. Those with the largest gradients are drawn most often."""
-    num_minibatches: int = 8
-    """Gradient steps in a pass."""
-    learning_rate: float = 2.5e-3
-    """Falls linearly to zero over the budget."""
-    gae_lambda: float = 0.7
-    """How far an advantage trusts later rewards over later values."""
-    clip_coef: float = 0.1
-    """PPO's limit on the change in a move's probability."""
-    ent_coef: float = 0.1
-    """The entropy bonus at the start."""
-    final_ent_coef: float = 0.03
-    """The entropy bonus at the end."""
-    barrier_coef: float = 0.001
-    """Keeps the chance of every legal move off zero, so that rare bids are still tried."""
-    imitation_coef: float = 0.1
-    """How strongly --imitate draws."""
-    vf_coef: float = 0.5
-    """The weight of the value loss."""
-    max_grad_norm: float = 1.0
-    """Longer gradients are scaled down to this."""
+    num_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS_AT_ONCE), _NUMBER] = 8192
+    num_epochs: Annotated[int, Field(ge=1, le=64), _NUMBER] = 2
+    sample_share: Annotated[float, Field(ge=0.01, le=1), _NUMBER] = 0.35
+    num_minibatches: Annotated[int, Field(ge=1, le=4096), _NUMBER] = 8
+    learning_rate: Annotated[float, Field(ge=1e-12, le=1e30), _NUMBER] = 2.5e-3
+    gae_lambda: _Share = 0.7
+    clip_coef: Annotated[float, Field(ge=1e-6, le=10), _NUMBER] = 0.1
+    ent_coef: _Bonus = 0.1
+    final_ent_coef: _Bonus = 0.03
+    barrier_coef: _Bonus = 0.001
+    imitation_coef: Annotated[float, Field(ge=0, le=100), _NUMBER] = 0.1
+    vf_coef: Annotated[float, Field(ge=0, le=100), _NUMBER] = 0.5
+    max_grad_norm: Annotated[float, Field(ge=1e-6, le=1e6), _NUMBER] = 1.0
 
-    device: str = "cpu"
-    """cpu, cuda, or cuda:N."""
-    precision: str = "auto"
-    """float32, bfloat16, or auto: bfloat16 for the built-in network, where the hardware has it."""
-    num_threads: int | None = None
-    """Threads for torch and for the games. By default, torch's own choice, 8 at most."""
-    save_every: float = 60
-    """Seconds between checkpoints."""
-    eval_matches: int = 1024
-    """Rounds dealt in each of the ten evaluations against heuristic; 0 for none."""
+    device: _Text = "cpu"
+    precision: _Text = "auto"
+    num_threads: Annotated[int, Field(ge=1, le=MAX_THREADS), _NUMBER] | None = None
+    save_every: Annotated[float, Field(ge=0, le=1e9), _NUMBER] = 60
+    eval_matches: Annotated[int, Field(ge=0, le=10**6), _NUMBER] = 1024
     exploitability: bool = False
-    """Also measures the exact NashConv ten times, and draws it. The game must be small."""
 
     def __post_init__(self) -> None:
-        if isinstance(self.opponents, Mapping):
-            _require(not self.opponent_weights, "opponents", "opponents has its weights, so leave opponent_weights out")
-            object.__setattr__(self, "opponent_weights", tuple(self.opponents.values()))
-            object.__setattr__(self, "opponents", tuple(self.opponents))
-        for name, kind in KINDS.items():
-            value = getattr(self, name)
-            if is_given(value) and (value is not None or name not in _OPTIONAL):
-                with setting(name):
-                    object.__setattr__(self, name, _checked(name, kind, value))
-        with setting("precision"):
-            object.__setattr__(self, "precision", one_of("precision", self.precision, ("auto", "float32", "bfloat16")))
-        with setting("reward"):
-            object.__setattr__(self, "reward", one_of("reward", self.reward, REWARDS))
-        object.__setattr__(self, "device", self.device.strip().lower())
-        if not re.fullmatch(r"cpu|cuda(:[0-9]{1,2})?", self.device):
-            with setting("device"):
-                raise unknown("device", self.device, ("cpu", "cuda", "cuda:0"))
-        _require(bool(self.opponents), "opponents", "opponents is empty: name self, past, or an agent")
-        weights, count = self.opponent_weights, len(self.opponents)
-        is_pool = not weights or (len(weights) == count and any(weights))
-        _require(is_pool, "opponent_weights", f"opponent_weights needs a number for each of {count}, and one above 0")
-        is_met = self.imitate is None or self.imitate in fixed_opponents(self)
-        _require(is_met, "imitate", f"imitate must be an agent among the opponents, and {shown(self.imitate)} is not")
-        is_used = self.imitate is not None or self.imitation_coef == TrainConfig.imitation_coef
-        _require(is_used, "imitation_coef", "imitation_coef needs imitate, the opponent to learn from")
+        vars(self).update(checked(settings_of(self)))
         _require(not self.resume or self.out is not None, "resume", "resume needs out, the folder of the run")
-        _require(not self.grow or self.init is not None, "grow", "grow needs init, the weights to grow from")
-        self._check_tables(tables_of(self))
+        _require(not (self.resume and self.overwrite), "overwrite", "resume keeps a run, and overwrite deletes it")
+        if not self.resume:  # or else the rest of the settings are still to be read from the run
+            check_together(self)
 
-    def _check_tables(self, tables: tuple[Rules, ...]) -> None:
-        families = {rules.family: rules.preset for rules in tables}
-        presets = " and ".join(families.values())
-        _require(len(families) == 1, "mix", f"mix has {presets}, but one network plays one family of games")
-        has_beliefs = not self.tells or BELIEF_FAMILY in families
-        _require(has_beliefs, "tells", f"tells are for the trick games, and {presets} is not one")
-        has_profiles = not self.profiles or PROFILE_FAMILY in families
-        _require(has_profiles, "profiles", f"profiles are for Oh Hell, Pocha and Podrida, and not for {presets}")
-        has_rounds = not self.profiles or "round" not in episodes_asked(self)
-        _require(has_rounds, "profiles", "profiles need the earlier rounds of a match, so leave episode=round out")
-        with setting("encoding"):
-            codecs = [Codec(rules, self.encoding) for rules in tables]
-        if is_given(self.encoding):
-            object.__setattr__(self, "encoding", codecs[0].name)
-        sizes = {(codec.size, codec.num_actions) for codec in codecs}
-        _require(len(sizes) == 1, "mix", f"the {self.encoding} encoding differs in size between the tables of mix")
-        reads_cards = not self.tells or extends(codecs[0], CARDS_ENCODING)
-        _require(reads_cards, "tells", f"tells need an encoding that begins with {CARDS_ENCODING}")
-        if self.exploitability:
-            _require(len(tables) == 1, "exploitability", "exploitability follows one game, and mix has several")
-            with setting("exploitability"):
-                check_is_small(tables[0])
+
+_SCHEMA: dict[str, TypeAdapter[Any]] = {name: TypeAdapter(hint) for name, hint in TrainConfig.__annotations__.items()}
+_CHOICES = {"reward": REWARDS, "precision": ("auto", "float32", "bfloat16")}
+
+
+def settings_of(config: TrainConfig) -> dict[str, Any]:
+    return {name: getattr(config, name) for name in _SCHEMA}
+
+
+def given_settings(config: TrainConfig) -> dict[str, Any]:
+    """Those that the config was made with, apart from any that leave the choice to us."""
+    given = vars(config)["_given"] | ({"opponent_weights"} if config.opponent_weights else set())
+    given -= {"encoding"} if config.encoding == "auto" else set()
+    return {name: value for name, value in settings_of(config).items() if name in given and value is not None}
+
+
+def checked(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Each setting by itself, in the type of its field. A pool of opponents becomes their names and their weights."""
+    values = dict(settings)
+    if isinstance(pool := values.get("opponents"), Mapping):
+        _require(not values.get("opponent_weights"), "opponents", "opponents has its weights: omit opponent_weights")
+        values |= {"opponents": list(pool), "opponent_weights": list(pool.values())}
+    for name, value in values.items():
+        with setting(name):
+            if name not in _SCHEMA:
+                raise unknown("setting", name, _SCHEMA)
+            try:
+                values[name] = _SCHEMA[name].validate_python(value)
+            except ValidationError as error:
+                problem = error.errors()[0]
+                wanted = re.sub(r"^(Value error, )?\w+ |, (unable|got|not) .*", "", problem["msg"])
+                raise ValueError(f"{name} {wanted}, not {shown(problem['input'])}") from None
+            if name in _CHOICES:
+                values[name] = one_of(name, values[name], _CHOICES[name])
+            if name == "device":
+                values[name] = device = values[name].strip().lower()
+                if not re.fullmatch(r"cpu|cuda(:[0-9]{1,2})?", device):
+                    raise unknown("device", device, ("cpu", "cuda", "cuda:0"))
+    return values
+
+
+def check_together(config: TrainConfig) -> None:
+    """The checks that concern more than one setting."""
+    weights, count = config.opponent_weights, len(config.opponents)
+    _require(count > 0, "opponents", "opponents is empty: name self, past, or an agent")
+    is_pool = not weights or (len(weights) == count and any(weights))
+    _require(is_pool, "opponent_weights", f"opponent_weights needs a number for each of {count}, and one above 0")
+    is_met = config.imitate is None or config.imitate in fixed_opponents(config)
+    _require(is_met, "imitate", f"imitate must be an agent among the opponents, and {shown(config.imitate)} is not")
+    is_used = config.imitate is not None or config.imitation_coef == TrainConfig.imitation_coef
+    _require(is_used, "imitation_coef", "imitation_coef needs imitate, the opponent to learn from")
+    _require(not config.grow or config.init is not None, "grow", "grow needs init, the weights to grow from")
+    _check_rules(config, rules_of(config))
+
+
+def _check_rules(config: TrainConfig, mix: Sequence[Rules]) -> None:
+    families = {rules.family: rules.preset for rules in mix}
+    presets = " and ".join(families.values())
+    _require(len(families) == 1, "mix", f"mix has {presets}, but one network plays one family of games")
+    has_beliefs = not config.tells or BELIEF_FAMILY in families
+    _require(has_beliefs, "tells", f"tells are for the trick games, and {presets} is not one")
+    has_profiles = not config.profiles or PROFILE_FAMILY in families
+    _require(has_profiles, "profiles", f"profiles are for Oh Hell, Pocha and Podrida, and not for {presets}")
+    has_rounds = not config.profiles or "round" not in map(episode_asked, mix)
+    _require(has_rounds, "profiles", "profiles need the earlier rounds of a match, so leave episode=round out")
+    with setting("encoding"):
+        codecs = [Codec(rules, CARDS_ENCODING if config.encoding == "auto" else config.encoding) for rules in mix]
+    sizes = {(codec.size, codec.num_actions) for codec in codecs}
+    _require(len(sizes) == 1, "mix", f"the {codecs[0].name} encoding differs in size between the games of mix")
+    reads_cards = not config.tells or extends(codecs[0], CARDS_ENCODING)
+    _require(reads_cards, "tells", f"tells need an encoding that begins with {CARDS_ENCODING}")
+    if config.exploitability:
+        _require(len(mix) == 1, "exploitability", "exploitability follows one game, and mix has several")
+        with setting("exploitability"):
+            check_is_small(mix[0])
 
 
 def _require(holds: bool, key: str, message: str) -> None:
@@ -203,102 +263,41 @@ def split_entry(entry: str) -> list[str]:
     return re.split(r"\s+(?=[\w-]+\s*=(?!=))", entry.strip())
 
 
-def tables_of(config: TrainConfig) -> tuple[Rules, ...]:
-    """The rules to train under."""
+def rules_of(config: TrainConfig) -> tuple[Rules, ...]:
+    """The rules to train under: those of `game`, or of each entry of `mix`."""
     if not config.mix:
         with setting("game"):
             rules = make_rules(config.game)
         with setting("rule"):
             return (rules_from_flags(rules, config.rule),)
-    tables = []
+    mix = []
     for entry in config.mix:
         game, *own = split_entry(entry)
         with setting("mix"):
             try:
-                tables.append(rules_from_flags(game, [*config.rule, *own]))
+                mix.append(rules_from_flags(game, [*config.rule, *own]))
             except ValueError as error:
-                raise ValueError(f"{error} (in mix {shown(entry)})") from None
-    return tuple(tables)
+                error.args = (f"{error} (in mix {shown(entry)})",)
+                raise
+    return tuple(mix)
 
 
-def is_rules_file(game: str, folder: Path = Path()) -> bool:
-    return plain_name(game) not in PRESETS and os.path.isfile(folder / game)
+def episode_asked(rules: Rules) -> str | None:
+    """`episode` where it is written out. A preset's own is "match", which asks for nothing."""
+    return given_options(rules).get("episode")
 
 
-def episodes_asked(config: TrainConfig) -> list[str | None]:
-    """For each table, `episode` where it is written out. A preset's own is "match", which asks for nothing."""
-    asked = []
-    for rules, (game, *own) in zip(tables_of(config), [*map(split_entry, config.mix)] or [[config.game]], strict=True):
-        written = parse_assignments([*config.rule, *own]) | (read_settings(game).values if is_rules_file(game) else {})
-        asked.append(rules.episode if "episode" in written else None)
-    return asked
+def shape_of(config: TrainConfig) -> tuple[int, int]:
+    """The width and the depth of the built-in network."""
+    return config.width or DEFAULT_WIDTH, DEFAULT_DEPTH if config.depth is None else config.depth
 
 
 def fixed_opponents(config: TrainConfig) -> set[str]:
     """Those that are not the run's own networks."""
-    return {name for name in config.opponents if plain_name(name) not in ("self", "past")}
+    return set(config.opponents) - set(OWN_NETWORKS)
 
 
-def share_spent(config: TrainConfig, seconds: float, decisions: int) -> float:
+def share_spent(config: TrainConfig, seconds: float, decisions: float) -> float:
     """Of the budget. With two budgets, the first to run out counts."""
     minutes = config.minutes or (math.inf if config.decisions else DEFAULT_MINUTES)
     return min(max(seconds / (60 * minutes), decisions / (config.decisions or math.inf)), 1)
-
-
-_HINTS = get_type_hints(TrainConfig)
-_OPTIONAL = {name for name, hint in _HINTS.items() if type(None) in get_args(hint)}
-KINDS = {name: get_args(hint)[0] if name in _OPTIONAL else get_origin(hint) or hint for name, hint in _HINTS.items()}
-_RANGES: dict[str, tuple[Any, Any]] = {
-    "minutes": (1e-6, 1e6),
-    "decisions": (1, 10**15),
-    "seed": (0, MAX_SEED),
-    "width": (1, MAX_WIDTH),
-    "depth": (0, MAX_DEPTH),
-    "opponent_weights": (0, 1e9),
-    "opponents_alike": (0, 1),
-    "margin_share": (0, 1),
-    "tells_pace": (0, 1),
-    "num_rounds": (1, MAX_ROUNDS_AT_ONCE),
-    "num_epochs": (1, 64),
-    "sample_share": (0.01, 1),
-    "num_minibatches": (1, 4096),
-    "learning_rate": (1e-12, 1e30),
-    "gae_lambda": (0, 1),
-    "clip_coef": (1e-6, 10),
-    "ent_coef": (0, 10),
-    "final_ent_coef": (0, 10),
-    "barrier_coef": (0, 10),
-    "imitation_coef": (0, 100),
-    "vf_coef": (0, 100),
-    "max_grad_norm": (1e-6, 1e6),
-    "num_threads": (1, MAX_THREADS),
-    "save_every": (0, 1e9),
-    "eval_matches": (0, 10**6),
-}
-
-
-def _checked(name: str, kind: type, value: Any) -> Any:
-    if kind is bool:
-        return switch(name, value)
-    if kind is int:
-        return whole_number(name, value, *_RANGES[name])
-    if kind is float:
-        least, most = _RANGES[name]
-        if isinstance(value, bool) or not isinstance(value, int | float):
-            raise TypeError(f"{name} must be a number, not {shown(value)}")
-        if not least <= value <= most:
-            raise ValueError(f"{name} must be from {least:g} to {most:g}, not {shown(value)}")
-        return float(value)
-    if kind is tuple:
-        items = value if isinstance(value, list | tuple) else [value]
-        whole_number(f"the length of {name}", len(items), 0, MAX_LIST)
-        if name == "opponent_weights":
-            return tuple(_checked(name, float, item) for item in items)
-        return tuple(_checked(f"each item of {name}", str, item) for item in items)
-    if name == "network":
-        if not isinstance(value, type) and not (isinstance(value, str) and is_reference(value)):
-            raise TypeError(f"network must be a class, module:Class or file.py:Class, not {shown(value)}")
-        return value
-    if not isinstance(value, str | os.PathLike):
-        raise TypeError(f"{name} must be text, not {shown(value)}")
-    return os.fspath(value)

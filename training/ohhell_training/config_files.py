@@ -1,171 +1,169 @@
 """Configs as TOML files: those that people write, and the one that a run keeps."""
 
-import contextlib
 import json
 import os
-import re
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from ohhell_baselines.neural.user_network import NetworkLike, reference_to
+from ohhell_baselines.neural.network import CARDS_ENCODING
+from ohhell_baselines.neural.user_network import reference_to
 from ohhell_baselines.neural.weights import words_for
-from ohhell_env.agents.loading import agent_names
-from ohhell_env.plumbing.checks import plain_name, unknown
-from ohhell_env.plumbing.files import write_atomically
-from ohhell_env.plumbing.settings import assignment, keys_of, read_settings, setting, typed
-from ohhell_training.config import KINDS, TrainConfig, is_given, is_rules_file, split_entry
+from ohhell_env import PRESETS
+from ohhell_env.agents.loading import AgentSpec, agent_names, names_code
+from ohhell_env.plumbing.checks import plain_name
+from ohhell_env.plumbing.settings import assignment, plain_table, setting, settings_in
+from ohhell_env.plumbing.text import printable
+from ohhell_training.config import OWN_NETWORKS, TrainConfig, checked, settings_of, split_entry
 
 CONFIG_NAME, ABOUT_NAME = "config.toml", "run.json"  # in a run's folder
+_NOT_SAVED = ("out", "resume", "overwrite")  # so that a run's config can start another
+_PATH_OPTIONS = ("of", "bids", "weights")  # the options of our agents that may name a run
+
+Settings = dict[str, Any]
 
 
 def read_config(path: str | os.PathLike[str], **settings: Any) -> TrainConfig:
-    """A config from a TOML file, with settings on top. A rules file that it names is looked for beside it first.
+    """Reads a `TrainConfig` from a TOML file.
 
-    A file never causes the import of a network, so one that names a class needs `network` among the settings.
+    Reading a file never imports. A file whose `network` or `opponents` name Python code is refused, unless that
+    setting is given here again.
+
+    Args:
+        path: The file. A rules file that it names is looked for beside it first.
+        **settings: Settings of `TrainConfig`, which replace those of the file.
     """
-    config = _read(path, settings)
-    if config.network is not None and "network" not in settings:
-        raise unnamed_network(path, config.network)
-    return config
+    given = checked(settings)
+    with settings_in(path, overridden=given) as table:
+        return _merged(_values_in(table, Path(path)), given)
+
+
+def with_flags(path: Path, flags: Settings) -> TrainConfig:
+    """As `read_config`, but rules add to the file's, and a budget replaces the file's in whichever unit that was."""
+    given = checked(flags)
+    with settings_in(path, overridden=given) as table:
+        values = _values_in(table, path)
+        if given.get("minutes") or given.get("decisions"):
+            values |= {"minutes": None, "decisions": None}
+        if "rule" in given:  # a resumed run's rules may be typed again
+            given["rule"] = (*(each for each in values.get("rule", ()) if each not in given["rule"]), *given["rule"])
+        return _merged(values, given)
 
 
 def saved_config(folder: Path) -> TrainConfig:
-    """A run's own, to compare with. Its network is only a name."""
-    return _read(folder / CONFIG_NAME, {})
+    """A run's own, to compare with. It may name code, so it must never be trained with."""
+    with settings_in(folder / CONFIG_NAME) as table:
+        values = _values_in(table, folder / CONFIG_NAME)
+        values.setdefault("encoding", CARDS_ENCODING)  # the first runs had no other
+        values |= {"out": folder, "resume": True}
+        return TrainConfig(**values)
 
 
-def unnamed_network(path: str | os.PathLike[str], network: NetworkLike) -> ValueError:
-    words = words_for(reference_to(network))
-    return ValueError(f"{os.fspath(path)} names a network, and a file never causes an import: add --network {words}")
+def _values_in(table: Settings, path: Path) -> Settings:
+    if isinstance(table.get("rule"), dict):
+        with setting("rule"):
+            table["rule"] = [assignment(*pair) for pair in plain_table(table["rule"].items()).items()]
+    values = checked({name: value.strip() if isinstance(value, str) else value for name, value in table.items()})
+    if values.get("overwrite"):
+        with setting("overwrite"):
+            raise ValueError("a file never deletes a run: give --overwrite on the command line")
+    folder = path.parent
+    values = _with_games(values, lambda game: str(folder / game) if is_rules_file(game, folder) else game)
+    return values | (_in_place_of_a_lost_file(values, folder) if path.name == CONFIG_NAME else {})
 
 
-def _read(path: str | os.PathLike[str], settings: dict[str, Any]) -> TrainConfig:
-    file, folder = read_settings(path), Path(path).parent
-    try:
-        if not file.values:
-            raise ValueError("it holds no settings")
-        values = {}
-        for name, value in file.values.items():
-            with setting(name):
-                values[name] = _from_text(name, value)
-        values = _with_games(values, lambda game: str(folder / game) if is_rules_file(game, folder) else game)
-        if Path(path).name == CONFIG_NAME and (folder / ABOUT_NAME).is_file() and "game" not in settings:
-            values |= _in_place_of_a_lost_file(values, folder)
-        if isinstance(values.get("opponents"), dict):
-            values["opponents"] = _as_spelt(values["opponents"], file.text)
-        if "opponents" in settings:
-            values.pop("opponent_weights", None)
-        return TrainConfig(**(values | settings))
-    except (ValueError, TypeError) as error:
-        raise (error if settings.keys() & keys_of(error)[:1] else file.blame(error)) from None
+def _merged(values: Settings, given: Settings) -> TrainConfig:
+    _check_names_no_code({name: value for name, value in values.items() if name not in given})
+    if "opponents" in given and list(map(in_full, given["opponents"])) != [*map(in_full, values.get("opponents", ()))]:
+        values.pop("opponent_weights", None)  # they were for other opponents
+    values |= given
+    if imitated := values.get("imitate"):  # the file and the flags may spell its path in two ways
+        spellings = {in_full(opponent): opponent for opponent in values.get("opponents", ())}
+        values["imitate"] = spellings.get(in_full(imitated), imitated)
+    return TrainConfig(**values)
 
 
-def as_toml(config: TrainConfig) -> str:
-    """Everything but where the run lies, so that the file can start another."""
-    return tomlkit.dumps(_values_of(config))
+def _check_names_no_code(values: Settings) -> None:
+    words = []
+    if any(map(names_code, values.get("opponents", ()))):
+        words += ["--opponents", *values["opponents"]]
+    if "network" in values:
+        words += ["--network", values["network"]]
+    if words:
+        with setting(words[0].removeprefix("--")):
+            advice = f"If you trust that code, name it yourself: add {printable(shlex.join(words))}"
+            raise ValueError(f"it names code to import, and a file never causes an import. {advice}")
 
 
-def save_config(config: TrainConfig, folder: Path) -> None:
-    """So that it reads the same from any working folder: with copies of its rules files, and other paths in full."""
-    copies: dict[str, tuple[str, bytes]] = {}
+def config_files_of(config: TrainConfig) -> dict[str, bytes]:
+    """By name, copies of a run's rules files and then its config, which reads the same from any working folder."""
+    copies: dict[str, str] = {}
 
     def copied(game: str) -> str:
-        if not is_rules_file(game):
-            return game
-        return copies.setdefault(game, (f"rules-{len(copies) + 1}.toml", Path(game).read_bytes()))[0]
+        return copies.setdefault(game, f"rules-{len(copies) + 1}.toml") if is_rules_file(game) else game
 
-    values = _with_games(_values_of(config), copied)
+    kept = {name: value for name, value in settings_of(config).items() if name not in _NOT_SAVED and value is not None}
+    values = _with_games(kept, copied)
+    if config.network is not None:
+        values["network"] = words_for(reference_to(config.network))
     values["opponents"] = [in_full(opponent) for opponent in config.opponents]
     values |= {name: in_full(values[name]) for name in ("init", "imitate") if name in values}
-    if copies and not (folder / CONFIG_NAME).exists():  # marks the folder as a run's, should a kill come next
-        write_atomically(folder / CONFIG_NAME, as_toml(config).encode(), durable=True)
-    for name, content in copies.values():
-        write_atomically(folder / name, content, durable=True)
-    write_atomically(folder / CONFIG_NAME, tomlkit.dumps(values).encode(), durable=True)
+    files = {name: Path(game).read_bytes() for game, name in copies.items()}
+    return files | {CONFIG_NAME: tomlkit.dumps(values).encode()}
+
+
+def is_rules_file(game: str, folder: Path = Path()) -> bool:
+    return plain_name(game) not in PRESETS and os.path.isfile(folder / game)
 
 
 def in_full(agent: str) -> str:
-    """An agent's name as it is, or its path from the root. The same goes for the agents in a variation."""
-    if plain_name(agent).startswith("variation:"):
-        return re.sub(r"([:,]\s*(?:of|bids)\s*=\s*)([^,]*[^,\s])", lambda part: part[1] + in_full(part[2]), agent)
-    is_name = plain_name(agent) in ("self", "past", *agent_names())
-    path = re.split(r":(?=[\w\s-]{1,80}=)|(?<=\.py):", agent)[0]  # without its options, or the name in a file
-    return agent if is_name or not os.path.exists(path) else os.path.abspath(path) + agent[len(path) :]
+    """One spelling for an agent: our names in their plain form, and paths from the root, in its options too."""
+    source, options = AgentSpec.parse(agent)
+    file = source.rpartition(":")[0] if ".py:" in source else source
+    if plain_name(source) in (*OWN_NETWORKS, *agent_names()):
+        source = plain_name(source)
+    elif os.path.exists(file):
+        source = os.path.abspath(file) + source.removeprefix(file)
+    paths = {key: in_full(value) for key, value in options.items() if plain_name(key) in _PATH_OPTIONS}
+    return str(AgentSpec(source, options | paths))
+
+
+def paths_in(agent: str) -> list[str]:
+    """The files and folders that an agent is read from."""
+    source, options = AgentSpec.parse(in_full(agent))
+    inner = [path for key, value in options.items() if plain_name(key) in _PATH_OPTIONS for path in paths_in(value)]
+    return [source, *inner] if os.path.isabs(source) else inner
 
 
 def about_run(folder: Path) -> dict[str, Any]:
-    """What a run noted beside its config, such as its tables with every option. A kill may have come before that."""
+    """What a run noted beside its config, such as its rules with every option. A run may lack the file."""
     if not (folder / ABOUT_NAME).exists():
         return {}
     try:
         about = json.loads((folder / ABOUT_NAME).read_bytes())
-        return {**about, "rules": [dict(table) for table in about["rules"]]}
+        return {**about, "rules": [dict(each) for each in about["rules"]], "release": about["versions"]["ohhell-env"]}
     except (ValueError, TypeError, KeyError):
         raise ValueError(f"{folder / ABOUT_NAME} is damaged: remove it, and it is written again") from None
 
 
-def _values_of(config: TrainConfig) -> dict[str, Any]:
-    values = {name: value for name, value in vars(config).items() if value is not None and is_given(value)}
-    if config.network is not None:
-        values["network"] = words_for(reference_to(config.network))
-    return {name: value for name, value in values.items() if name not in ("out", "resume")}
+def _with_games(values: Settings, change: Callable[[str], str]) -> Settings:
+    """Changes `game`, and the game of each entry of `mix`."""
+    changed = dict(values)
+    if "game" in values:
+        changed["game"] = change(values["game"])
+    if "mix" in values:
+        changed["mix"] = [" ".join([change(game), *own]) for game, *own in map(split_entry, values["mix"])]
+    return changed
 
 
-def _from_text(name: str, value: Any) -> Any:
-    """Reads a number or a switch in quotes, and `rule` as a table of options."""
-    if name not in KINDS:
-        raise unknown("setting", name, KINDS)
-    if name == "rule" and isinstance(value, dict):
-        return [assignment(option, each) for option, each in value.items()]
-    if name == "opponents" and isinstance(value, dict):
-        return {agent: _number(weight) for agent, weight in value.items()}
-    if name == "opponent_weights" and isinstance(value, list):
-        return [_number(weight) for weight in value]
-    if KINDS[name] in (str, tuple):
-        return value.strip() if isinstance(value, str) else value
-    value = _number(value)
-    return int(value) if KINDS[name] is int and isinstance(value, float) and value.is_integer() else value
-
-
-def _number(value: Any) -> Any:
-    value = typed(value)
-    with contextlib.suppress(ValueError):
-        return float(value) if isinstance(value, str) else value
-    return value
-
-
-def _as_spelt(table: dict[str, Any], text: str) -> dict[str, Any]:
-    """Keys are read in lower case and with `_` for `-`, which would spoil those that are paths."""
-    keys = (match[1] or match[2] for match in re.finditer(r"""["']([^"'\n]{1,999})["'] *=|([\w-]{1,99}) *=""", text))
-    spellings = {plain_name(key): key for key in keys}
-    return {spellings.get(key, key): value for key, value in table.items()}
-
-
-def _with_games(values: dict[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
-    """Changes `game`, and the game of each entry of `mix`. What is not text is left for `TrainConfig` to refuse."""
-
-    def changed(entry: Any) -> Any:
-        if isinstance(entry, list | tuple):
-            return [changed(each) for each in entry]
-        if not isinstance(entry, str):
-            return entry
-        game, *own = split_entry(entry)
-        return " ".join([change(game), *own])
-
-    games = {"game": change(values["game"])} if isinstance(values.get("game"), str) else {}
-    return values | games | ({"mix": changed(values["mix"])} if "mix" in values else {})
-
-
-def _in_place_of_a_lost_file(values: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """A run of release 0.1 kept no copy of its rules file, but it kept the options."""
-    game = str(values.get("game"))
-    if values.get("mix") or not game.lower().endswith(".toml") or os.path.exists(game):
+def _in_place_of_a_lost_file(values: Settings, folder: Path) -> Settings:
+    """The first runs kept no copy of their rules file, but they kept its options."""
+    game = values.get("game", "")
+    if values.get("mix") or not game.lower().endswith(".toml") or os.path.exists(game) or not about_run(folder):
         return {}
     options = {name: value for name, value in about_run(folder)["rules"][0].items() if value is not None}
-    return {
-        "game": options.pop("preset"),
-        "rule": [assignment(*pair) for pair in options.items() if pair[0] != "episode"],
-    }
+    preset = options.pop("preset")
+    return {"game": preset, "rule": [assignment(*pair) for pair in options.items() if pair[0] != "episode"]}

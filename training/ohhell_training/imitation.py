@@ -19,17 +19,17 @@ class Teacher:
         self._agents, self._encoding = agents, encoding
         self._is_taught: dict[Batch, NDArray[np.bool_]] = {}
 
-    def lessons(self, batch: Batch, games: Index) -> NDArray[np.float32]:
+    def probabilities(self, batch: Batch, games: Index) -> NDArray[np.float32]:
         """Its chance of each action. A row is all 0 unless it is the only opponent in that game."""
         agent, codec = self._agents[batch.rules], Codec(batch.rules, self._encoding)
         if batch not in self._is_taught:
             seated = batch.seating().agents
             self._is_taught[batch] = (seated == np.array(agent)).sum(axis=1) == batch.rules.num_players - 1
-        lessons = np.zeros((len(games), codec.num_actions), np.float32)
+        targets = np.zeros((len(games), codec.num_actions), np.float32)
         taught = np.flatnonzero(self._is_taught[batch][games])
         if len(taught):
             views = cast(Views, batch.views()[games[taught]])
             chances = agent.predict(views).probabilities
             rows, moves = map(np.ascontiguousarray, np.nonzero(chances))
-            lessons[taught[rows], codec.encode(states_of(views), rows, moves)] = chances[rows, moves]
-        return lessons
+            targets[taught[rows], codec.encode(states_of(views), rows, moves)] = chances[rows, moves]
+        return targets

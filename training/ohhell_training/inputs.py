@@ -24,11 +24,11 @@ class Inputs(NamedTuple):
     masks: Tensor
     hands: Hands | None = None
     profiles: Tensor | None = None
-    lessons: Tensor | None = None  # for the loss alone: a teacher's chance of each action, or a row of 0
+    teacher_probs: Tensor | None = None  # for the loss alone: a teacher's chance of each action, or a row of 0
 
     def select(self, rows: Tensor) -> "Inputs":
         hands = self.hands and self.hands.select(rows)
-        extras = (None if each is None else each.index_select(0, rows) for each in (self.profiles, self.lessons))
+        extras = (None if each is None else each.index_select(0, rows) for each in (self.profiles, self.teacher_probs))
         return Inputs(self.observations.index_select(0, rows), self.masks.index_select(0, rows), hands, *extras)
 
 
@@ -57,4 +57,4 @@ class InputStore:
         parts = {name: self._buffers[name][:length] for name, length in self._lengths.items()}
         self._lengths.clear()
         hands = Hands(parts["sizes"], parts["actions"], parts["features"]) if "sizes" in parts else None
-        return Inputs(parts["observations"], parts["masks"], hands, parts.get("profiles"), parts.get("lessons"))
+        return Inputs(parts["observations"], parts["masks"], hands, parts.get("profiles"), parts.get("teacher_probs"))

@@ -14,7 +14,7 @@ from ohhell_baselines.neural.profiles.features import NUM_PROFILE_FEATURES
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_env import PRESETS, Layout, make_rules
 from ohhell_env.core.codec import Codec
-from ohhell_training.config import TrainConfig
+from ohhell_training.config import DEFAULT_DEPTH, DEFAULT_WIDTH
 from ohhell_training.inputs import Hands
 
 
@@ -64,8 +64,8 @@ class Network(nn.Module):
     def __init__(
         self,
         layout: Layout,
-        width: int = TrainConfig.width,
-        depth: int = TrainConfig.depth,
+        width: int = DEFAULT_WIDTH,
+        depth: int = DEFAULT_DEPTH,
         *,
         tells: bool = False,
         profiles: bool = False,

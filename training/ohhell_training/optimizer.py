@@ -11,7 +11,7 @@ from ohhell_training.soap import Soap
 PACES = {"soap": 1.0, "adam": 0.5}  # in learning rates. The heads' noise goes straight into the logits
 WIDEST_FOR_SOAP = 1024  # its work grows as the cube of a side
 
-Together = Callable[[Callable[[], None]], None]
+GradientSync = Callable[[Callable[[], None]], None]
 
 
 def hidden_matrices(network: nn.Module, num_actions: int) -> list[Tensor]:
@@ -32,12 +32,12 @@ def hidden_matrices(network: nn.Module, num_actions: int) -> list[Tensor]:
 class Optimizer:
     """Copies of an iteration may be under way in several threads or processes. Each calls `step` equally often.
 
-    `together(act)` returns once all have their gradients in, and those are averaged, and `act` has been called once.
+    `sync(act)` returns once all have their gradients in, and those are averaged, and `act` has been called once.
     """
 
-    def __init__(self, network: nn.Module, num_actions: int, max_grad_norm: float, together: Together) -> None:
+    def __init__(self, network: nn.Module, num_actions: int, max_grad_norm: float, sync: GradientSync) -> None:
         self.parameters = [each for each in network.parameters() if each.requires_grad]
-        self._max_grad_norm, self._together = max_grad_norm, together
+        self._max_grad_norm, self._sync = max_grad_norm, sync
         matrices = hidden_matrices(network, num_actions)
         others = [each for each in self.parameters if not any(each is matrix for matrix in matrices)]
         self.parts: dict[str, torch.optim.Optimizer] = {}
@@ -51,7 +51,7 @@ class Optimizer:
         """Follows the loss's gradient, clipped. Returns its length before that."""
         if loss.requires_grad:  # an empty minibatch's does not, and it still keeps in time with the others
             loss.backward()
-        self._together(lambda: self._apply(learning_rate))
+        self._sync(lambda: self._apply(learning_rate))
         return self._grad_norm
 
     def _apply(self, learning_rate: float) -> None:

@@ -53,8 +53,9 @@ class Policy:
                     profiles = torch.from_numpy(profile_features(views)).to(self._device).to(dtype)
             hands = self._ours.hands_in(observations.numpy(), masks.numpy(), beliefs)
         hands = hands and hands._replace(features=hands.features.to(dtype))
-        lessons = torch.from_numpy(self._teacher.lessons(batch, games)).to(self._device) if self._teacher else None
-        inputs = Inputs(sent, masks.to(self._device), hands, profiles, lessons)
+        teacher = self._teacher
+        targets = torch.from_numpy(teacher.probabilities(batch, games)).to(self._device) if teacher else None
+        inputs = Inputs(sent, masks.to(self._device), hands, profiles, targets)
         self._store.append(inputs)
         return inputs
 
@@ -76,7 +77,7 @@ class Policy:
         precision = torch.autocast(self._device.type, torch.bfloat16, self._in_bfloat16, cache_enabled=False)
         with precision, contextlib.nullcontext() if self._ours else blamed(type(self.network), "as it ran"):
             if self._ours:
-                outputs: tuple[Tensor, Tensor] = self.network(*inputs[:-1])  # all but the lessons
+                outputs: tuple[Tensor, Tensor] = self.network(*inputs[:-1])  # all but the teacher's probabilities
             else:  # dropout and the like are on while it learns, and off while it plays
                 outputs = self.network.train(torch.is_grad_enabled())(inputs.observations, inputs.masks.clone())
         return outputs

@@ -47,13 +47,13 @@ class Rollout(NamedTuple):
 def iterate(
     policy: Policy,
     optimizer: Optimizer,
-    tables: list[tuple[Batch, ScoreSheet]],
+    batches: list[tuple[Batch, ScoreSheet]],
     config: TrainConfig,
     progress: float,
     noise: torch.Generator,
 ) -> tuple[int, dict[str, float]]:
     """Returns the number of decisions trained on, and any metrics. `progress` is the share of the budget spent."""
-    rollout = collect(policy, tables, config.gae_lambda, noise)
+    rollout = collect(policy, batches, config.gae_lambda, noise)
     returns = rollout.values + rollout.advantages
     centred = rollout.advantages - rollout.advantages.mean()
     advantages = centred / (centred.square().mean().sqrt() + 1e-8)
@@ -77,8 +77,8 @@ def iterate(
             # Entropy pulls on a move in proportion to its chance, so alone it never brings back one that has died out.
             barrier = -weights @ (logprobs * inputs.masks).sum(dim=1)
             loss = policy_loss + config.vf_coef * value_loss - ent_coef * entropy + config.barrier_coef * barrier
-            if inputs.lessons is not None:
-                loss = loss - config.imitation_coef * weights @ (inputs.lessons * logprobs).sum(dim=1)
+            if inputs.teacher_probs is not None:
+                loss = loss - config.imitation_coef * weights @ (inputs.teacher_probs * logprobs).sum(dim=1)
 
             grad_norm = optimizer.step(loss, learning_rate)
 
@@ -96,11 +96,11 @@ def iterate(
 
 @torch.no_grad()
 def collect(
-    policy: Policy, tables: list[tuple[Batch, ScoreSheet]], gae_lambda: float, noise: torch.Generator
+    policy: Policy, batches: list[tuple[Batch, ScoreSheet]], gae_lambda: float, noise: torch.Generator
 ) -> Rollout:
     """Plays each batch to its end. The batch itself moves the opponents, and makes every forced move."""
     moves, advantages = [], []
-    for batch, sheet in tables:
+    for batch, sheet in batches:
         turns, chosen = [], np.zeros(batch.num_games, np.int64)
         while True:
             step = batch.advance(sheet.note_rounds)

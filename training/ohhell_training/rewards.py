@@ -93,7 +93,7 @@ class ScoreSheet:
         """As they could be reckoned before each round, that one included."""
         rules, finished = self._rules, np.arange(points.shape[1])
         left = np.broadcast_to(rules.num_rounds - finished if rules.episode == "match" else 1, scores.shape[:2])
-        if target := getattr(rules, "target_score", None):
+        if target := rules.target_score:
             pace = scores[:, -1].max(axis=1).mean() / max(self.rounds.mean(), 1)
             left = np.minimum(left, (target - scores.max(axis=2)) / max(pace, 1e-9))
         return np.where(finished < self.rounds[:, None], np.maximum(left, 1.0), 0.0)

@@ -2,8 +2,10 @@
 
 import errno
 import os
+import shlex
 import subprocess
 import sys
+import tomllib
 import warnings
 from dataclasses import replace
 from pathlib import Path
@@ -14,8 +16,8 @@ import torch
 import ohhell_env as oh
 from ohhell_baselines.neural.weights import Weights
 from ohhell_cli import main
-from ohhell_training import TrainConfig, read_config, train
-from ohhell_training.config_files import save_config
+from ohhell_training import TrainConfig, train
+from ohhell_training.config_files import config_files_of
 from ohhell_training.run.folder import claimed_folder
 from runs import before_iteration, counters_of, weights_of
 
@@ -46,6 +48,70 @@ def test_a_strangers_folder_is_left_as_it_is(tiny, tmp_path):
     with pytest.raises(ValueError, match="is not empty"):
         train(tiny(resume=True))
     assert os.listdir(tmp_path / "run") == [".notes"]
+
+
+def contents_of(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("flags", [[], ["--resume"], ["--overwrite"]])
+@pytest.mark.parametrize("other", ["metrics.jsonl", "run.json", "checkpoint.safetensors", "tensorboard/events"])
+def test_a_config_of_the_users_own_does_not_make_its_folder_a_run(tmp_path, capsys, flags, other):
+    (tmp_path / "config.toml").write_text("# My notes\ndecisions = 1\nwidth = 8\ndepth = 1")
+    (tmp_path / other).parent.mkdir(exist_ok=True)
+    (tmp_path / other).write_text("{}")
+    before = contents_of(tmp_path)
+    assert main(["train", *SMALL, "--config", str(tmp_path / "config.toml"), "--out", str(tmp_path), *flags]) == 2
+    assert "config.toml" in capsys.readouterr().err
+    assert contents_of(tmp_path) == before
+
+
+USERS_FILES = ["notes.txt", "rules-mine.toml", "rules-2.toml", ".results.csv.1a2b.partial", "exploitability.png"]
+
+
+def test_overwrite_replaces_a_run_and_keeps_every_other_file(tiny):
+    run = train(tiny(decisions=1, eval_matches=1))
+    for name in (*USERS_FILES, "tensorboard/notes"):
+        (run / name).write_text("mine")
+    train(tiny(seed=1, overwrite=True))
+    assert weights_of(run) == weights_of(train(tiny("fresh", seed=1)))
+    assert not (run / "curve.png").exists()
+    assert {name for name, text in contents_of(run).items() if text == b"mine"} == {*USERS_FILES, "tensorboard/notes"}
+    assert counters_of(train(tiny(seed=2, overwrite=True, decisions=1)))["iteration"] == 1
+
+
+def test_a_run_that_fails_at_once_deletes_only_what_it_made(tiny, tmp_path, monkeypatch):
+    (tmp_path / "run").mkdir()
+    for name in USERS_FILES:
+        (tmp_path / "run" / name).write_text("mine")
+    before_iteration(monkeypatch, 0, lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        train(tiny(overwrite=True))
+    assert contents_of(tmp_path / "run").keys() - {"run.lock"} == set(USERS_FILES)
+
+
+def test_a_resume_does_not_draw_over_a_picture_that_the_user_put_there(tiny):
+    run = train(tiny(decisions=1))
+    (run / "curve.png").write_text("mine")
+    with pytest.raises(ValueError, match=r"curve\.png, which this run did not make"):
+        train(tiny(resume=True, eval_matches=1))
+    assert (run / "curve.png").read_text() == "mine"
+
+
+@pytest.mark.parametrize("setting", [{"init": "{}"}, {"opponents": "variation:of={}/weights.safetensors"}])
+def test_overwrite_never_deletes_what_the_new_run_reads(tiny, setting):
+    run = train(tiny(decisions=1))
+    before = contents_of(run)
+    with pytest.raises(ValueError, match="which this run needs"):
+        train(tiny(overwrite=True, **{name: value.format(run) for name, value in setting.items()}))
+    assert contents_of(run) == before
+
+
+def test_a_resume_tells_apart_paths_that_differ_only_in_case_or_hyphens(tiny, tmp_path):
+    rivals = [train(tiny(name, decisions=1)) for name in ("Rival-1", "rival_1")]
+    train(tiny(opponents=rivals[0], decisions=1))
+    with pytest.raises(ValueError, match="opponents was"):
+        train(tiny(opponents=rivals[1], resume=True))
 
 
 def test_resuming_says_when_it_starts_afresh_or_has_nothing_left_to_do(tiny):
@@ -173,11 +239,11 @@ def test_a_runs_config_has_paths_in_full_and_names_as_they_are(tmp_path, monkeyp
         Path(folder).mkdir()
     Path("my.py").touch()
     paths, names = ("rival", "rival:network=bots:Net", "my.py:agent"), ("bots:agent", "greedy", "search:samples=4")
-    save_config(TrainConfig(opponents=(*paths, *names)), tmp_path)
-    assert read_config("config.toml").opponents == (*(f"{Path.cwd()}/{path}" for path in paths), *names)
+    saved = tomllib.loads(config_files_of(TrainConfig(opponents=(*paths, *names)))["config.toml"].decode())
+    assert saved["opponents"] == [*(f"{Path.cwd()}/{path}" for path in paths), *names]
 
 
-def test_a_run_resumes_from_anywhere_with_paths_inside_its_opponents_names(tiny, tmp_path, monkeypatch):
+def test_a_run_resumes_from_anywhere_with_paths_inside_its_opponents_names(tiny, tmp_path, monkeypatch, capsys):
     train(tiny("rival", decisions=1))
     monkeypatch.chdir(tmp_path)
     Path("my.py").write_text("def first(view):\n    return view.legal_actions[0]\n")
@@ -185,5 +251,7 @@ def test_a_run_resumes_from_anywhere_with_paths_inside_its_opponents_names(tiny,
     assert main(["train", *SMALL, *against, "--decisions", "1", "--out", "run"]) == 0
     assert main(["train", *SMALL, *against, "--decisions", "100", "--out", "run", "--resume"]) == 0
     monkeypatch.chdir("run")
-    assert main(["train", "--out", ".", "--resume", "--decisions", "1000"]) == 0
+    assert main(["train", "--out", ".", "--resume"]) == 2
+    again = shlex.split(capsys.readouterr().err.rpartition(" add ")[2])
+    assert main(["train", "--out", ".", "--resume", "--decisions", "1000", *again]) == 0
     assert counters_of(".")["decisions"] >= 1000

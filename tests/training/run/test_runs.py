@@ -1,5 +1,6 @@
 """A run's folder, and runs that are stopped, killed, resumed or shared between processes."""
 
+import contextlib
 import errno
 import json
 import os
@@ -20,8 +21,8 @@ import ohhell_env as oh
 from ohhell_baselines.neural.tensors import read_tensors, write_tensors
 from ohhell_cli import main
 from ohhell_training import TrainConfig, read_config, train
-from ohhell_training.config_files import as_toml
-from ohhell_training.run.folder import CHECKPOINT_VERSION
+from ohhell_training.config_files import config_files_of
+from ohhell_training.run.checkpoint import CHECKPOINT_VERSION
 from ohhell_training.soap import STEP_SIZE
 from pages import ROOT
 from runs import before_iteration, counters_of, weights_of
@@ -32,7 +33,7 @@ HALVED = {"num_threads": 2, "num_rounds": 2048, "rule": ("hand_sizes=2",), "deci
 
 
 def test_a_run_leaves_its_record_and_loads_as_an_agent(tiny):
-    config = tiny(eval_matches=8, seed=7, decisions=1000)
+    config = tiny(eval_matches=8, encoding="relative", seed=7, decisions=1000)
     run = train(config)
     assert replace(read_config(run / "config.toml"), out=config.out) == config
     about = json.loads((run / "run.json").read_text())
@@ -81,7 +82,7 @@ def test_a_stopped_and_resumed_run_equals_an_unbroken_one(tiny, monkeypatch, num
 
 def test_a_run_killed_at_any_moment_resumes(tiny, tmp_path):
     config = tiny(decisions=40_000, save_every=0)  # saving all the time, so that a kill often lands in a write
-    (tmp_path / "config.toml").write_text(as_toml(config))
+    (tmp_path / "config.toml").write_bytes(config_files_of(config)["config.toml"])
     flags = ["--config", str(tmp_path / "config.toml"), "--out", config.out, "--resume"]
     unbroken = train(replace(config, out=str(tmp_path / "unbroken"), save_every=60))
     for awaited, delay in (("config.toml", 0), ("metrics.jsonl", 0.1)):
@@ -200,17 +201,41 @@ def test_a_format_1_checkpoint_from_before_the_first_step_resumes(tmp_path):
     assert counters_of(run)["iteration"] == 1
 
 
-@pytest.mark.parametrize(
-    "former", [{"num_rounds": 1024, "num_minibatches": 12, "clip_coef": 0.2}, {"num_rounds": 4096}]
-)
-def test_a_run_begun_under_former_defaults_resumes_by_the_same_call(tmp_path, former):
-    call = {"out": str(tmp_path / "run"), "width": 4, "decisions": 1, "eval_matches": 0, "num_threads": 1}
-    run = train(TrainConfig(**call, **former, learning_rate=4e-3))
+def test_settings_that_a_resume_does_not_give_are_the_runs_own(tiny):
+    small = ("num_players=2", "hand_sizes=1", "num_suits=2", "ranks_per_suit=2")
+    run = train(tiny(decisions=1, seed=4, reward="score", rule=small, opponents={"self": 1, "greedy": 2}))
     before = read_config(run / "config.toml")
-    train(TrainConfig(**call, resume=True))
-    assert read_config(run / "config.toml") == before
-    with pytest.raises(ValueError, match=f"num_rounds was {former['num_rounds']}, not 512"):
-        train(TrainConfig(**call, resume=True, num_rounds=512))
+    train(TrainConfig(out=run, resume=True, decisions=100, exploitability=True))
+    assert read_config(run / "config.toml") == replace(before, decisions=100, exploitability=True)
+    assert "nash_conv" in counters_of(run)["metrics"][-1]
+    with pytest.raises(ValueError, match="num_rounds was 32, not 8192"):
+        train(TrainConfig(out=run, resume=True, num_rounds=TrainConfig.num_rounds))
+
+
+def evaluations_of(run):
+    return [(line["iteration"], line["margin"]) for line in counters_of(run)["metrics"] if "margin" in line]
+
+
+@pytest.mark.parametrize("place", [0, -1])
+def test_stopping_a_run_drops_no_evaluation(tiny, monkeypatch, place):
+    expected, config = evaluations_of(train(tiny("unbroken", eval_matches=2))), tiny(eval_matches=2)
+    with monkeypatch.context() as patch, contextlib.suppress(KeyboardInterrupt):
+        before_iteration(patch, expected[place][0] - 1, lambda _: signal.raise_signal(signal.SIGTERM))
+        train(config)
+    assert counters_of(config.out)["iteration"] == expected[place][0]
+    assert evaluations_of(train(replace(config, resume=True))) == expected
+
+
+def test_a_kill_during_that_evaluation_loses_no_training_and_the_resume_evaluates(tiny, monkeypatch):
+    settings = {"eval_matches": 2, "decisions": 20_000}
+    expected, config = evaluations_of(train(tiny("unbroken", **settings))), tiny(**settings)
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        before_iteration(patch, expected[0][0] - 1, lambda _: signal.raise_signal(signal.SIGTERM))
+        patch.setattr("ohhell_training.run.monitor.evaluate", lambda *_, **__: sys.exit())
+        train(config)
+    assert counters_of(config.out)["iteration"] == expected[0][0]
+    found = evaluations_of(train(replace(config, resume=True)))
+    assert (found[0][0], found[1:]) == (expected[0][0] + 1, expected[1:])
 
 
 def test_init_starts_from_other_weights_and_takes_their_shape(tiny):

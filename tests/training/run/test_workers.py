@@ -5,11 +5,17 @@ import os
 import socket
 import subprocess
 import sys
+from dataclasses import replace
+from types import SimpleNamespace
 
+import pytest
+import torch
 from safetensors.numpy import load_file
 
+from ohhell_training import train
+from ohhell_training.run import workers
 from pages import ROOT
-from runs import counters_of, weights_of
+from runs import ALONE, counters_of, weights_of
 
 # Notes each process's first deal and last weights. The second process is told to stop, if STOP_AT says when.
 SPY = """
@@ -28,6 +34,7 @@ def spy(learner, iterate=Learner.iterate):
 
 Learner.iterate = spy
 status = main(["train", *sys.argv[1:]])
+pathlib.Path(f"status{os.environ['RANK']}").write_text(str(status))
 threads = [name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/comm")]
 assert not any("gloo" in name for name in threads), "a thread that outlives the run can abort the exit"
 sys.exit(status)
@@ -83,3 +90,21 @@ def test_two_nodes_with_no_folder_in_common_stop_and_resume_to_the_weights_of_an
     assert weights_of(nodes[0] / "run") == weights_of(nodes[0] / "unbroken")
     assert_agreement(*nodes, nodes[0] / "run")
     assert not (nodes[1] / "run").exists()
+
+
+def test_every_node_of_a_resumed_run_takes_the_device_that_only_the_first_has_saved(tiny, tmp_path):
+    config = train(tiny("first/run", decisions=1)) / "config.toml"
+    config.write_text(config.read_text().replace('"cpu"', '"cuda"'))
+    nodes = [tmp_path / "first", tmp_path / "second"]
+    nodes[1].mkdir()
+    torchrun(nodes, 1, [["--out", "run", "--resume"]] * 2, CUDA_VISIBLE_DEVICES="")
+    # Each has asked for a GPU, and has been refused.
+    assert [(node / f"status{rank}").read_text() for rank, node in enumerate(nodes)] == ["2", "2"]
+
+
+@pytest.mark.parametrize(("num_gpus", "group"), [(2, "nccl"), (1, None)])
+def test_nccl_is_chosen_only_if_every_process_has_a_gpu(monkeypatch, num_gpus, group):
+    library = SimpleNamespace(all_reduce=lambda total: total.fill_(num_gpus), new_group=lambda backend: backend)
+    monkeypatch.setattr(workers, "distributed", library)
+    monkeypatch.setattr(workers, "_device", torch.device)
+    assert workers.on_device(replace(ALONE, world_size=2), "cuda").group == group

@@ -1,12 +1,10 @@
-"""A run's folder: claiming one, and the files that let it be resumed."""
+"""A run's folder. A run writes, replaces and deletes only the files that it has listed as its own."""
 
 import contextlib
+import glob
 import itertools
 import json
-import os
 import platform
-import re
-import shutil
 import warnings
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -15,51 +13,79 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
-from ohhell_baselines.neural.user_network import reference_to
-from ohhell_baselines.neural.weights import FILE_NAME, describe_encoding, stored_encoding
-from ohhell_env import Rules, __version__, make_rules
-from ohhell_env.plumbing.checks import plain_name
+from ohhell_baselines.neural.weights import FILE_NAME
+from ohhell_env import __version__
 from ohhell_env.plumbing.files import write_atomically
-from ohhell_training.config import TrainConfig, tables_of
-from ohhell_training.config_files import ABOUT_NAME, CONFIG_NAME, about_run, in_full, save_config, saved_config
-from ohhell_training.run.learner import Learner
-from ohhell_training.tables import tables_for
+from ohhell_training.config import TrainConfig, rules_of, split_entry
+from ohhell_training.config_files import ABOUT_NAME, CONFIG_NAME, about_run, config_files_of, is_rules_file, paths_in
+from ohhell_training.run.checkpoint import CHECKPOINT_NAME, is_checkpoint
 
-CHECKPOINT_VERSION = 3
-CHECKPOINT_NAME = "checkpoint.safetensors"
 LOCK_NAME, METRICS_NAME, BOARD_NAME = "run.lock", "metrics.jsonl", "tensorboard"
-_PARTIAL = ".*.partial"  # from a process that was killed as it wrote
-_MAY_CHANGE = {
-    "out",
-    "resume",
-    "minutes",
-    "decisions",
-    "device",
-    "precision",
-    "num_threads",
-    "save_every",
-    "eval_matches",
-    "exploitability",
-}
+CURVE_NAME, EXPLOITABILITY_NAME = "curve.png", "exploitability.png"
+_IN_EVERY_RUN = {ABOUT_NAME, CONFIG_NAME, CHECKPOINT_NAME, FILE_NAME, METRICS_NAME, BOARD_NAME}
 
-Checkpoint = tuple[dict[str, Any], Tensors]
+
+def is_run(folder: Path) -> bool:
+    """Any program may have a config.toml. Only a run has our run.json or our checkpoint."""
+    with contextlib.suppress(ValueError):
+        if about_run(folder):
+            return True
+    return is_checkpoint(folder / CHECKPOINT_NAME)
+
+
+def _own_files(folder: Path) -> set[str]:
+    if not is_run(folder):
+        return set()
+    # Runs of version 0.1 kept no list.
+    usual = [*_IN_EVERY_RUN, CURVE_NAME, EXPLOITABILITY_NAME, *(each.name for each in folder.glob("rules-[0-9]*.toml"))]
+    return set(about_run(folder).get("files", usual))
+
+
+def _files_for(config: TrainConfig) -> set[str]:
+    pictures = {CURVE_NAME: config.eval_matches, EXPLOITABILITY_NAME: config.exploitability}
+    return {*_IN_EVERY_RUN, *config_files_of(config), *(name for name, is_drawn in pictures.items() if is_drawn)}
+
+
+def _partial_files(folder: Path, names: set[str]) -> list[Path]:
+    """What a run leaves if it is killed as it writes."""
+    return [path for name in names for path in folder.glob(f".{glob.escape(name)}.*.partial")]
+
+
+def check_folder(folder: Path, config: TrainConfig) -> None:
+    """Refuses a folder in which this run would replace anything unasked."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file, and a run needs a folder")
+    own, wanted = _own_files(folder), _files_for(config)
+    present = {path.name for path in {*folder.glob("*")} - {*_partial_files(folder, wanted), folder / LOCK_NAME}}
+    if strangers := sorted((present - own) & wanted):
+        raise ValueError(
+            f"{folder} holds {', '.join(strangers)}, which this run did not make and would replace: "
+            "move them, or name another folder with --out"
+        )
+    can_resume = bool(own) and (CONFIG_NAME in present or not present & {CHECKPOINT_NAME, FILE_NAME})
+    if present and not config.overwrite and not (config.resume and can_resume):
+        advice = "add --resume to go on with its run, " if can_resume else ""
+        effect = "delete its run" if own else "train beside its files"
+        raise ValueError(f"{folder} is not empty: {advice}add --overwrite to {effect}, or name another with --out")
+    if config.overwrite and own:
+        games = filter(is_rules_file, [config.game, *(split_entry(entry)[0] for entry in config.mix)])
+        doomed = {folder.resolve(), *(folder.resolve() / name for name in own)}
+        for source in (*games, *config.opponents, *filter(None, [config.init])):
+            if any(Path(path).resolve() in doomed for path in paths_in(source)):
+                raise ValueError(f"--overwrite would delete {source}, which this run needs: name another --out")
 
 
 @contextlib.contextmanager
 def claimed_folder(config: TrainConfig) -> Iterator[Path]:
     """The run's folder, which no other trainer may use meanwhile. The lock dies with the process."""
     folder = _new_folder() if config.out is None else Path(config.out)
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file, and a run needs a folder")
-    _check_is_free(folder, config)  # also before the lock, whose file would litter a stranger's folder
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / LOCK_NAME).acquire(timeout=0)
     except Timeout:
         raise ValueError(f"{folder} is in use by another trainer, running or suspended: stop that one first") from None
     with lock:
-        _check_is_free(folder, config)
+        check_folder(folder, config)  # again, since another trainer may have come and gone
         yield folder
 
 
@@ -73,110 +99,35 @@ def _new_folder() -> Path:
     return folder
 
 
-def _check_is_free(folder: Path, config: TrainConfig) -> None:
-    is_run = (folder / CONFIG_NAME).exists()
-    if config.resume and is_run:
-        return
-    if set(folder.glob("*")) - {*folder.glob(_PARTIAL), folder / LOCK_NAME}:
-        advice = "add --resume to go on with it, or " if is_run else ""
-        raise ValueError(f"{folder} is not empty, and a run never overwrites: {advice}name another folder with --out")
-
-
-def open_run(folder: Path, config: TrainConfig, *, has_own_iterate: bool) -> Checkpoint | None:
-    """Records the settings in a claimed folder, and reads its checkpoint if the run is resumed and has one."""
-    checkpoint = None
-    if (folder / CONFIG_NAME).exists():
-        _check_same_run(folder, config)
-        if about_run(folder).get("has_own_iterate") and not has_own_iterate:
-            raise ValueError(f"cannot resume {folder} without its own function: call train(config, iterate=...)")
-        checkpoint = _read_checkpoint(folder, config)
-    elif config.resume:
-        warnings.warn(f"there is no run to resume in {folder}, so a new one starts there", stacklevel=1)
-    for leftover in folder.glob(_PARTIAL):
+def record_settings(folder: Path, config: TrainConfig, iterate: dict[str, str] | None) -> None:
+    """run.json goes first: it marks the folder as a run's, and lists the files before they are made."""
+    names = _own_files(folder) | _files_for(config)
+    for leftover in _partial_files(folder, names):
         leftover.unlink()
-    save_config(config, folder)
     versions = {"ohhell-env": __version__, "python": platform.python_version()}
-    versions |= {package: version(package) for package in ("torch", "numpy", "numba")}
-    about = {"seed": config.seed, "versions": versions, "rules": [rules.to_dict() for rules in tables_of(config)]}
-    write_atomically(folder / ABOUT_NAME, json.dumps(about | {"has_own_iterate": has_own_iterate}, indent=1).encode())
-    return checkpoint
+    about: dict[str, Any] = {
+        "seed": config.seed,
+        "versions": versions | {package: version(package) for package in ("torch", "numpy", "numba")},
+        "rules": [rules.to_dict() for rules in rules_of(config)],
+        "has_own_iterate": iterate is not None,
+        "iterate": iterate,
+        "files": sorted(names),
+    }
+    for name, content in ({ABOUT_NAME: json.dumps(about, indent=1).encode()} | config_files_of(config)).items():
+        write_atomically(folder / name, content, durable=True)
 
 
 def discard_run(folder: Path) -> None:
-    """For a new run that has learnt nothing, and would only stand in the way of the corrected command."""
-    for pattern in (CHECKPOINT_NAME, FILE_NAME, METRICS_NAME, ABOUT_NAME, CONFIG_NAME, "rules-*.toml"):
-        for path in folder.glob(pattern):
+    """Deletes a run's own files. run.json goes last, so that a kill leaves none that seem a stranger's."""
+    own = _own_files(folder)
+    if BOARD_NAME in own:
+        for events in folder.glob(f"{BOARD_NAME}/events.out.tfevents.*"):
+            events.unlink()
+        with contextlib.suppress(OSError):  # it is not there, or holds files of the user's
+            (folder / BOARD_NAME).rmdir()
+    for path in sorted(folder.iterdir(), key=lambda path: path.name == ABOUT_NAME):
+        if path.name in own - {BOARD_NAME}:
             path.unlink()
-    shutil.rmtree(folder / BOARD_NAME, ignore_errors=True)
-
-
-def _check_same_run(folder: Path, config: TrainConfig) -> None:
-    saved = saved_config(folder)
-    changes = [
-        f"{name} was {before!r}, not {vars(config)[name]!r}"
-        for name, before in vars(saved).items()
-        if name not in (*_MAY_CHANGE, "game", "rule", "mix", "network")
-        and not _means_the_same(before, vars(config)[name])
-    ]
-    # The file that the saved config names may have been edited since.
-    tables = tuple(map(make_rules, about_run(folder).get("rules", tables_of(saved))))
-    if tables != tables_of(config):
-        changes.append(f"the rules are no longer those in its {ABOUT_NAME}: {_difference(tables, tables_of(config))}")
-    if _class_name(saved) != _class_name(config):
-        changes.append(f"network was {_class_name(saved)}, not {_class_name(config)}")
-    if not changes and _as_played(saved) != _as_played(config):
-        changes.append("episode is no longer as it was asked for")
-    if changes:
-        raise ValueError(f"cannot resume {folder}: {'; '.join(changes)}. To change these, start a new run with --init")
-
-
-def _class_name(config: TrainConfig) -> str:
-    """Its module may have moved."""
-    return "the built-in one" if config.network is None else re.split("[:.]", reference_to(config.network))[-1]
-
-
-def _as_played(config: TrainConfig) -> list[tuple[str, bool]]:
-    return [(table.played.episode, table.whole_matches) for table in tables_for(config)]
-
-
-def _means_the_same(before: Any, now: Any) -> bool:
-    """Names may be spelt in other ways, and so may paths."""
-    if isinstance(before, tuple):
-        return len(before) == len(now) and all(map(_means_the_same, before, now))
-    if isinstance(before, str) and isinstance(now, str):
-        is_same_path = before == in_full(now) or os.path.realpath(before) == os.path.realpath(now)
-        return is_same_path or plain_name(before) == plain_name(now)
-    return bool(before == now)
-
-
-def _difference(before: tuple[Rules, ...], now: tuple[Rules, ...]) -> str:
-    for old, new in zip(map(Rules.to_dict, before), map(Rules.to_dict, now), strict=False):
-        for name in old:
-            if old[name] != new.get(name):
-                return f"{name} was {old[name]!r}, not {new.get(name)!r}"
-    return f"there were {len(before)} tables, not {len(now)}"
-
-
-def _read_checkpoint(folder: Path, config: TrainConfig) -> Checkpoint | None:
-    path = folder / CHECKPOINT_NAME
-    if not path.exists():
-        if (folder / FILE_NAME).exists():
-            raise ValueError(f"{folder} has weights but no {CHECKPOINT_NAME}: start a new run from them with --init")
-        return None
-    description, tensors = read_tensors(path, "checkpoint", CHECKPOINT_VERSION)
-    stored_encoding(path, description["encoding"], tables_of(config)[0])
-    return description["counters"], tensors
-
-
-def save_run(folder: Path, learner: Learner) -> None:
-    """The checkpoint goes first, so that the weights are never ahead of it."""
-    counters, tensors = learner.checkpoint()
-    description = {
-        "encoding": describe_encoding(learner.tables[0].given, learner.config.encoding),
-        "counters": counters,
-    }
-    write_tensors(folder / CHECKPOINT_NAME, "checkpoint", CHECKPOINT_VERSION, description, tensors)
-    learner.weights().save(folder / FILE_NAME)
 
 
 @contextlib.contextmanager

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from ohhell_baselines import NeuralAgent
 from ohhell_baselines.neural.tensors import Tensors
@@ -16,7 +17,6 @@ from ohhell_baselines.neural.user_network import load_into, reference_to
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env import Agent, Batch, Rules, load_agent
 from ohhell_env.core.codec import Codec
-from ohhell_env.plumbing.checks import plain_name
 from ohhell_training import ppo
 from ohhell_training.belief import learn_beliefs
 from ohhell_training.config import TrainConfig, fixed_opponents, share_spent
@@ -25,13 +25,13 @@ from ohhell_training.inputs import InputStore
 from ohhell_training.optimizer import Optimizer
 from ohhell_training.policy import Policy
 from ohhell_training.rewards import ScoreSheet
-from ohhell_training.run.networks import first_network, tensors_of
+from ohhell_training.run.networks import as_arrays, first_network, tensors_of
 from ohhell_training.run.workers import Worker
-from ohhell_training.tables import Table, dealt
+from ohhell_training.tasks import Task, deal_batch
 
 Iterate: TypeAlias = Callable[..., tuple[int, dict[str, float]]]  # as `ppo.iterate`
 
-TABLES_AT_ONCE = 8  # each set of rules costs a few calls a step, so an iteration draws some from a long mix
+TASKS_AT_ONCE = 8  # each set of rules costs a few calls a step, so an iteration draws some from a long mix
 MATCHES_AT_ONCE = 2  # the same for whole matches, which take twenty times the steps
 POOL_SIZE = 10  # one past checkpoint for each tenth of the budget
 
@@ -52,14 +52,14 @@ class Learner:
     def __init__(
         self,
         config: TrainConfig,
-        tables: tuple[Table, ...],
+        tasks: tuple[Task, ...],
         worker: Worker,
         start: Weights | None = None,
         iterate: Iterate = ppo.iterate,
     ) -> None:
-        self.config, self.tables, self.worker, self._iterate = config, tables, worker, iterate
+        self.config, self.tasks, self.worker, self._iterate = config, tasks, worker, iterate
         self.counters = Counters()
-        rules = tables[0].played
+        rules = tasks[0].played
         codec = Codec(rules, config.encoding)
         self._stores = [InputStore() for _ in range(worker.num_parts)]
         with self._seeded(config.seed):
@@ -68,14 +68,12 @@ class Learner:
                 trial = Policy(self.network, self._stores[0], worker.device, in_bfloat16=worker.in_bfloat16)
                 trial.check(Batch(rules, 3, seed=0, encoding=config.encoding))
         worker.copy_from_first(self.network.state_dict().values())  # a user's class may draw in its own way
-        self.optimizer = Optimizer(self.network, codec.num_actions, config.max_grad_norm, self._together)
+        self.optimizer = Optimizer(self.network, codec.num_actions, config.max_grad_norm, self._sync_gradients)
         self._pool: list[Tensors] = []
-        agent_names = fixed_opponents(config)
-        self._names = [name if name in agent_names else plain_name(name) for name in config.opponents]
         self._agents = {
             (name, rules): load_agent(name, rules, config.seed)
-            for name in agent_names
-            for rules in dict.fromkeys(table.played for table in tables)
+            for name in fixed_opponents(config)
+            for rules in dict.fromkeys(task.played for task in tasks)
         }
 
     @property
@@ -84,15 +82,15 @@ class Learner:
 
     def weights(self, tensors: Tensors | None = None) -> Weights:
         """The present weights, or earlier ones."""
-        config, is_ours = self.config, self.config.network is None
+        config = self.config
         return Weights(
-            tuple(dict.fromkeys(table.given for table in self.tables)),
-            config.width * is_ours,
-            config.depth * is_ours,
+            tuple(dict.fromkeys(task.given for task in self.tasks)),
+            config.width or 0,
+            config.depth or 0,
             tensors or tensors_of(self.network),
             encoding=config.encoding,
             network=None if config.network is None else reference_to(config.network),
-            values_are_margins=config.reward == "margin" and not any(table.whole_matches for table in self.tables),
+            values_are_margins=config.reward == "margin" and not any(task.whole_matches for task in self.tasks),
         )
 
     def agent(self, rules: Rules, tensors: Tensors | None = None) -> Agent:
@@ -108,25 +106,25 @@ class Learner:
         """Every draw comes from (seed, process, iteration, part), so a checkpoint restores the generators too."""
         generator = self._generator(part)
         noise = torch.Generator(self.worker.device).manual_seed(int(generator.integers(2**63)))
-        at_once = MATCHES_AT_ONCE if all(table.played.episode == "match" for table in self.tables) else TABLES_AT_ONCE
-        chosen = generator.permutation(len(self.tables))[: min(at_once, num_rounds)]
-        tables = []
+        at_once = MATCHES_AT_ONCE if all(task.played.episode == "match" for task in self.tasks) else TASKS_AT_ONCE
+        chosen = generator.permutation(len(self.tasks))[: min(at_once, num_rounds)]
+        batches = []
         for number, share in zip(chosen, _even_shares(num_rounds, len(chosen)), strict=True):
-            table = self.tables[number]
-            opponents = self._opponents(table.played, generator)
-            tables.append(dealt(table, self.config, share, opponents, generator, self.worker.num_threads))
-        return tables, noise
+            task = self.tasks[number]
+            opponents = self._opponents(task.played, generator)
+            batches.append(deal_batch(task, self.config, share, opponents, generator, self.worker.num_threads))
+        return batches, noise
 
     def iterate(self) -> tuple[int, dict[str, float]]:
         """Plays and updates once. Returns the decisions trained on, and the metrics."""
         config, parts = self.config, range(self.worker.num_parts)
-        if "past" in self._names and len(self._pool) <= self.progress * POOL_SIZE:
+        if "past" in config.opponents and len(self._pool) <= self.progress * POOL_SIZE:
             self._pool.append(tensors_of(self.network))
         policies, shares = [self.policy(part) for part in parts], _even_shares(config.num_rounds, len(parts))
 
         def iterate_part(part: int) -> tuple[int, dict[str, float]]:
-            tables, noise = self.deal(shares[part], part)
-            return self._iterate(policies[part], self.optimizer, tables, config, self.progress, noise)
+            batches, noise = self.deal(shares[part], part)
+            return self._iterate(policies[part], self.optimizer, batches, config, self.progress, noise)
 
         with self._seeded(int(self._generator(len(parts)).integers(2**63))):
             decisions, reports = zip(*self.worker.side_by_side(iterate_part), strict=True)
@@ -152,12 +150,13 @@ class Learner:
                 torch.cuda.manual_seed(seed)
             yield
 
-    def _together(self, act: Callable[[], None]) -> None:
+    def _sync_gradients(self, act: Callable[[], None]) -> None:
         self.worker.with_mean_gradients(self.optimizer.parameters, act)
 
     def _opponents(self, rules: Rules, generator: np.random.Generator) -> dict[Agent | None, float]:
         pool: dict[Agent | None, float] = defaultdict(float)
-        for name, weight in zip(self._names, self.config.opponent_weights or [1] * len(self._names), strict=True):
+        names = self.config.opponents
+        for name, weight in zip(names, self.config.opponent_weights or [1] * len(names), strict=True):
             if name == "past" and self._pool:
                 pool[self.agent(rules, self._pool[generator.integers(len(self._pool))])] += weight
             else:
@@ -169,7 +168,7 @@ class Learner:
         groups = {"network": tensors_of(self.network)} | {f"past{age}": past for age, past in enumerate(self._pool)}
         for kind, optimizer in self.optimizer.parts.items():
             for number, moments in optimizer.state_dict()["state"].items():
-                groups[f"{kind}{number}"] = {name: tensor.numpy(force=True) for name, tensor in moments.items()}
+                groups[f"{kind}{number}"] = as_arrays(moments)
         tensors = {f"{group}/{name}": tensor for group, members in groups.items() for name, tensor in members.items()}
         return asdict(self.counters), tensors
 
@@ -182,9 +181,16 @@ class Learner:
         load_into(self.network, groups["network"], "the checkpoint")
         self._pool = [groups[f"past{age}"] for age in range(POOL_SIZE) if f"past{age}" in groups]
         for kind, optimizer in self.optimizer.parts.items():
+            parameters = [each for group in optimizer.param_groups for each in group["params"]]
             moments = {
-                int(group.removeprefix(kind)): {name: torch.tensor(tensor) for name, tensor in members.items()}
-                for group, members in groups.items()
-                if group.startswith(kind)
+                number: {name: _laid_out_like(parameter, array) for name, array in groups[f"{kind}{number}"].items()}
+                for number, parameter in enumerate(parameters)
+                if f"{kind}{number}" in groups
             }
             optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+
+
+def _laid_out_like(parameter: torch.Tensor, array: NDArray[Any]) -> torch.Tensor:
+    """Fused Adam walks a parameter and its moments through memory in step, so they need the same strides."""
+    moment = torch.tensor(array)
+    return torch.empty_like(parameter).copy_(moment) if moment.shape == parameter.shape else moment

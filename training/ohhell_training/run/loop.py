@@ -11,13 +11,16 @@ from pathlib import Path
 
 from ohhell_baselines import evaluate
 from ohhell_training import ppo
-from ohhell_training.config import TrainConfig
-from ohhell_training.run.folder import CHECKPOINT_NAME, claimed_folder, discard_run, open_run, save_run, skipped_if_held
+from ohhell_training.config import TrainConfig, given_settings
+from ohhell_training.config_files import CONFIG_NAME
+from ohhell_training.run.checkpoint import CHECKPOINT_NAME, Checkpoint, read_checkpoint, save_run
+from ohhell_training.run.fingerprint import fingerprint
+from ohhell_training.run.folder import claimed_folder, discard_run, record_settings, skipped_if_held
 from ohhell_training.run.learner import Iterate, Learner
-from ohhell_training.run.migrations import in_newest_format
 from ohhell_training.run.monitor import Callback, Monitor
+from ohhell_training.run.resume import check_same_run
 from ohhell_training.run.start import starting_point
-from ohhell_training.run.workers import equipped, join_workers
+from ohhell_training.run.workers import equipped, join_workers, on_device
 
 # torch has no class for these on a CPU. The last is what its matrix library makes of it.
 _OUT_OF_MEMORY = ("allocate memory", "not enough memory", "out of memory", "bad_alloc", "could not create a primitive")
@@ -27,16 +30,17 @@ _IDLE_ITERATIONS = 1000  # this many in a row without a decision show that the r
 def run_training(config: TrainConfig, callback: Callback | None, iterate: Iterate | None) -> Path:
     with contextlib.ExitStack() as stack:
         stack.enter_context(_memory_advice(config))
-        joined = stack.enter_context(join_workers(config.device))
-        config, tables, start = joined.from_first(lambda: starting_point(config))
-        worker = stack.enter_context(equipped(joined, config, runs_users_code=iterate is not None))
-        learner = Learner(config, tables, worker, start, iterate or ppo.iterate)
+        joined = stack.enter_context(join_workers())
+        own_device = given_settings(config).get("device")
+        config, tasks, start = joined.from_first(lambda: starting_point(config))
+        placed = on_device(joined, own_device or config.device)
+        worker = stack.enter_context(equipped(placed, config, runs_users_code=iterate is not None))
+        learner = Learner(config, tasks, worker, start, iterate or ppo.iterate)
         _warm_up(learner)
         folder = worker.from_first(lambda: stack.enter_context(claimed_folder(config)))
-        checkpoint = worker.from_first(lambda: open_run(folder, config, has_own_iterate=iterate is not None))
+        checkpoint = worker.from_first(lambda: _open_run(folder, learner, iterate))
         if checkpoint:
-            counters, tensors = checkpoint
-            learner.restore(counters, in_newest_format(tensors, learner))
+            learner.restore(*checkpoint)
             if learner.progress == 1 and worker.rank == 0:
                 warnings.warn(f"{folder} has spent this budget already. To go on, give it a larger one", stacklevel=1)
         try:
@@ -55,6 +59,20 @@ def run_training(config: TrainConfig, callback: Callback | None, iterate: Iterat
     return folder
 
 
+def _open_run(folder: Path, learner: Learner, iterate: Iterate | None) -> Checkpoint | None:
+    """Records the settings in a claimed folder, and reads its checkpoint if the run is resumed and has one."""
+    config, checkpoint, function = learner.config, None, None if iterate is None else fingerprint(iterate)
+    if config.overwrite:
+        discard_run(folder)
+    if (folder / CONFIG_NAME).exists():
+        check_same_run(folder, config, function)
+        checkpoint = read_checkpoint(folder, learner)
+    elif config.resume:
+        warnings.warn(f"there is no run to resume in {folder}, so a new one starts there", stacklevel=1)
+    record_settings(folder, config, function)
+    return checkpoint
+
+
 @contextlib.contextmanager
 def _memory_advice(config: TrainConfig) -> Iterator[None]:
     try:
@@ -69,10 +87,10 @@ def _memory_advice(config: TrainConfig) -> Iterator[None]:
 
 def _warm_up(learner: Learner) -> None:
     """Compiles all that the run needs, and tries the opponents, before the clock starts or a file is made."""
-    tables, noise = learner.deal(16)
-    ppo.collect(learner.policy(), tables, learner.config.gae_lambda, noise)
+    batches, noise = learner.deal(16)
+    ppo.collect(learner.policy(), batches, learner.config.gae_lambda, noise)
     if learner.config.eval_matches and learner.worker.rank == 0:
-        evaluate("heuristic", "heuristic", learner.tables[0].played, matches=1)
+        evaluate("heuristic", "heuristic", learner.tasks[0].played, matches=1)
 
 
 def _iterate(learner: Learner, folder: Path, callback: Callback | None) -> None:
@@ -100,7 +118,9 @@ def _iterate(learner: Learner, folder: Path, callback: Callback | None) -> None:
             if idle == _IDLE_ITERATIONS:
                 raise ValueError("under these rules every move is forced, so there is nothing to learn")
             if monitor:
-                monitor.report(metrics, may_evaluate=not stopping)
+                if stopping and learner.progress < 1:  # a kill may follow, before a due evaluation is done
+                    save_run(folder, learner)
+                monitor.report(metrics)
                 if stopping or learner.progress == 1:
                     save_run(folder, learner)
                 elif time.monotonic() - saved_at >= learner.config.save_every:

@@ -13,9 +13,10 @@ from torch.utils.tensorboard import SummaryWriter
 
 from ohhell_baselines import evaluate, exploitability
 from ohhell_env.plumbing.files import write_atomically
-from ohhell_training.run.folder import BOARD_NAME, METRICS_NAME, skipped_if_held
+from ohhell_training.config import share_spent
+from ohhell_training.run.folder import BOARD_NAME, CURVE_NAME, EXPLOITABILITY_NAME, METRICS_NAME, skipped_if_held
 from ohhell_training.run.learner import Learner
-from ohhell_training.tables import rounds_in_a_game
+from ohhell_training.tasks import rounds_in_a_game
 
 Callback = Callable[[dict[str, float]], object]
 
@@ -31,20 +32,22 @@ class Monitor:
         self._task = self._bar.add_task("Training", total=1)
         # Events after the checkpoint belong to iterations that will be played again.
         self._board = SummaryWriter(str(folder / BOARD_NAME), purge_step=learner.counters.decisions + 1)
-        self._progress = learner.progress
         self._bar.start()
 
-    def report(self, metrics: dict[str, float], *, may_evaluate: bool) -> None:
-        counters, before, now = self._learner.counters, self._progress, self._learner.progress
-        self._progress = now
-        self._bar.update(self._task, completed=now)
-        if int(now * LOG_LINES) == int(before * LOG_LINES):
+    def report(self, metrics: dict[str, float]) -> None:
+        """What is due follows from the last line logged, so a resumed run makes up for one that a kill lost."""
+        counters, config = self._learner.counters, self._learner.config
+        last = counters.metrics[-1] if counters.metrics else {"seconds": 0, "decisions": 0}
+        before = int(share_spent(config, last["seconds"], last["decisions"]) * LOG_LINES)
+        now = int(self._learner.progress * LOG_LINES)
+        self._bar.update(self._task, completed=self._learner.progress)
+        if now == before:
             return
         line = {"iteration": counters.iteration, "decisions": counters.decisions, "seconds": counters.seconds} | metrics
-        if int(now * EVALUATIONS) > int(before * EVALUATIONS) and may_evaluate:
-            if self._learner.config.eval_matches:
+        if now * EVALUATIONS // LOG_LINES > before * EVALUATIONS // LOG_LINES:
+            if config.eval_matches:
                 line |= self._evaluate()
-            if self._learner.config.exploitability:
+            if config.exploitability:
                 line |= self._exploit()
         counters.metrics.append(line)
         for name, value in line.items():
@@ -63,7 +66,7 @@ class Monitor:
         self._board.close()
 
     def _evaluate(self) -> dict[str, float]:
-        learner, rules, counters = self._learner, self._learner.tables[0].played, self._learner.counters
+        learner, rules, counters = self._learner, self._learner.tasks[0].played, self._learner.counters
         seeds = math.ceil(learner.config.eval_matches / rounds_in_a_game(rules))
         result = evaluate(learner.agent(rules), "heuristic", rules, matches=seeds, seed=EVALUATION_SEED)
         low, high = result.margin_interval or (result.margin, result.margin)
@@ -75,7 +78,7 @@ class Monitor:
         return figures
 
     def _exploit(self) -> dict[str, float]:
-        rules, counters = self._learner.tables[0].played, self._learner.counters
+        rules, counters = self._learner.tasks[0].played, self._learner.counters
         agent = self._learner.agent(rules)
         played, predicted = (exploitability(agent, rules, predict=predict).nash_conv for predict in (False, True))
         self._say(f"NashConv {played:.3f} of its best moves, {predicted:.3f} of its probabilities")
@@ -101,7 +104,7 @@ class Monitor:
         axes.plot(decisions, margins, marker="o", label="this run")
         axes.set(ylabel="Margin a round against heuristic")
         axes.legend(loc="lower right")
-        self._save(figure, "curve.png")
+        self._save(figure, CURVE_NAME)
 
     def _draw_exploitability(self, lines: list[dict[str, float]]) -> None:
         measured = [line for line in lines if "nash_conv" in line]
@@ -112,10 +115,10 @@ class Monitor:
         axes.set_yscale("symlog", linthresh=0.01)  # best moves can reach 0
         axes.set(ylabel="NashConv, in points of margin a round", ylim=(0, 2 * axes.get_ylim()[1]))
         axes.legend(loc="lower left")
-        self._save(figure, "exploitability.png")
+        self._save(figure, EXPLOITABILITY_NAME)
 
     def _save(self, figure: Figure, name: str) -> None:
-        rules = self._learner.tables[0].played
+        rules = self._learner.tasks[0].played
         figure.axes[0].set(xlabel="Decisions trained on", title=f"{rules.preset}, {rules.num_players} players")
         picture = io.BytesIO()
         figure.savefig(picture, format="png", dpi=110)

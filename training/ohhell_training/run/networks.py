@@ -1,5 +1,7 @@
 """A run's network as it begins: fresh, or with the weights of `init`."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import torch
 from torch import nn
@@ -8,19 +10,22 @@ from ohhell_baselines.neural.tensors import Tensors
 from ohhell_baselines.neural.user_network import built, load_into
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env.core.codec import Codec
-from ohhell_training.config import TrainConfig
+from ohhell_training.config import TrainConfig, shape_of
 from ohhell_training.network import Network, grown
 
 
+def as_arrays(tensors: Mapping[str, torch.Tensor]) -> Tensors:
+    """Copies in C order, which is the only order that a safetensors file holds."""
+    return {name: tensor.numpy(force=True).copy() for name, tensor in tensors.items()}
+
+
 def tensors_of(network: nn.Module) -> Tensors:
-    return {name: tensor.numpy(force=True).copy() for name, tensor in network.state_dict().items()}
+    return as_arrays(network.state_dict())
 
 
 def first_network(config: TrainConfig, codec: Codec, start: Weights | None) -> nn.Module:
     if config.network is None:
-        network: nn.Module = Network(
-            codec.layout, config.width, config.depth, tells=config.tells, profiles=config.profiles
-        )
+        network: nn.Module = Network(codec.layout, *shape_of(config), tells=config.tells, profiles=config.profiles)
     else:
         network = built(config.network, codec.layout)
         _check_storable(network)

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, distributed
 
+from ohhell_env.plumbing.refusals import is_refusal
 from ohhell_training.config import TrainConfig, fixed_opponents
 
 _Result = TypeVar("_Result")
@@ -24,6 +25,7 @@ class Worker:
     rank: int
     world_size: int
     device: torch.device
+    group: Any = None  # for tensors. The default group is gloo's, which needs no GPU
     num_threads: int = 1  # for each part
     in_bfloat16: bool = False
     helper: Executor | None = None  # takes the second half of the rounds
@@ -63,7 +65,7 @@ class Worker:
                 gradients.append(each.grad)
             if self.world_size > 1:
                 flat = torch.cat([gradient.flatten() for gradient in gradients])
-                distributed.all_reduce(flat)
+                distributed.all_reduce(flat, group=self.group)
                 for gradient, total in zip(gradients, flat.split([each.numel() for each in gradients]), strict=True):
                     gradient.copy_(total.view_as(gradient))
             for gradient in gradients if self.world_size * self.num_parts > 1 else ():
@@ -75,14 +77,14 @@ class Worker:
     def copy_from_first(self, tensors: Iterable[Tensor]) -> None:
         for tensor in tensors if self.world_size > 1 else ():
             shared = tensor.detach().contiguous()
-            distributed.broadcast(shared, 0)
+            distributed.broadcast(shared, 0, group=self.group)
             tensor.detach().copy_(shared)
 
     def summed(self, *numbers: float) -> list[float]:
         """Each number, added up over all processes."""
         if self.world_size == 1:
             return list(numbers)
-        totals = torch.tensor(numbers, dtype=torch.float64, device=self.device)
+        totals = torch.tensor(numbers, dtype=torch.float64)
         distributed.all_reduce(totals)
         return totals.tolist()
 
@@ -95,8 +97,10 @@ class Worker:
             try:
                 shared = [compute()]
             except (ValueError, TypeError, OSError) as error:
+                if not isinstance(error, OSError) and not is_refusal(error):
+                    raise  # a copy of it would lose its traceback
                 shared = [error]
-        distributed.broadcast_object_list(shared, device=self.device)
+        distributed.broadcast_object_list(shared)
         if isinstance(shared[0], Exception):
             raise shared[0]
         result: _Result = shared[0]
@@ -121,15 +125,23 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 
 @contextlib.contextmanager
-def join_workers(device_name: str) -> Iterator[Worker]:
-    device, world_size = _device(device_name), int(os.environ.get("WORLD_SIZE", 1))
+def join_workers() -> Iterator[Worker]:
+    """On the CPU, because on a resume only the first process knows the device yet."""
+    world_size = int(os.environ.get("WORLD_SIZE", 1))
     with contextlib.ExitStack() as stack:
         if world_size > 1:
             # Optimizers import it. Later, it would hold on to the group, whose threads could then abort the exit.
             importlib.import_module("torch.distributed.nn")
-            distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+            distributed.init_process_group("gloo")
             stack.callback(distributed.destroy_process_group)
-        yield Worker(distributed.get_rank() if world_size > 1 else 0, world_size, device)
+        yield Worker(distributed.get_rank() if world_size > 1 else 0, world_size, torch.device("cpu"))
+
+
+def on_device(worker: Worker, name: str) -> Worker:
+    """The processes agree on how tensors travel: by nccl only if each has a GPU."""
+    device = _device(name)
+    has_only_gpus = worker.world_size > 1 and worker.summed(device.type == "cuda") == [worker.world_size]
+    return replace(worker, device=device, group=distributed.new_group(backend="nccl") if has_only_gpus else None)
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""The games of one iteration: under which rules, for how long, and against whom."""
+"""What a run plays: under which rules, for how long, and against whom."""
 
 import functools
 from collections.abc import Mapping
@@ -9,29 +9,31 @@ import numpy as np
 from ohhell_baselines.neural.network import CARDS_ENCODING
 from ohhell_env import Agent, Batch, Rules
 from ohhell_env.agents.agent import has_memory
-from ohhell_training.config import TrainConfig, episodes_asked, tables_of
+from ohhell_training.config import TrainConfig, episode_asked, rules_of
 from ohhell_training.rewards import ScoreSheet
 
 
-class Table(NamedTuple):
+class Task(NamedTuple):
+    """One set of rules to train under."""
+
     given: Rules
     played: Rules  # the same, with `episode` as the trainer plays it
     whole_matches: bool  # whether a move is also credited with later rounds
 
 
-def tables_for(config: TrainConfig) -> tuple[Table, ...]:
+def tasks_for(config: TrainConfig) -> tuple[Task, ...]:
     """Matches are played wherever the standing matters, so that rounds start from standings that are really reached."""
     usual = "match" if config.reward == "win" or config.profiles or config.encoding != CARDS_ENCODING else "round"
     return tuple(
-        Table(rules, rules.replace(episode=asked or usual), asked == "match")
-        for rules, asked in zip(tables_of(config), episodes_asked(config), strict=True)
+        Task(rules, rules.replace(episode=episode_asked(rules) or usual), episode_asked(rules) == "match")
+        for rules in rules_of(config)
     )
 
 
 @functools.cache
 def rounds_in_a_game(rules: Rules) -> float:
     """A match to a target score has no fixed length."""
-    if rules.episode == "round" or not getattr(rules, "target_score", None):
+    if rules.episode == "round" or not rules.target_score:
         return 1 if rules.episode == "round" else rules.num_rounds
     batch = Batch(rules, 64, seed=0, autoreset=False)
     sheet = ScoreSheet(rules, batch.num_games, "score")
@@ -41,8 +43,8 @@ def rounds_in_a_game(rules: Rules) -> float:
     return float(sheet.rounds.mean())
 
 
-def dealt(
-    table: Table,
+def deal_batch(
+    task: Task,
     config: TrainConfig,
     num_rounds: int,
     opponents: Mapping[Agent | None, float],
@@ -51,8 +53,8 @@ def dealt(
 ) -> tuple[Batch, ScoreSheet]:
     """About that many rounds. The learner has one seat, and each other is drawn by weight; None is the learner too."""
     batch = Batch(
-        table.played,
-        max(round(num_rounds / rounds_in_a_game(table.played)), 1),
+        task.played,
+        max(round(num_rounds / rounds_in_a_game(task.played)), 1),
         seed=int(generator.integers(2**63)),
         encoding=config.encoding,
         autoreset=False,
@@ -62,5 +64,5 @@ def dealt(
     batch.seat(opponents, alike=config.opponents_alike)
     batch.reset()
     return batch, ScoreSheet(
-        table.played, batch.num_games, config.reward, config.margin_share, whole_matches=table.whole_matches
+        task.played, batch.num_games, config.reward, config.margin_share, whole_matches=task.whole_matches
     )

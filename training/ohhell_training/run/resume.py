@@ -1,0 +1,89 @@
+"""Refuses to resume a run as anything but what it was."""
+
+import os
+import re
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ohhell_baselines.neural.user_network import reference_to
+from ohhell_env import Rules, make_rules
+from ohhell_training.config import TrainConfig, rules_of, settings_of
+from ohhell_training.config_files import ABOUT_NAME, about_run, in_full, saved_config
+from ohhell_training.tasks import tasks_for
+
+_MAY_CHANGE = (
+    "out",
+    "minutes",
+    "decisions",
+    "device",
+    "precision",
+    "num_threads",
+    "save_every",
+    "eval_matches",
+    "exploitability",
+)
+
+
+def check_same_run(folder: Path, config: TrainConfig, iterate: dict[str, str] | None) -> None:
+    """`iterate` is the fingerprint of the user's own function."""
+    saved, about = saved_config(folder), about_run(folder)
+    changes = [
+        f"{name} was {before!r}, not {getattr(config, name)!r}"
+        for name, before in settings_of(saved).items()
+        if name not in (*_MAY_CHANGE, "game", "rule", "mix", "network")
+        and _meaning(name, before) != _meaning(name, getattr(config, name))
+    ]
+    # The file that the saved config names may have been edited since.
+    mix = tuple(map(make_rules, about.get("rules") or rules_of(saved)))
+    if mix != rules_of(config):
+        changes.append(f"the rules are no longer those in its {ABOUT_NAME}: {_difference(mix, rules_of(config))}")
+    if _class_name(saved) != _class_name(config):
+        changes.append(f"network was {_class_name(saved)}, not {_class_name(config)}")
+    if not changes and _as_played(saved) != _as_played(config):
+        changes.append("episode is no longer as it was asked for")
+    if about.get("has_own_iterate") and iterate is None:
+        raise ValueError(f"cannot resume {folder} without its own function: call train(config, iterate=...)")
+    if about and iterate is not None:
+        changes += _changes_of_iterate(about, iterate)
+    if changes:
+        raise ValueError(f"cannot resume {folder}: {'; '.join(changes)}. To change these, start a new run with --init")
+
+
+def _changes_of_iterate(about: dict[str, Any], now: dict[str, str]) -> list[str]:
+    if not about.get("has_own_iterate"):
+        return [f"iterate was the built-in one, not {now['name']}"]
+    before = about.get("iterate") or {}  # runs of version 0.1 noted nothing of the function
+    if before.get("python") == now["python"]:
+        return [] if before["code"] == now["code"] else [f"iterate is not the code that {before['name']} was"]
+    if before.get("name", now["name"]) != now["name"]:
+        return [f"iterate was {before['name']}, not {now['name']}"]
+    warnings.warn("this run began under another version, so its iterate cannot be compared with yours", stacklevel=1)
+    return []
+
+
+def _meaning(name: str, value: Any) -> Any:
+    """An agent's name may be spelt in other ways, and so may its path."""
+    if name == "opponents":
+        return [_meaning("imitate", opponent) for opponent in value]
+    if name not in ("init", "imitate") or value is None:
+        return value
+    return os.path.realpath(in_full(value))  # also for the weights of `init`, which may be gone
+
+
+def _class_name(config: TrainConfig) -> str:
+    """Its module may have moved."""
+    return "the built-in one" if config.network is None else re.split("[:.]", reference_to(config.network))[-1]
+
+
+def _as_played(config: TrainConfig) -> list[tuple[str, bool]]:
+    return [(task.played.episode, task.whole_matches) for task in tasks_for(config)]
+
+
+def _difference(before: Sequence[Rules], now: Sequence[Rules]) -> str:
+    for old, new in zip(map(Rules.to_dict, before), map(Rules.to_dict, now), strict=False):
+        for name in old:
+            if old[name] != new.get(name):
+                return f"{name} was {old[name]!r}, not {new.get(name)!r}"
+    return f"there were {len(before)} games in the mix, not {len(now)}"
