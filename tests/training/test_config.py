@@ -1,5 +1,6 @@
 """Configs as people write them."""
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -162,3 +163,8 @@ def test_a_run_from_neural_trains_under_any_scoring_and_records_it(tiny):
     rules = oh.make_rules(scoring="10 if off else 0")
     assert Weights.load(run, rules).trained_on == (rules,)
     assert "margin" in counters_of(run)["metrics"][-1]
+
+
+def test_a_numpy_seed_keeps_every_bit():
+    for seed in (np.int64(2**62 + 1), np.uint64(2**64 - 1)):
+        assert TrainConfig(seed=seed).seed == int(seed)

@@ -8,7 +8,7 @@ from ohhell_baselines.neural.scales import reward_scale
 from ohhell_training import read_config, train
 from ohhell_training.ppo import collect
 from ohhell_training.rewards import ScoreSheet, win_chances
-from ohhell_training.tasks import tasks_for
+from ohhell_training.run.start import starting_point
 from runs import Watcher, learner_for, play
 
 WATCHED = {"self": 1, "runs:Watcher": 0}  # an opponent that may read history has the batch keep it
@@ -81,7 +81,7 @@ def test_episodes_follow_the_reward_and_the_encoding_unless_they_are_asked_for(
 ):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "house.toml").write_text('episode = "match"')
-    (table,) = tasks_for(config := tiny(**settings, decisions=1))
+    _, (table,), _ = starting_point(config := tiny(**settings, decisions=1))
     assert (table.played.episode, table.whole_matches) == (episode, whole_matches)
     game = oh.Game(table.given, seed=0)
     prediction = oh.load_agent(train(config), game.rules).predict(oh.Views.of([game.view(game.current_player)]))

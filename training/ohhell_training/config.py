@@ -31,7 +31,9 @@ OWN_NETWORKS = ("self", "past")  # as opponents
 
 
 def _as_number(value: Any) -> Any:
-    """pydantic would take true for 1, and would not take "2e3" for a whole number."""
+    """pydantic would take true for 1, round a NumPy integer as a float, and refuse "2e3" as a whole number."""
+    if getattr(value, "ndim", None) == 0:
+        value = value.item()
     if isinstance(value, bool):
         raise ValueError("Input should be a number")
     if isinstance(value, str) and "e" in value.lower():
