@@ -10,11 +10,13 @@ from pathlib import Path
 import numpy as np
 import tyro
 from matplotlib.figure import Figure
+from scipy import stats
 
 import ohhell_env as oh
 from ohhell_baselines import Evaluation, evaluate
 from ohhell_baselines.arena.comparison import paired
 from ohhell_env.core.view import kept_rounds_of, states_of
+from ohhell_env.plumbing.files import check_outputs
 
 AGENTS = ("random", "greedy", "heuristic", "search", "neural", "champion")
 FIELD = ("random", "greedy", "heuristic", "neural")
@@ -55,7 +57,7 @@ class Blinkered:
 
 
 def points(value: float, interval: tuple[float, float]) -> str:
-    return f"{value:+.2f} ± {interval[1] - value:.2f}"
+    return f"{value:+.2f} ± {max(interval[1] - value, value - interval[0]):.2f}"
 
 
 def percent(value: float, interval: tuple[float, float], sign: str = "") -> str:
@@ -119,7 +121,7 @@ def margins_by_round(agent: str, against, matches: int, seed: int, **options) ->
 
 def reach_of(samples: np.ndarray) -> np.ndarray:
     """Half of the 95% interval of their mean."""
-    return 1.96 * samples.std(axis=0) / len(samples) ** 0.5
+    return stats.t.ppf(0.975, len(samples) - 1) * stats.sem(samples)
 
 
 def print_change_of_style(matches: int, seed: int) -> None:
@@ -143,8 +145,15 @@ def draw(matches: int, seed: int, path: Path) -> None:
     figure.savefig(path, dpi=110)
 
 
-def main(matches: int = 2400, seed: int = 2027, plot: Path | None = None, kept_out: tuple[str, ...] = ()) -> None:
+def main(
+    matches: int = 2400,
+    seed: int = 2027,
+    plot: Path | None = None,
+    kept_out: tuple[str, ...] = (),
+    overwrite: bool = False,
+) -> None:
     """`kept_out` names more opponents that it never met, such as a run of your own. Slow tables get fewer matches."""
+    check_outputs(plot, overwrite=overwrite)
     print_all_agents(matches, seed)
     print_parts(matches, seed)
     print_kept_out((*KEPT_OUT, *kept_out), matches=matches // 3, seed=seed)

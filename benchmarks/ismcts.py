@@ -103,7 +103,7 @@ def play_deal(slot: int, name: str, make_bot: Callable[[int], Bot], seed: int) -
 def summary_of(totals: np.ndarray) -> dict[str, object]:
     margins = Ratio()
     margins.add(totals, np.full(len(totals), float(SEATS)))
-    margin, interval = margins.estimate()
+    margin, interval = margins.estimate((-20, 20))  # a round pays from 0 to 20 points
     return {"rounds": margins.count, "margin": margin, "margin_interval": interval}
 
 

@@ -28,7 +28,7 @@ def loop(label: str, call, count: int = SIZE) -> Loop:
 def main() -> None:
     first, late = view_after(0), view_after(24)
     batch, bids = oh.Batch.from_views([first], SIZE, seed=0), np.array(first.legal_actions)
-    margins, weights = np.empty((64, len(bids))), np.empty(64)
+    outcomes, weights = np.empty((64, len(bids), 3)), np.empty(64)
     loops = [
         loop("Samples, before the bids", lambda: oh.Batch.from_views([first], SIZE)),
         loop("Samples, after five tricks", lambda: oh.Batch.from_views([late], SIZE)),
@@ -38,8 +38,8 @@ def main() -> None:
         loop("Play-outs by heuristic", lambda: batch.play_out("heuristic")),
         loop(
             "The same inside search, with its sampling",
-            lambda: SEARCH.roll_out(struct_of(first.rules), states_of(first), bids, 0, 0, margins, weights),
-            margins.size,
+            lambda: SEARCH.roll_out(struct_of(first.rules), states_of(first), bids, 0, 0, outcomes, weights),
+            len(weights) * len(bids),
         ),
     ]
     for label, rates in rates_in_turns({each.label: each for each in loops}, 7, 0.2, lambda _: None).items():

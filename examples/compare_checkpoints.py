@@ -14,8 +14,14 @@ from ohhell_training import TrainConfig, train
 
 
 def main(
-    checkpoints: tuple[str, ...] = (), decisions: int = 500_000, matches: int = 200, out: Path = Path("checkpoints.png")
+    checkpoints: tuple[str, ...] = (),
+    decisions: int = 500_000,
+    matches: int = 200,
+    out: Path = Path("checkpoints.png"),
+    overwrite: bool = False,
 ) -> None:
+    if out.exists() and not overwrite:
+        raise SystemExit(f"{out} already exists: name a new file with --out, or pass --overwrite")
     with tempfile.TemporaryDirectory() as folder:
         runs = {name: Path(name) for name in checkpoints}
         for budget in () if checkpoints else (decisions, 2 * decisions, 4 * decisions):

@@ -5,8 +5,6 @@ import signal
 
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
-# Rounding settles exact ties in `search`, and its pinned moves are those of the AVX2 kernels.
-os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell")
 
 from hypothesis import HealthCheck, settings
 

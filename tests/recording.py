@@ -6,7 +6,7 @@ from pathlib import Path
 import ohhell_env as oh
 
 SAMPLE = Path(__file__).parent / "samples" / "records_v1.jsonl"
-LATER_SAMPLE = SAMPLE.with_name("records_v1_house_rules.jsonl")  # Wizard, formulas, and options not always stored
+LATER_SAMPLE = SAMPLE.with_name("records_v1_house_rules.jsonl")  # Wizard, formulas, and later options
 
 
 def played(preset="oh_hell", seed=0, moves=None, **options):

@@ -1,5 +1,6 @@
 """Baseline agents, the arena that compares agents, and a solver. The names in `__all__` are the public ones."""
 
+from ohhell_baselines import families as families  # registers what plays each of them
 from ohhell_baselines.arena.comparison import Comparison, compare
 from ohhell_baselines.arena.evaluation import Evaluation, evaluate
 from ohhell_baselines.arena.tournament import rank, tournament

@@ -9,14 +9,17 @@ from pathlib import Path
 from typing import Any
 
 import ohhell_env as oh
+from ohhell_baselines.arena.entrants import house_rules_of
+from ohhell_baselines.scripted.policy import network_of
 from ohhell_cli.bench import ours, peers, single
 from ohhell_cli.bench.timing import Loop, Spread, rates_in_turns
-from ohhell_cli.terminal.flags import GameFlag, RuleFlags, check_output_path
-from ohhell_cli.terminal.reports import print_table, progress_bar
+from ohhell_cli.terminal.flags import GameFlag, RuleFlags
+from ohhell_cli.terminal.outputs import OverwriteFlag, write_output
+from ohhell_cli.terminal.reports import game_name, network_lines, print_table, progress_bar
 from ohhell_env.core.family import family_of
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import MissingExtraError, import_extra, whole_number
-from ohhell_env.plumbing.files import write_atomically
+from ohhell_env.plumbing.files import check_outputs
 
 _PEERS: dict[str, Callable[[], Loop]] = {
     "open_spiel_core": peers.open_spiel_core,
@@ -54,6 +57,7 @@ def bench(
     seconds: float = 0.2,
     json: bool = False,
     chart: Path | None = None,
+    overwrite: OverwriteFlag = False,
 ) -> None:
     """Measures speed. Plain oh_hell is played with ten cards, and beside the peers if they are installed.
 
@@ -69,7 +73,7 @@ def bench(
         raise ValueError(f"seconds must be from 0 to 600, not {seconds}")
     if chart:
         import_extra("matplotlib", "plot")
-        check_output_path(chart)
+    check_outputs(chart, overwrite=overwrite)
     is_standard = rules == oh.make_rules("oh_hell")
     rules = rules.replace(hand_sizes=[10] * 10) if is_standard else rules
     loops = _main_loops(rules) | (single.ours() | _peer_loops() if is_standard else {})
@@ -81,12 +85,12 @@ def bench(
     if json:
         print(dumps(report))
     else:
-        _print_report(report)
+        _print_report(rules, report)
     if chart:
         from ohhell_cli.bench.chart import chart_of
 
         shown = ["batch_absolute", "batch_relative", "pettingzoo", "playouts"]
-        write_atomically(chart, chart_of(report, shown, list(_PEERS)))
+        write_output(chart, chart_of(report, shown, list(_PEERS)), overwrite=overwrite)
 
 
 def _main_loops(rules: oh.Rules) -> dict[str, Loop]:
@@ -146,6 +150,8 @@ def _report(rules: oh.Rules, loops: dict[str, Loop], rates: dict[str, list[float
     }
     return {
         "rules": rules.to_dict(),
+        "house_rules": house_rules_of(rules),
+        "networks": {"neural": network_of(oh.load_agent("neural", rules), rules)} if "neural_one" in loops else {},
         "machine": f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}",
         "record_bytes": family_of(rules).state.itemsize,
         "rates": {
@@ -161,7 +167,7 @@ def _report(rules: oh.Rules, loops: dict[str, Loop], rates: dict[str, list[float
     }
 
 
-def _print_report(report: dict[str, Any]) -> None:
+def _print_report(rules: oh.Rules, report: dict[str, Any]) -> None:
     def spread(figure: dict[str, Any], form: str) -> list[str]:
         return [f"{figure['median']:{form}}", f"{figure['low']:{form}} to {figure['high']:{form}}"]
 
@@ -177,4 +183,5 @@ def _print_report(report: dict[str, Any]) -> None:
     print_table("Ratios, turn by turn", ["", "Beside", "Median", "Range"], rows)
     for name, seconds in report.get("start_up_seconds", {}).items():
         print(f"Import to first step, {name}: {seconds:.2f} s")
+    print(*network_lines(report["networks"]), f"The game: {game_name(rules)}", sep="\n")
     print(f"A game's state is {report['record_bytes']} bytes. {report['machine']}")

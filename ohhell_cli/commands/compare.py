@@ -1,12 +1,10 @@
 """`ohhell compare`"""
 
-import contextlib
-import sys
 from json import dumps
 
 import ohhell_baselines
 from ohhell_cli.terminal.flags import AgainstFlag, GameFlag, OnIllegalFlag, RuleFlags, WeightsFlag, opponents_from
-from ohhell_cli.terminal.reports import method_of, print_illegal_moves, print_table, progress_bar, span_of, table_of
+from ohhell_cli.terminal.reports import opponents_of, print_method, print_table, progress_bar, span_of
 from ohhell_env.engine.presets import rules_from_flags
 
 
@@ -35,7 +33,7 @@ def compare(
         json: Print JSON in place of the table.
     """
     rules, opponents = rules_from_flags(game, rule), opponents_from(against, weights)
-    with progress_bar("Playing", 2 * matches) as advance, contextlib.redirect_stdout(sys.stderr):
+    with progress_bar("Playing", 2 * matches) as advance:
         result = ohhell_baselines.compare(
             a,
             b,
@@ -57,7 +55,6 @@ def compare(
         [name, f"{margin:+.2f}", span_of(margins), f"{wins:.1%}", span_of(shares, ".1%")]
         for name, margin, margins, wins, shares in [*figures, ("Difference, paired", *paired)]
     ]
-    title = f"Against {table_of(result.a, is_mixed=len(against) > 1)}"
+    title = f"Against {opponents_of(result.a, is_mixed=len(against) > 1)}"
     print_table(title, ["", "Margin a round", "Interval", "Matches won", "Interval"], rows)
-    print_illegal_moves(sides)
-    print(method_of(result.a))
+    print_method(sides)

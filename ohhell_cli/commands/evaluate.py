@@ -1,13 +1,12 @@
 """`ohhell evaluate`"""
 
-import contextlib
-import sys
 from json import dumps
 from pathlib import Path
 
 import ohhell_baselines
 from ohhell_cli.terminal.flags import AgainstFlag, GameFlag, OnIllegalFlag, RuleFlags, WeightsFlag, opponents_from
-from ohhell_cli.terminal.reports import method_of, print_illegal_moves, print_table, progress_bar, span_of, table_of
+from ohhell_cli.terminal.outputs import OverwriteFlag
+from ohhell_cli.terminal.reports import opponents_of, print_method, print_table, progress_bar, span_of
 from ohhell_env.engine.presets import rules_from_flags
 
 
@@ -24,6 +23,7 @@ def evaluate(
     json: bool = False,
     weights: WeightsFlag = (),
     on_illegal: OnIllegalFlag = "raise",
+    overwrite: OverwriteFlag = False,
 ) -> None:
     """Seats one agent among others, and measures it.
 
@@ -32,12 +32,11 @@ def evaluate(
         matches: How many seeds to play. Each is played from every seat, and is one sample.
         seed: The same seed gives the same result.
         num_threads: The result is the same for any number.
-        record: A new file to write the matches to.
+        record: A file to write the matches to.
         json: Print JSON in place of the table.
     """
     rules = rules_from_flags(game, rule)
-    # What a user's agent prints must not spoil the JSON.
-    with progress_bar("Playing", matches) as advance, contextlib.redirect_stdout(sys.stderr):
+    with progress_bar("Playing", matches) as advance:
         result = ohhell_baselines.evaluate(
             agent,
             opponents_from(against, weights),
@@ -46,6 +45,7 @@ def evaluate(
             seed=seed,
             num_threads=num_threads,
             record=record,
+            overwrite=overwrite,
             on_progress=advance,
             on_illegal=on_illegal,
         )
@@ -61,6 +61,5 @@ def evaluate(
     rows = [
         [name, f"{mean:{form}}", span_of(interval, form)] for name, mean, interval, form in figures if mean is not None
     ]
-    print_table(f"{agent} against {table_of(result, is_mixed=len(against) > 1)}", ["", "Mean", "Interval"], rows)
-    print_illegal_moves([result])
-    print(method_of(result))
+    print_table(f"{agent} against {opponents_of(result, is_mixed=len(against) > 1)}", ["", "Mean", "Interval"], rows)
+    print_method([result])

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ohhell_baselines import Evaluation
-from ohhell_cli.terminal.reports import method_of, with_interval
+from ohhell_cli.terminal.outputs import png_of
+from ohhell_cli.terminal.reports import game_name, method_of, with_interval
 
 
 def _as_text(name: str) -> str:
@@ -20,7 +21,9 @@ def csv_of(results: list[Evaluation]) -> bytes:
     """A row for each figure of each pair. `part` is a hand size or a position."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["agent", "against", "matches", "deals", "figure", "part", "mean", "low", "high"])
+    header = ["agent", "against", "matches", "deals", "figure", "part", "mean", "low", "high"]
+    writer.writerow([*header, "game", "agent_network", "against_network"])
+    game = game_name(results[0].rules)
     for result in results:
         figures: list[tuple[Any, ...]] = [
             (name, "", getattr(result, name), getattr(result, f"{name}_interval"))
@@ -29,8 +32,9 @@ def csv_of(results: list[Evaluation]) -> bytes:
         for name in ("margin_by_hand_size", "margin_by_position"):
             figures += [(name, part, *estimate) for part, estimate in getattr(result, name).items()]
         pair = [_as_text(result.agent), _as_text(result.against), result.matches, result.deals]
+        networks = [_as_text(result.networks.get(name, "")) for name in (result.agent, result.against)]
         writer.writerows(
-            [*pair, name, part, mean, *(interval or ("", ""))]
+            [*pair, name, part, mean, *(interval or ("", "")), game, *networks]
             for name, part, mean, interval in figures
             if mean is not None
         )
@@ -41,7 +45,8 @@ def heat_map_of(agents: Sequence[str], results: list[Evaluation]) -> bytes:
     from matplotlib.figure import Figure
 
     size, extreme = len(agents), max(abs(result.margin) for result in results) or 1
-    figure = Figure(figsize=(max(2 + 1.3 * size, 7), 1.8 + 0.75 * size), layout="constrained")
+    title = method_of(results).replace("$", r"\$")  # which would start a formula
+    figure = Figure(figsize=(max(2 + 1.3 * size, 7), 2 + 0.75 * size + 0.15 * title.count("\n")), layout="constrained")
     axes = figure.subplots()
     margins = np.full((size, size), np.nan)
     for result in results:
@@ -54,8 +59,6 @@ def heat_map_of(agents: Sequence[str], results: list[Evaluation]) -> bytes:
     axes.set_xticks(range(size), agents, parse_math=False)
     axes.set_yticks(range(size), agents, parse_math=False)
     axes.set(xlabel="In every other seat", ylabel="Agent")
-    figure.suptitle(method_of(results[0]), fontsize=8)
+    figure.suptitle(title, fontsize=8, wrap=True)
     figure.colorbar(image, label="Margin a round")
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=120)
-    return picture.getvalue()
+    return png_of(figure)

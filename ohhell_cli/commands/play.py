@@ -1,20 +1,23 @@
 """`ohhell play`: a match in the terminal. All that is printed comes from the player's own view."""
 
 import io
-import random
 import sys
 from typing import Annotated
 
 import tyro
 
+from ohhell_baselines.neural.agent import neural_can_play
 from ohhell_cli.terminal.flags import GameFlag, RuleFlags
 from ohhell_env import Agent, Game, IllegalMoveError, View, load_agent
 from ohhell_env.agents.blame import checked_opinion, forget_view, legal_choice
-from ohhell_env.core.rules import checked_seat, is_a_move
+from ohhell_env.core.cards import squeezed
+from ohhell_env.core.replies import move_spellings
+from ohhell_env.core.rules import checked_seat
 from ohhell_env.core.words import rules_in_words
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.games.replay import end_of_round
 from ohhell_env.plumbing.checks import seed_or_fresh, shown
+from ohhell_env.plumbing.seeds import agent_seed
 from ohhell_env.plumbing.text import columns
 
 _HELP = "Type a card, a bid, `hint`, `rules`, `help` or `quit`. When there is only one move, Enter makes it."
@@ -28,28 +31,30 @@ class _LeftError(Exception):
 def play(
     game: GameFlag = "oh_hell",
     rule: RuleFlags = (),
-    opponents: Annotated[tuple[str, ...], tyro.conf.arg(metavar="AGENT [AGENT ...]")] = ("neural",),
-    hint: Annotated[str, tyro.conf.arg(metavar="AGENT")] = "neural",
+    opponents: Annotated[tuple[str, ...] | None, tyro.conf.arg(metavar="AGENT [AGENT ...]")] = None,
+    hint: Annotated[str | None, tyro.conf.arg(metavar="AGENT")] = None,
     seat: int = 0,
     seed: Annotated[int | None, tyro.conf.arg(metavar="INT")] = None,
 ) -> None:
     """Play a match in the terminal.
 
     Args:
-        opponents: One agent for all the other seats, or one for each, from the lowest seat.
-        hint: The agent that answers `hint`.
+        opponents: One agent for all the other seats, or one for each, from the lowest seat. By default neural,
+            or search under a scoring that neural refuses.
+        hint: The agent that answers `hint`, with the same default.
         seat: Your seat, from 0.
         seed: Fixes the deals and the opponents' choices.
     """
     rules = rules_from_flags(game, rule)
+    usual = "neural" if neural_can_play(rules) else "search"
+    opponents = (usual,) if opponents is None else opponents
     others = [other for other in range(rules.num_players) if other != checked_seat(rules, seat)]
     if len(opponents) not in (1, len(others)):
         raise ValueError(f"--opponents takes one agent, or one for each of {len(others)} seats, not {len(opponents)}")
     names = dict(zip(others, opponents * (len(others) // len(opponents)), strict=True))
     seed = seed_or_fresh(seed)
-    agent_seeds = random.Random(seed)  # an agent must not be handed the seed of the deals
-    agents = {other: load_agent(name, rules, agent_seeds.getrandbits(64)) for other, name in names.items()}
-    adviser = load_agent(hint, rules, agent_seeds.getrandbits(64))
+    agents = {other: load_agent(name, rules, agent_seed(seed, other)) for other, name in names.items()}
+    adviser = load_agent(hint or usual, rules, agent_seed(seed, seat))
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")  # a stray byte is one more typing mistake
 
@@ -99,21 +104,13 @@ def _take_turn(game: Game, seat: int, adviser: Agent) -> None:
                 print("\n".join(rules_in_words(game.rules)))
             case "hint":
                 print(_advice(adviser, view))
-            case _:
+            case _ if actions := move_spellings(game.rules).get(squeezed(typed)):
                 try:
-                    return game.step(_in_full(view, typed))
+                    return game.step(min(actions.intersection(view.legal_actions) or actions))
                 except IllegalMoveError as error:
                     print(str(error).replace(f"seat {seat} cannot", "You cannot", 1))
-                except ValueError:
-                    print(f"{shown(typed)} is not a move of this game. {legal}")
-
-
-def _in_full(view: View, typed: str) -> str:
-    """A bid may be typed as its number, and trump as its suit."""
-    for move in (f"bid {typed}", f"trump {typed}"):
-        if is_a_move(view.rules, move):
-            return move
-    return typed
+            case _:
+                print(f"{shown(typed)} is not a move of this game. {legal}")
 
 
 def _advice(adviser: Agent, view: View) -> str:

@@ -7,12 +7,14 @@ from typing import Annotated
 
 import tyro
 
+from ohhell_cli.terminal.outputs import OverwriteFlag, write_output
+from ohhell_cli.terminal.reports import game_name
 from ohhell_env import Game, Record, read_records
 from ohhell_env.core.text import hand_text
 from ohhell_env.games.game import match_of
 from ohhell_env.games.replay import end_of_round, positions
 from ohhell_env.plumbing.checks import whole_number
-from ohhell_env.plumbing.files import check_is_new, write_atomically
+from ohhell_env.plumbing.files import check_outputs
 from ohhell_env.plumbing.text import columns, printable
 
 _MAX_MATCH_NUMBER = 2**31
@@ -23,6 +25,7 @@ def replay(
     match: Annotated[int | None, tyro.conf.arg(metavar="N")] = None,
     brief: tyro.conf.FlagCreatePairsOff[bool] = False,
     gif: Annotated[Path | None, tyro.conf.arg(metavar="OUT")] = None,
+    overwrite: OverwriteFlag = False,
 ) -> None:
     """Check recorded matches against the rules, and show them.
 
@@ -30,18 +33,19 @@ def replay(
         file: Records, a match a line.
         match: Show only this match, counting from 1.
         brief: Show one line for each match.
-        gif: Also write an animation of the first match shown to this new file.
+        gif: Also write an animation of the first match shown to this file.
     """
-    if gif is not None:
-        check_is_new(gif)
+    check_outputs(gif, overwrite=overwrite)
+    if gif is not None and gif.resolve() == file.resolve():
+        raise ValueError(f"--gif needs another file than the records, {file}")
     for number, record in _chosen(file, match):
         if gif is not None:
             from ohhell_env.render.pictures import animation
 
-            write_atomically(gif, animation(record.game, record.players))
+            write_output(gif, animation(record.game, record.players), overwrite=overwrite)
             gif = None
         names = _seat_names(record)
-        print(f"Match {number}: {record.game.rules.preset}. {_outcome(record.game, names)}")
+        print(f"Match {number}: {game_name(record.game.rules)}. {_outcome(record.game, names)}")
         if not brief:
             print("\n".join(_rounds(record.game, names)), end="\n\n")
 

@@ -1,17 +1,19 @@
 """`ohhell solve`"""
 
-import io
 import math
 from json import dumps
 from pathlib import Path
 
 import ohhell_baselines
+from ohhell_baselines.solving.size import MAX_GIGABYTES
 from ohhell_baselines.solving.solver import CurvePoint
-from ohhell_cli.terminal.exact import PointsFlag, bar_by_shares, print_gains
-from ohhell_cli.terminal.flags import GameFlag, RuleFlags, check_output_path
+from ohhell_cli.terminal.exact import GigabytesFlag, PointsFlag, print_gains
+from ohhell_cli.terminal.flags import GameFlag, RuleFlags
+from ohhell_cli.terminal.outputs import OverwriteFlag, png_of, write_output
+from ohhell_cli.terminal.reports import game_name, progress_bar
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import import_extra
-from ohhell_env.plumbing.files import write_atomically
+from ohhell_env.plumbing.files import check_outputs
 from ohhell_env.plumbing.text import printable
 
 
@@ -25,6 +27,8 @@ def solve(
     out: Path | None = None,
     curve: Path | None = None,
     json: bool = False,
+    max_gigabytes: GigabytesFlag = MAX_GIGABYTES,
+    overwrite: OverwriteFlag = False,
 ) -> None:
     """Solves one round of a small game with discounted CFR.
 
@@ -32,18 +36,16 @@ def solve(
         target: Stop at this NashConv.
         minutes: Stop after this long.
         iterations: Stop after this many.
-        out: A new file for the table, which then loads as an agent.
+        out: A file for the solved table, which then loads as an agent.
         curve: A PNG file for NashConv by iteration. It needs the plot extra.
         json: Print JSON, with the curve, in place of the table.
     """
     rules = rules_from_flags(game, rule)
+    check_outputs(out, curve, overwrite=overwrite)
     if curve:
-        check_output_path(curve)
         import_extra("matplotlib", "plot")
-        if out and curve.resolve() == out.resolve():
-            raise ValueError("--curve and --out need different files")
     shares, seen = [0.0], []
-    with bar_by_shares("Solving") as advance:
+    with progress_bar("Solving", 1) as advance:
 
         def on_progress(point: CurvePoint) -> None:
             """The bar follows whichever of the three ends is nearest."""
@@ -61,10 +63,12 @@ def solve(
             minutes=minutes,
             iterations=iterations,
             out=out,
+            overwrite=overwrite,
+            max_gigabytes=max_gigabytes,
             on_progress=on_progress,
         )
     if curve:
-        write_atomically(curve, _picture_of(solution))
+        write_output(curve, _picture_of(solution), overwrite=overwrite)
     if json:
         print(dumps(solution.to_dict()))
         return
@@ -80,7 +84,6 @@ def _picture_of(solution: ohhell_baselines.Solution) -> bytes:
     axes.plot(iterations, nash_convs, color="#1f6f54", marker=".")
     axes.set(xscale="log", yscale="log" if max(nash_convs) else "linear", xlabel="Iterations")
     axes.set(ylabel=f"NashConv, in points of {solution.points} a round")
-    axes.set_title(f"{solution.rules.preset}: {solution.information_states:,} information states", fontsize=10)
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=120)
-    return picture.getvalue()
+    title = f"{game_name(solution.rules)}: {solution.information_states:,} information states"
+    axes.set_title(title, fontsize=10, wrap=True)
+    return png_of(figure)

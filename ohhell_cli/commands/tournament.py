@@ -1,7 +1,6 @@
 """`ohhell tournament`"""
 
 import contextlib
-import sys
 from json import dumps
 from pathlib import Path
 from typing import Any
@@ -9,11 +8,12 @@ from typing import Any
 import ohhell_baselines
 from ohhell_baselines import Evaluation
 from ohhell_cli.commands.exports import csv_of, heat_map_of
-from ohhell_cli.terminal.flags import GameFlag, OnIllegalFlag, RuleFlags, check_output_path
-from ohhell_cli.terminal.reports import method_of, print_illegal_moves, print_table, progress_bar, with_interval
+from ohhell_cli.terminal.flags import GameFlag, OnIllegalFlag, RuleFlags
+from ohhell_cli.terminal.outputs import OverwriteFlag, write_output
+from ohhell_cli.terminal.reports import print_method, print_table, progress_bar, with_interval
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import import_extra
-from ohhell_env.plumbing.files import write_atomically
+from ohhell_env.plumbing.files import check_outputs
 
 
 def tournament(
@@ -29,6 +29,7 @@ def tournament(
     csv: Path | None = None,
     heat_map: Path | None = None,
     on_illegal: OnIllegalFlag = "raise",
+    overwrite: OverwriteFlag = False,
 ) -> None:
     """Measures every agent against tables of every other, and ranks them.
 
@@ -45,14 +46,12 @@ def tournament(
     rules = rules_from_flags(game, rule)
     if heat_map:
         import_extra("matplotlib", "plot")
-    for path in (csv, heat_map):
-        if path:
-            check_output_path(path)
+    check_outputs(csv, heat_map, overwrite=overwrite)
     total = matches * len(agents) * (len(agents) - 1)
     results: list[Evaluation] = []
     settings: dict[str, Any] = {"matches": matches, "seed": seed, "num_threads": num_threads, "on_illegal": on_illegal}
     try:
-        with progress_bar("Playing", total) as advance, contextlib.redirect_stdout(sys.stderr):
+        with progress_bar("Playing", total) as advance:
             ohhell_baselines.tournament(agents, rules, on_progress=advance, on_result=results.append, **settings)
     except BaseException as error:
         if results:
@@ -62,9 +61,9 @@ def tournament(
         if results:
             with contextlib.ExitStack() as outputs:  # each is tried, whichever of them fails
                 if csv:
-                    outputs.callback(lambda: write_atomically(csv, csv_of(results)))
+                    outputs.callback(lambda: write_output(csv, csv_of(results), overwrite=overwrite))
                 if heat_map:
-                    outputs.callback(lambda: write_atomically(heat_map, heat_map_of(agents, results)))
+                    outputs.callback(lambda: write_output(heat_map, heat_map_of(agents, results), overwrite=overwrite))
                 _print_results(agents, results, json=json, breakdown=breakdown)
 
 
@@ -86,8 +85,7 @@ def _print_results(agents: tuple[str, ...], results: list[Evaluation], *, json: 
         print_table("Ranking, by the mean margin over a table of each", ["", "Margin a round"], rows)
     if breakdown:
         _print_breakdowns(agents, results)
-    print_illegal_moves(results)
-    print(method_of(results[0]))
+    print_method(results)
 
 
 def _print_breakdowns(agents: tuple[str, ...], results: list[Evaluation]) -> None:

@@ -10,13 +10,14 @@ from typing import Any
 from ohhell_cli.table.coach import costliest_moves
 from ohhell_cli.table.names import players_in_match
 from ohhell_cli.table.position import Position, StaleError
-from ohhell_cli.table.review import Review
+from ohhell_cli.table.review import Review, lone_opinion
 from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.save_format import PERSON, YOUR_SEAT, SavedMatch
 from ohhell_cli.table.saves import SaveFile
 from ohhell_cli.table.scene import scene_of
 from ohhell_env import Game, Rules, TrickRules
 from ohhell_env.plumbing.checks import integer, shown
+from ohhell_env.plumbing.seeds import agent_seed
 from ohhell_env.records.record import record_line
 
 
@@ -26,7 +27,9 @@ class Match:
     def __init__(self, saved: SavedMatch, file: SaveFile, roster: Roster) -> None:
         self._saved, self.file, self._roster = saved, file, roster
         rules, self._you = saved.position.game.rules, saved.you
-        self._bots = {seat: roster.load(label, rules, saved.seed ^ seat) for seat, label in saved.bots.items()}
+        self._bots = {
+            seat: roster.load(label, rules, agent_seed(saved.seed, seat)) for seat, label in saved.bots.items()
+        }
         self._players = players_in_match(saved.labels, saved.you)
         self._adviser = functools.cache(lambda label: roster.load(label, rules))
         self.review, self.costs = functools.cache(self._review), functools.cache(self._costs)
@@ -84,7 +87,7 @@ class Match:
         # An opinion on a bot's move would list that bot's cards.
         if seat is None or self._you not in (None, seat):
             raise ValueError("you have no move to make")
-        return self._adviser(self._roster.checked(agent)).opinion(game.view(seat))
+        return lone_opinion(self._adviser(self._roster.checked(agent)), game.view(seat))
 
     def record(self) -> str:
         game = self._saved.position.game

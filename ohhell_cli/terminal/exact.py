@@ -1,25 +1,16 @@
 """What `exploit` and `solve` share."""
 
-import contextlib
-from collections.abc import Callable, Iterator
 from typing import Annotated
 
 import tyro
 
 from ohhell_baselines import Exploitability
-from ohhell_cli.terminal.reports import print_table, progress_bar
+from ohhell_cli.terminal.reports import game_name, network_lines, print_table
 
 PointsFlag = Annotated[
     str, tyro.conf.arg(metavar="margin|score", help="margin is a seat's score less the mean of the others'.")
 ]
-_STEPS = 1_000_000
-
-
-@contextlib.contextmanager
-def bar_by_shares(label: str) -> Iterator[Callable[[float], None]]:
-    """A progress bar that advances by shares of 1."""
-    with progress_bar(label, _STEPS) as advance:
-        yield lambda share: advance(round(share * _STEPS))
+GigabytesFlag = Annotated[float, tyro.conf.arg(help="A game that needs more memory than this is refused at once.")]
 
 
 def print_gains(title: str, result: Exploitability) -> None:
@@ -30,6 +21,8 @@ def print_gains(title: str, result: Exploitability) -> None:
     print_table(title, ["Seat", "Value", "Best response", "Gain"], rows)
     print(f"NashConv: {result.nash_conv:.6g} points of {result.points} a round")
     print(
-        f"{result.rules.preset}, {result.rules.num_players} players: {result.information_states:,} information states "
-        f"with a choice, {result.deals:,} deals, {result.endings:,} endings"
+        *network_lines(result.networks),
+        f"{game_name(result.rules)}, {result.rules.num_players} players: {result.information_states:,} information "
+        f"states with a choice, {result.deals:,} deals, {result.endings:,} endings",
+        sep="\n",
     )

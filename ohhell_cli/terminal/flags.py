@@ -1,7 +1,6 @@
 """Flags that several commands share."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Any
 
 from ohhell_cli.terminal.arguments import Flag
@@ -23,12 +22,6 @@ OnIllegalFlag = Annotated[
     str,
     Flag(metavar="raise|replace", help="replace counts an illegal answer, and makes the first legal move."),
 ]
-
-
-def check_output_path(path: Path) -> None:
-    """Fails now, not after the work whose result was to go there."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise ValueError(f"cannot write {path}: name a file in a folder that exists")
 
 
 def opponents_from(named: Sequence[str], weights: Sequence[float]) -> Any:

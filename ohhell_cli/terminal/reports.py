@@ -1,7 +1,9 @@
 """Tables and progress bars for the commands that measure agents."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+import functools
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rich.console import Console
 from rich.progress import Progress
@@ -9,11 +11,15 @@ from rich.table import Table
 from rich.text import Text
 
 from ohhell_baselines import Evaluation
+from ohhell_baselines.arena.entrants import house_rules_of
+from ohhell_env import Rules
+from ohhell_env.plumbing.settings import assignment
 from ohhell_env.plumbing.text import printable
 
 
 def with_interval(mean: float, interval: tuple[float, float] | None, form: str = "+.2f") -> str:
-    reach = "" if interval is None else f" ± {(interval[1] - interval[0]) / 2:{form.lstrip('+')}}"
+    """An interval may be lopsided, and its longer side is shown."""
+    reach = "" if interval is None else f" ± {max(interval[1] - mean, mean - interval[0]):{form.lstrip('+')}}"
     return f"{mean:{form}}{reach}"
 
 
@@ -21,22 +27,44 @@ def span_of(interval: tuple[float, float] | None, form: str = "+.2f") -> str:
     return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else "-"
 
 
-def table_of(result: Evaluation, *, is_mixed: bool) -> str:
+def opponents_of(result: Evaluation, *, is_mixed: bool) -> str:
     return result.against if is_mixed else f"{result.rules.num_players - 1} x {result.against}"
 
 
-def print_illegal_moves(results: Sequence[Evaluation]) -> None:
+@functools.lru_cache(maxsize=16)
+def game_name(rules: Rules) -> str:
+    """The preset, and the options that differ from it."""
+    options = ", ".join(assignment(*each).replace(" = ", "=", 1) for each in house_rules_of(rules).items())
+    return f"{rules.preset} ({options})" if options else rules.preset
+
+
+def network_lines(networks: Mapping[str, str]) -> list[str]:
+    """A run's name is its network already."""
+    return [printable(f"The network of {name}: {network}") for name, network in networks.items() if name != network]
+
+
+def method_of(results: Sequence[Evaluation]) -> str:
+    """Says what played, and how, for results of the same rules and seeds."""
+    first, in_self_play = results[0], [each for each in results if each.is_self_play]
+    once = "once and scored from every seat, since one deterministic agent fills them all"
+    lines = network_lines({name: network for each in results for name, network in each.networks.items()})
+    if 0 < len(in_self_play) < len(results):
+        pairs = ", ".join(f"{each.agent} against {each.against}" for each in in_self_play)
+        lines.append(printable(f"Self-play, in which each match is played only once: {pairs}"))
+    played = once if len(in_self_play) == len(results) else "from every seat"
+    method = (
+        f"{game_name(first.rules)}, {first.rules.num_players} players, seed {first.seed}: {first.matches:,} matches "
+        f"({first.deals:,} deals), each played {played}. Intervals are 95%."
+    )
+    return "\n".join([*lines, method])
+
+
+def print_method(results: Sequence[Evaluation]) -> None:
     for each in results:
         if each.illegal_moves or each.opponents_illegal_moves:
             counts = f"{each.illegal_moves:,} by {each.agent}, and {each.opponents_illegal_moves:,} by {each.against}"
             print(printable(f"Illegal moves replaced: {counts}"))
-
-
-def method_of(result: Evaluation) -> str:
-    return (
-        f"{result.rules.preset}, {result.rules.num_players} players, seed {result.seed}: {result.matches:,} matches "
-        f"({result.deals:,} deals), each played from every seat. Intervals are 95%."
-    )
+    print(method_of(results))
 
 
 def _plain(text: str) -> Text:
@@ -58,9 +86,13 @@ def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
 
 
 @contextlib.contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function that advances the bar. It shows on a terminal only, on standard error."""
+def progress_bar(label: str, total: float) -> Iterator[Callable[[float], None]]:
+    """Gives a function that advances the bar, which shows on a terminal only, on standard error.
+
+    What a user's agent prints meanwhile goes there too, so that it cannot spoil the JSON.
+    """
     console = Console(stderr=True)
     with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=total)
-        yield lambda steps: bar.advance(task, steps)
+        with contextlib.redirect_stdout(sys.stderr):
+            yield lambda steps: bar.advance(task, steps)

@@ -1,7 +1,7 @@
 """What an agent is, and the checks on what one is given and answers."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.errors import NoMoveError
 from ohhell_env.core.rules import Rules, action_id
+from ohhell_env.core.state import NONE
 from ohhell_env.core.view import View, Views, states_of
 from ohhell_env.engine.referee import Referee
 from ohhell_env.kernels.compile import Array, Index
@@ -47,6 +48,7 @@ class Agent(ABC):
         return np.array(actions, np.int64)
 
     def opinion(self, view: View) -> Opinion:
+        """Its move, and a probability or a value for each legal one, for hints. By default it is certain."""
         action = action_of(view, self.choose(view))
         return Opinion(action, "probability", {each: float(each == action) for each in view.legal_actions})
 
@@ -64,7 +66,7 @@ class Agent(ABC):
 
     def _act_with_keys(self, views: Views, keys: Index) -> Index:
         """`act`, checked, with a random key for each view, so that a game does not depend on its batch."""
-        return integer_array("the actions that an agent returns", self.act(views), len(views))
+        return actions_of(views, self.act(views))
 
     def _play_out(self, rules: Rules, states: Array, seed: int, first: int) -> NDArray[np.int64] | None:
         """Each seat's points if it plays them all, for an agent that can do that without leaving compiled code."""
@@ -83,7 +85,7 @@ def name_of(agent: Agent) -> str:
     return agent._name or type(agent).__name__
 
 
-def action_of(view: View, choice: object) -> int:
+def action_of(view: View | Views, choice: object) -> int:
     """An agent's choice, a name or an id, as an id."""
     try:
         if isinstance(choice, str):
@@ -91,6 +93,28 @@ def action_of(view: View, choice: object) -> int:
         return whole_number("the action that an agent returns", choice, 0, len(view.rules.moves) - 1)
     except (ValueError, TypeError) as error:
         raise NoMoveError(str(error)) from None
+
+
+class UnnamedMoveError(NoMoveError):
+    """Some answers in a batch name no move. `actions` has NONE for those, for a table that replaces illegal moves."""
+
+    actions: Index
+
+
+def actions_of(views: Views, choices: Any) -> Index:
+    """What `act` returned, as ids. A list may hold anything that `choose` may return."""
+    if not isinstance(choices, list) or len(choices) != len(views) or all(type(each) is int for each in choices):
+        return integer_array("the actions that an agent returns", choices, len(views))
+    actions, errors = np.full(len(views), NONE), []
+    for row, choice in enumerate(choices):
+        try:
+            actions[row] = action_of(views, choice)
+        except NoMoveError as error:
+            errors.append(UnnamedMoveError(str(error)))
+    if errors:
+        errors[0].actions = actions
+        raise errors[0]
+    return actions
 
 
 def checked_view(view: object) -> View:
@@ -117,7 +141,7 @@ def legal_mask(views: Views) -> NDArray[np.bool_]:
 
 
 def certain_of(views: Views, actions: object) -> Prediction:
-    chosen = integer_array("the actions that an agent returns", actions, len(checked_views(views)))
+    chosen = actions_of(checked_views(views), actions)
     rows = np.flatnonzero(states_of(views)["legal"])
     Referee("raise").check(Codec(views.rules, "absolute"), states_of(views), rows, chosen[rows])
     probabilities = np.zeros((len(views), len(views.rules.moves)), np.float32)

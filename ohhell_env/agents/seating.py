@@ -5,10 +5,10 @@ from typing import Protocol, cast
 
 import numpy as np
 
-from ohhell_env.agents.agent import Agent, action_of, has_memory, is_thread_safe, name_of
+from ohhell_env.agents.agent import Agent, UnnamedMoveError, action_of, has_memory, is_thread_safe, name_of
 from ohhell_env.agents.blame import Blame, broken_rules
-from ohhell_env.agents.wrappers import UnnamedMoveError
 from ohhell_env.core.errors import NoMoveError
+from ohhell_env.core.replies import ReplyError
 from ohhell_env.core.state import FIRST, NONE
 from ohhell_env.core.view import View, Views, states_of
 from ohhell_env.engine.game_array import GameArray
@@ -149,10 +149,21 @@ class Seating:
         with Blame(self._who[number], views):
             try:
                 run_sliced(ask, len(views), num_threads)
-            except UnnamedMoveError as error:
-                if not self._replaces or len(error.actions) != len(views):
+                return actions
+            except NoMoveError as error:
+                if not self._replaces:
                     raise
-                return error.actions
+                if isinstance(error, UnnamedMoveError) and len(error.actions) == len(views):
+                    return error.actions
+                if len(views) == 1:
+                    return np.full(1, NONE)
+                rows = list(range(len(views)))
+                if isinstance(error, ReplyError) and (is_there := states_of(views) == error.view).any():
+                    del rows[is_there.argmax()]  # the position whose reply was unreadable has had its turn
+        # The error cost the other answers, so each is asked for alone, where one more error can cost no other.
+        actions[:] = NONE
+        for row in rows:
+            actions[row] = self._ask_at_once(number, views[row : row + 1], keys[row : row + 1], 1)[0]
         return actions
 
 

@@ -10,7 +10,9 @@ from ohhell_env.agents.agent import (
     Agent,
     Opinion,
     Prediction,
+    UnnamedMoveError,
     action_of,
+    actions_of,
     certain_of,
     checked_view,
     checked_views,
@@ -18,7 +20,6 @@ from ohhell_env.agents.agent import (
     probabilities_from_logits,
 )
 from ohhell_env.core.codec import Codec
-from ohhell_env.core.errors import NoMoveError
 from ohhell_env.core.family import checked_encoding
 from ohhell_env.core.state import FIRST, NONE
 from ohhell_env.core.view import View, Views, alone, states_of
@@ -45,8 +46,7 @@ class UserAgent(Agent):
 
     def act(self, views: Views) -> NDArray[np.int64]:
         if self._acts_in_batches():
-            actions = self._player.act(checked_views(views))
-            return integer_array("the actions that an agent returns", actions, len(views))
+            return actions_of(views, self._player.act(checked_views(views)))
         return super().act(views)
 
     def opinion(self, view: View) -> Opinion:
@@ -65,12 +65,6 @@ class UserAgent(Agent):
 
     def _acts_in_batches(self) -> bool:
         return hasattr(self._player, "act")
-
-
-class UnnamedMoveError(NoMoveError):
-    """Some of a policy's ids name no move. `actions` has the others, for a table that replaces illegal moves."""
-
-    actions: Index
 
 
 class PolicyAgent(Agent):

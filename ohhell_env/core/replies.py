@@ -1,13 +1,17 @@
-"""Reads a move out of free-form text, such as a language model's reply. What is ambiguous is refused."""
+"""Reads the move out of a language model's reply. It takes a bare move or a marked answer, and never guesses."""
 
+import contextlib
 import functools
+import json
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 
-from ohhell_env.core.cards import SUIT_NAMES
+from ohhell_env.core.cards import SUIT_NAMES, squeezed, suit_spellings
 from ohhell_env.core.errors import NoMoveError
 from ohhell_env.core.family import family_of
 from ohhell_env.core.lone import legal_actions
-from ohhell_env.core.rules import Rules, action_id, deck_of, is_a_move
+from ohhell_env.core.rules import Rules, deck_of
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import shown
 
@@ -16,64 +20,93 @@ _NUMBERS = (
     "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
 )
 _NUMBER_WORDS = {str(number): word for number, word in enumerate(_NUMBERS.split())}
-_RANK_WORDS = _NUMBER_WORDS | {"T": "ten|10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
-_SPANISH_RANK_WORDS = _NUMBER_WORDS | {"1": "one|ace", "10": "ten|jack", "11": "eleven|knight", "12": "twelve|king"}
-_LABEL = re.compile(r"\b(?:move|answer|action|choice)[\"' ]{0,3}(?::|=|is\b)[\s:]{0,9}", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
-_RULED_OUT = re.compile(
-    r"(?:\b(?:not|cannot|never|avoid|instead of|rather than)|n['\u2019]t)\b[^,;:.!?\n]{0,40}", re.IGNORECASE
-)
-_QUOTES = " \t\"'.!,;()[]{}<>\u201c\u201d"
+_RANK_WORDS = _NUMBER_WORDS | {"T": "ten 10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+_SPANISH_RANK_WORDS = _NUMBER_WORDS | {"1": "one ace", "10": "ten jack", "11": "eleven knight", "12": "twelve king"}
+_SUITLESS_WORDS = {"W": "wizard", "J": "jester"}
+
+# A chat template may open the block itself, and a reply that is cut short never closes it.
+_THOUGHTS = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)", re.IGNORECASE | re.DOTALL)
+_THOUGHTS_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_MARKS = [  # in the order in which they may lie inside each other
+    re.compile(pattern, re.IGNORECASE | re.MULTILINE)
+    for pattern in (
+        r"\\boxed ?\{([^}]*)",
+        r"""["']move["']\s*:\s*("(?:[^"\\]|\\.)*"|[^,}\n]*)""",
+        r"<answer>((?s:.*?))(?:</answer>|\Z)",
+        r"(?:^[ \t#>-]{0,9}|[.!?] {1,9})(?:my )?(?:final )?move ?:\s*(.*)",
+    )
+]
+_FORMATTING = re.compile(r"[*`$_\r\ufeff]|\\(?:text|math)\w*|\\ ")
+_QUOTES = " \t\n\"'()[]{}<>\u2018\u2019\u201c\u201d"
+_FILLER = re.compile(r"(?:move ?:\s*)?(?:(?:I )?(?:play|lead) |I (?=bid |pass))?(?:the )?", re.IGNORECASE)
+
+
+class ReplyError(NoMoveError):
+    """A reply that gives no legal move. A batch in which it is raised finds the game by `view`."""
+
+    view: Array
 
 
 @functools.lru_cache(maxsize=16)
-def _mentions(rules: Rules) -> re.Pattern[str]:
-    """Group n + 1 matches a mention of action n. Letters alone count in capitals only, since "as" is a word."""
-    deck, patterns = deck_of(rules), []
+def move_spellings(rules: Rules) -> dict[str, set[int]]:
+    """The actions that each spelling, squeezed, may stand for. Only "wizard" and "jester" stand for several."""
+    deck, meanings = deck_of(rules), defaultdict(set)
     for action, name in enumerate(rules.moves):
-        spellings = [
-            re.escape(typed) for typed, card in deck.spellings.items() if card == action and not typed.isalpha()
-        ]
-        if name[:-1] in deck.ranks and name[-1] in deck.suits:
-            rank = (_SPANISH_RANK_WORDS if deck.is_spanish else _RANK_WORDS)[name[:-1]]
-            spellings += [f"(?-i:{name})", f"(?:{name[:-1]}|{rank}) of {SUIT_NAMES[name[-1]]}"]
-        else:
-            verb, _, what = name.partition(" ")
-            word = _NUMBER_WORDS.get(what) or SUIT_NAMES.get(what)
-            gap = " ?" if what.isdigit() else " "  # "trumps" does not name spades
-            spellings.append(f"{verb}(?:ding)?(?: of| is|:)?{gap}(?:{what}|{word})" if what else name)
-        patterns.append(f"({'|'.join(spellings)})")
-    return re.compile(rf"(?<!\w)(?<!\d[.-])(?:{'|'.join(patterns)})(?!\w|\.\d)", re.IGNORECASE)
+        verb, _, what = name.partition(" ")
+        spellings = [name, *(typed for typed, card in deck.spellings.items() if card == action)]
+        if name in deck.suitless:
+            spellings += [f"{article}{_SUITLESS_WORDS.get(name[0], name)}" for article in ("", "a ")]
+        elif action < deck.size:
+            words = (_SPANISH_RANK_WORDS if deck.is_spanish else _RANK_WORDS).get(name[:-1], "").split()
+            spellings += [f"{rank} of {SUIT_NAMES[name[-1]]}" for rank in (name[:-1], *words)]
+        elif what:
+            words = list(suit_spellings(what)) if what in SUIT_NAMES else [what, _NUMBER_WORDS.get(what, what)]
+            spellings += [*words, *(f"{verb} {word}" for word in words)]
+        for spelling in spellings:
+            meanings[squeezed(spelling)].add(action)
+    return dict(meanings)
 
 
-def _moves_in(rules: Rules, text: str) -> list[int]:
-    """The different moves that a piece of text names, and does not rule out."""
-    bare = text.strip().strip(_QUOTES)
-    for typed in (bare, f"bid {bare}", f"trump {bare}"):
-        if len(bare) < 20 and is_a_move(rules, typed):
-            return [action_id(rules, typed)]
-    found = _mentions(rules).finditer(_RULED_OUT.sub(" ", text))
-    return list(dict.fromkeys((match.lastindex or 0) - 1 for match in found))
+def _answers_in(text: str) -> Iterator[str]:
+    """What the marks enclose. Each is unwrapped in turn, so that `Move: \\boxed{KH}` gives KH twice."""
+    for mark in _MARKS:
+        yield from mark.findall(text)
+        text = mark.sub(r"\1", text)
+
+
+def _actions_for(rules: Rules, answer: str) -> set[int]:
+    """Empty unless the whole answer is one move."""
+    with contextlib.suppress(ValueError):  # a JSON string may have escapes
+        answer = json.loads(answer) if answer.startswith('"') else answer
+    bare = answer.lstrip(_QUOTES).rstrip(_QUOTES + ".!")
+    return move_spellings(rules).get(squeezed(_FILLER.sub("", bare, 1)), set())
+
+
+def _action_in(rules: Rules, states: Array, reply: object) -> int:
+    if not isinstance(reply, str):
+        raise ReplyError(f"a reply must be text, not {shown(reply)}")
+    text = _THOUGHTS_END.split(_THOUGHTS.sub("\n", reply))[-1]
+    text = _FORMATTING.sub(" ", text.replace("*", "")).replace("\xa0", " ")
+    answers = list(_answers_in(text)) or [text]
+    meanings = [_actions_for(rules, answer) for answer in answers]
+    if not all(meanings):
+        unread = answers[meanings.index(set())].strip()
+        raise ReplyError(f'the reply names no move: {shown(unread)}. End it with a line of "Move:" and the move alone')
+    if not (actions := set.intersection(*meanings)):
+        several = ", ".join(list(dict.fromkeys(rules.moves[min(each)] for each in meanings))[:8])
+        raise ReplyError(f"the reply's answers disagree ({several}), so give only one")
+    if not (legal := actions.intersection(legal_actions(states))):
+        why = family_of(rules).why_illegal(rules, states, min(actions))
+        raise ReplyError(f"the reply names {rules.moves[min(actions)]}, but {why}")
+    return min(legal)
 
 
 def read_move(rules: Rules, states: Array, reply: object) -> str:
-    """The move after the last "Move:", or else in the last sentence that names any. `states` is the mover's view."""
-    if not isinstance(reply, str):
-        raise NoMoveError(f"a reply must be text, not {shown(reply)}")
-    legal = legal_actions(states)
-    if not legal:
+    """`View.read_move`. `states` is the mover's view."""
+    if not (legal := legal_actions(states)):
         raise ValueError(f"seat {states[0].viewer} has no move to make")
-    advice = f"Legal moves: {', '.join(rules.moves[action] for action in legal)}"
-    text = re.sub(r"[*`$\ufe0e\ufe0f\ufeff]", "", reply).replace("\xa0", " ").replace("_", " ")
-    *before, labelled = _LABEL.split(text)
-    sentences = _SENTENCE_END.split(labelled)[:1] if before else reversed(_SENTENCE_END.split(text))
-    named = next(filter(None, (_moves_in(rules, sentence) for sentence in sentences)), [])
-    if not named:
-        raise NoMoveError(f"the reply names no move: {shown(labelled)}. {advice}")
-    if len(named) > 1:
-        several = ", ".join(rules.moves[action] for action in named[:8])
-        raise NoMoveError(f'the reply names several moves ({several}), so end it with "Move:" and one. {advice}')
-    if named[0] not in legal:
-        why = family_of(rules).why_illegal(rules, states, named[0])
-        raise NoMoveError(f"the reply names {rules.moves[named[0]]}, but {why}. {advice}")
-    return rules.moves[named[0]]
+    try:
+        return rules.moves[_action_in(rules, states, reply)]
+    except ReplyError as error:
+        error.args, error.view = (f"{error}. Legal moves: {', '.join(rules.moves[each] for each in legal)}",), states
+        raise

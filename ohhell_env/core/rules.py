@@ -17,7 +17,7 @@ from ohhell_env.core.outcome import to_margins, to_win_shares
 from ohhell_env.core.state import fill_struct
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import check_version, one_of, shown, switch, unknown, whole_number
-from ohhell_env.plumbing.limits import MAX_CARDS, MAX_TARGET_SCORE
+from ohhell_env.plumbing.limits import MAX_CARDS, MAX_TARGET_SCORE, reading_stored_rules
 from ohhell_env.plumbing.settings import setting, typed
 
 COMMON_FIELDS = [
@@ -189,7 +189,8 @@ class Rules(ABC):
         if isinstance(stored, tuple):
             stored = {"version": 1, "preset": stored[0], "options": stored[1]}
         check_version("these pickled rules", stored["version"], PICKLE_VERSION)
-        Rules.__init__(self, stored["preset"], **stored["options"])
+        with reading_stored_rules():
+            Rules.__init__(self, stored["preset"], **stored["options"])
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

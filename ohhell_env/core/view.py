@@ -161,7 +161,7 @@ class View(ABC):
         return prompt_for(self)
 
     def read_move(self, reply: str) -> str:
-        """The legal move that a free-form reply names. If there is not just one, `IllegalMoveError` says why."""
+        """The legal move in a reply that is a bare move or marks its answer. `IllegalMoveError` says why if none is."""
         return read_move(self._rules, self._states, reply)
 
     def resample(self, seed: int | None = None) -> Any:

@@ -39,7 +39,10 @@ def prompt_for(view: Any) -> str:
         cards = ", and ".join([" ".join(known)] * bool(known) + unseen) or "none"
         hands.append(f"{'Your cards' if seat == view.seat else f'The cards of seat {seat}'}: {cards}.")
     if view.legal_moves:
-        turn = [f"Your legal moves: {', '.join(view.legal_moves)}.", 'End your reply with "Move:" and one of them.']
+        turn = [
+            f"Your legal moves: {', '.join(view.legal_moves)}.",
+            'End your reply with a line that has "Move:", one of these moves, and nothing else.',
+        ]
     else:
         turn = ["The round is over." if view.current_player is None else f"Seat {view.current_player} is to move."]
     sections = {

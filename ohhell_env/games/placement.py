@@ -1,4 +1,4 @@
-"""Finds a place for every card, when each place allows only some."""
+"""Finds a place for every card, when each place allows only some: a perfect matching."""
 
 from collections.abc import Iterable
 
@@ -19,8 +19,8 @@ class Placement:
 
     def cards(self) -> list[int] | None:
         """A card for each place, or None if there is no way."""
-        from scipy.optimize import linear_sum_assignment  # which is slow to import
+        from scipy.optimize import linear_sum_assignment
 
-        fits = np.array(self.allowed)[:, None] >> np.arange(len(self.allowed)) & 1
-        places, cards = linear_sum_assignment(fits, maximize=True)
-        return list(cards.tolist()) if fits[places, cards].all() else None
+        is_allowed = np.array(self.allowed)[:, None] >> np.arange(len(self.allowed)) & 1
+        places, cards = linear_sum_assignment(is_allowed, maximize=True)
+        return list(cards.tolist()) if is_allowed[places, cards].all() else None

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ohhell_env.agents.agent import Agent, Opinion, checked_view, name_of
-from ohhell_env.agents.blame import Blame
+from ohhell_env.agents.blame import Blame, forget_view
 from ohhell_env.agents.loading import AgentLike, load_agent
 from ohhell_env.core.rules import Rules
 from ohhell_env.core.view import View, alone
@@ -65,4 +65,5 @@ class AgentPolicy(_Policy):  # type: ignore[misc]
         view = checked_view(state.view(state.current_player() if player_id is None else player_id))
         with Blame(f"the agent {shown(name_of(self._agent))}", view):
             chances = np.asarray(self._agent.predict(alone(view)).probabilities, np.float64)[0, view.legal_actions]
+        forget_view(self._agent, view)  # states come in any order and never say that they are done with
         return dict(zip(view.legal_actions, (chances / chances.sum()).tolist(), strict=True))

@@ -2,12 +2,16 @@
 
 import contextlib
 import io
+import itertools
 import json
 import os
 import secrets
 import time
+import warnings
 from pathlib import Path
 from typing import TextIO
+
+from ohhell_env.plumbing.checks import switch
 
 _PAUSES = (0.01, 0.05, 0.25)  # seconds
 
@@ -48,6 +52,30 @@ def _replace(partial: Path, path: Path) -> None:
     partial.replace(path)
 
 
-def check_is_new(path: str | os.PathLike[str]) -> None:
-    if os.path.lexists(path):
-        raise ValueError(f"{os.fspath(path)} already exists, and is never overwritten: remove it, or name a new file")
+def check_outputs(*paths: str | os.PathLike[str] | None, overwrite: bool) -> None:
+    """The one rule for every file that a user names for us to write. Call it before the work starts."""
+    overwrite, named = switch("overwrite", overwrite), [Path(path) for path in paths if path is not None]
+    if len({path.resolve() for path in named}) < len(named):
+        raise ValueError(f"each output needs a file of its own, but they are {', '.join(map(str, named))}")
+    for path in named:
+        if (path.exists() and not path.is_file()) or not path.parent.is_dir():
+            raise ValueError(f"cannot write {path}: name a file in a folder that exists")
+        if os.path.lexists(path) and not overwrite:
+            raise ValueError(f"{path} already exists: name a new file, or pass --overwrite (overwrite=True in Python)")
+        if not os.access(path.parent, os.W_OK):
+            raise ValueError(f"cannot write {path}: its folder is read-only")
+
+
+def spare_name(path: Path, label: str) -> Path:
+    """The first free name such as `matches.unfinished-1.jsonl`."""
+    names = (path.with_suffix(f".{label}-{number}{path.suffix}") for number in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def output_path(path: Path, *, overwrite: bool) -> Path:
+    """Where to write once the work is done. If a file has appeared there since the check, both are kept."""
+    if overwrite or not os.path.lexists(path):
+        return path
+    spare = spare_name(path, "new")
+    warnings.warn(f"{path} appeared while the work went on, so the result is in {spare}", stacklevel=2)
+    return spare

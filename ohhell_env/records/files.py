@@ -4,15 +4,16 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from pathlib import Path
 from typing import TextIO
 
 from ohhell_env.games.game import Game
-from ohhell_env.plumbing.files import check_is_new, open_text
+from ohhell_env.plumbing.files import check_outputs, open_text, output_path, spare_name
 from ohhell_env.records.record import MAX_LINE_LENGTH, CutOffError, Record, as_record, parse_record, record_line
 
 
 def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
-    """Each match in a file, checked against its rules. A last line that was cut off is left out, with a warning."""
+    """Each match in a file, checked against its rules. A file that its writer did not finish gets a warning."""
     name = os.fspath(path)
     with open_text(name) as file:
         lines = _numbered_lines(file)
@@ -21,23 +22,45 @@ def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
                 record = parse_record(line)
             except ValueError as error:
                 if isinstance(error, CutOffError) and next(lines, None) is None:
-                    warnings.warn(f"{name}, line {number}: the last line was cut off, and is left out", stacklevel=2)
+                    problem = "the last line was cut off, so the file is unfinished and may lack later matches"
+                    warnings.warn(f"{name}, line {number}: {problem}", stacklevel=2)
                     return
                 raise ValueError(f"{name}, line {number}: {error}") from None
             yield record
 
 
-def write_records(path: str | os.PathLike[str], games: Iterable[Game | Record]) -> None:
-    """Writes a new file, a line as each match arrives. If `games` fails, the matches before that are kept."""
+def write_records(path: str | os.PathLike[str], games: Iterable[Game | Record], *, overwrite: bool = False) -> None:
+    """Writes a line as each match arrives. If `games` fails, the matches before that are kept.
+
+    A file that exists is refused. With `overwrite` it is replaced, once the last match has been written.
+    """
     if not isinstance(games, Iterable):
         raise TypeError("games must be a list of games, or another iterable; for one, write [game]")
-    check_is_new(path)
+    path = Path(path)
+    check_outputs(path, overwrite=overwrite)
     lines = (record_line(record.game, record.players) for record in map(as_record, games))
     first = list(islice(lines, 1))  # so that a mistake leaves no empty file in the way of the next try
-    with open(os.fspath(path), "x", encoding="ascii", newline="\n") as file:
-        for line in chain(first, lines):
-            file.write(line + "\n")
+    draft = spare_name(path, "unfinished") if os.path.lexists(path) else path
+    try:
+        _write_lines(draft, chain(first, lines))
+    except BaseException as error:
+        if draft != path:
+            error.add_note(f"The matches that were finished are in {draft}")
+        raise
+    if draft != path:
+        draft.replace(output_path(path, overwrite=overwrite))
+
+
+def _write_lines(path: Path, lines: Iterable[str]) -> None:
+    """Each line goes out with the opening brace of the next, and the last brace is taken back at the end.
+
+    So the file of a writer that stops early, even one that is killed, ends in a cut-off line that any reader notices.
+    """
+    with path.open("xb") as file:
+        for text in chain(["{"], (f"{line[1:]}\n{{" for line in lines)):
+            file.write(text.encode("ascii"))
             file.flush()
+        file.truncate(file.tell() - 1)
 
 
 def _numbered_lines(file: TextIO) -> Iterator[tuple[int, str]]:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ohhell_env.core.family import family_of
-from ohhell_env.core.rules import stored_rules
 from ohhell_env.engine.presets import rules_from_text
 from ohhell_env.games.game import Game, match_of
 from ohhell_env.plumbing.checks import as_list, integer, shown, switch, unknown
+from ohhell_env.plumbing.limits import reading_stored_rules
 from ohhell_env.plumbing.settings import check_nesting, plain_table, typed
 
 FORMAT_VERSION = 1
@@ -57,7 +57,7 @@ def record_line(game: Game, players: Sequence[str] | None = None) -> str:
         entry["points"] = result.points
     fields = {
         "version": FORMAT_VERSION,
-        "rules": stored_rules(game.rules),
+        "rules": game.rules.to_dict(),
         "players": players,
         "rounds": rounds,
         "scores": game.scores,
@@ -72,7 +72,7 @@ def parse_record(line: str) -> Record:
         raise TypeError(f"a record is a line of text, not {shown(line)}")
     with _blamed_on(None):
         fields = _checked_fields(_parse_json(line))
-    with _blamed_on("rules"):
+    with _blamed_on("rules"), reading_stored_rules():
         # Only a table will do: a name could be a path, and a record must not make us open a file.
         game = Game(rules_from_text(_as_table("rules", fields["rules"])), seed=0)
     with _blamed_on(None):

@@ -7,11 +7,9 @@ import numpy as np
 from ohhell_env.core.cards import FRENCH_SUITS, SPANISH_SUITS, Deck
 from ohhell_env.core.rules import EPISODE, Option, Rules, deck_of
 from ohhell_env.plumbing.checks import whole_number
-from ohhell_env.plumbing.limits import MAX_FREE_PASSES, MAX_ROUNDS
+from ohhell_env.plumbing.limits import MAX_FREE_PASSES, MAX_ROUNDS, MAX_ROUNDS_TO_TARGET
 from ohhell_env.plumbing.settings import setting
 from ohhell_env.rows.state import RULES, SCORINGS, TWO_PLAYER_HAND
-
-MAX_ROUNDS_TO_TARGET = 200
 
 _CINQUILLO = {
     "deck": Deck(SPANISH_SUITS, ("1", "2", "3", "4", "5", "6", "7", "10", "11", "12")),

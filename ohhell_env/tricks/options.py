@@ -10,7 +10,7 @@ from ohhell_env.core.cards import FRENCH_SUITS, SPANISH_SUITS, Deck, squeezed
 from ohhell_env.core.rules import EPISODE, Option, Rules
 from ohhell_env.core.state import NONE
 from ohhell_env.plumbing.checks import shown, whole_number
-from ohhell_env.plumbing.limits import MAX_ROUNDS
+from ohhell_env.plumbing.limits import MAX_ROUNDS, check_rounds_to_target
 from ohhell_env.plumbing.settings import setting
 from ohhell_env.tricks.formula import tabulate
 from ohhell_env.tricks.scorings import SCORINGS, Scoring, checked_scoring, nearest_coefficients
@@ -166,6 +166,8 @@ class TrickRules(Rules):
             with setting("hand_sizes"):
                 sizes = _checked_list("hand_sizes", options["hand_sizes"])
                 self.hand_sizes = tuple(self._checked_hand("hand_sizes", size) for size in sizes)
+                if self.target_score:
+                    check_rounds_to_target(len(sizes))
         self.max_hand = max(self.hand_sizes)
         self.num_rounds = len(self.hand_sizes)
 

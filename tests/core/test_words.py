@@ -14,6 +14,7 @@ from walks import sampled_seats
 HANDS = "9H AS TH | 4H 4C 5C | KH 2H 2D"
 LEADING, BIDDING = trick_view(HANDS, "7S", "1 0 1"), trick_view(HANDS, "7S", "")
 NAMING = trick_view("W1 AS | 4H J1 | KH 2D", "W2", "", "wizard")
+SUITLESS = trick_view("W2 W4 J3 | 4H 4C 5C | KH 2H 2D", "7S", "1 0 1", "wizard")
 
 
 def test_a_prompt_for_wizard_has_its_own_rules_and_the_choice_of_trump():
@@ -42,6 +43,7 @@ def test_a_prompt_has_the_rules_the_standing_the_round_and_the_moves():
         "Your cards: TH AS.",
         "The cards of seat 1: 2 that you cannot see.",
         "Your legal moves: TH.",
+        'End your reply with a line that has "Move:", one of these moves, and nothing else.',
     ):
         assert line in prompt.splitlines()
 
@@ -91,16 +93,24 @@ def test_every_option_changes_the_words(preset):
         (LEADING, "as", "AS"),
         (LEADING, ' "10h". ', "TH"),
         (LEADING, "As the leader, I could try 9H or TH.\n\n**Move:** `AS`", "AS"),
-        (LEADING, "Move: 9H. No, wait.\nFinal answer: the Ten of Hearts", "TH"),
+        (LEADING, "TH is risky. Final move: the Ten of Hearts.", "TH"),
         (LEADING, '{"reason": "9H is weak", "move": "A♠️"}', "AS"),
-        (LEADING, "TH and 9H are risky. So I play the ace of spades!", "AS"),
-        (LEADING, "I lead 9H rather than AS", "9H"),
-        (LEADING, "I won't play AS; 9♥ is safer.", "9H"),
+        (LEADING, '```json\n{\n  "move": "A\\u2660",\n  "then": "TH"\n}\n```', "AS"),
+        (LEADING, "Move: 9H\r\nThat keeps AS for the last trick.", "9H"),
+        (LEADING, "<think>Move: AS? Or \\boxed{TH}.</think>\n9H", "9H"),
+        (LEADING, "Move: AS\nNo.</think><answer>\n9♥\n</answer>", "9H"),
+        (LEADING, "Not AS, so $\\boxed{\\text{9H}}$", "9H"),
+        (LEADING, "Move: \\boxed{9H}\n<answer>Move: 9h</answer>", "9H"),
+        (LEADING, '<answer>{"move": "TH"}</answer>', "TH"),
         (BIDDING, "2", "bid 2"),
-        (NAMING, "Move: hearts", "trump H"),
-        (NAMING, "I want long trumps, so trump is diamonds.", "trump D"),
-        (BIDDING, "With AS and TH in hand, that is 1.5 tricks. I bid two.", "bid 2"),
+        (BIDDING, '{"move": 2}', "bid 2"),
+        (BIDDING, "With AS and TH that is 1.5 tricks.\nMove: I bid two.", "bid 2"),
         (BIDDING, "Move:\n1", "bid 1"),
+        (NAMING, "Move: hearts", "trump H"),
+        (NAMING, "Move: trump diamonds", "trump D"),
+        (SUITLESS, "Wizard", "W2"),
+        (SUITLESS, "Move: a jester", "J3"),
+        (SUITLESS, "Move: wizard\n<answer>W4</answer>", "W4"),
     ],
 )
 def test_a_move_is_read_out_of_a_reply(view, reply, move):
@@ -111,7 +121,18 @@ def test_a_move_is_read_out_of_a_reply(view, reply, move):
     ("view", "reply", "message"),
     [
         (LEADING, "As you wish, ah well.", "names no move.*Legal moves: 9H, TH, AS"),
-        (LEADING, "Either AS or 9H.", r"several moves \(AS, 9H\)"),
+        (LEADING, "Either AS or 9H.", "names no move"),
+        (LEADING, "I play 9H. That keeps AS for the last trick.", "names no move"),
+        (LEADING, "Anything but AS.", "names no move"),
+        (LEADING, "A bad move: AS", "names no move"),
+        (LEADING, "Move: not AS", "names no move"),
+        (LEADING, "Move: \\boxed{AS} or 9H", "names no move"),
+        (LEADING, "Move: 9H. Move: AS", "names no move"),
+        (LEADING, "<think>\nMove: AS\n", "names no move"),
+        (LEADING, "Move: 9H\nNo, wait.\nMove: AS", r"disagree \(9H, AS\)"),
+        (LEADING, '{"move": "TH"}\n\\boxed{AS}', r"disagree \(AS, TH\)"),
+        (BIDDING, "Move: .1", "names no move"),
+        (BIDDING, "Move: -1", "names no move"),
         (LEADING, "AS is best. Move: I resign", "names no move"),
         (LEADING, "Move: KH", "names KH, but that card is not in the hand"),
         (BIDDING, "I bid 10", "names no move"),
@@ -129,11 +150,13 @@ def test_every_legal_move_is_read_back(setup):
     for game, _, seat in sampled_seats(setup, seed=0, count=6):
         view = game.view(seat)
         for move in view.legal_moves:
-            assert view.read_move(f"Let me see.\nMove: {move}") == view.read_move(f"So {move} it is") == move
+            assert view.read_move(f"Let me see.\nMove: {move}") == view.read_move(move) == move
 
 
 @settings(max_examples=300)
-@given(st.lists(st.text(max_size=3) | st.sampled_from(["Move:", " ", "AS", "bid ", "1", " of ", "not ", "\n", "♠"])))
+@given(
+    st.lists(st.text(max_size=3) | st.sampled_from(["Move:", " ", "AS", "bid ", "1", " of ", "<answer>", "\n", "♠"]))
+)
 def test_any_reply_gives_a_legal_move_or_an_error_fit_to_print(parts):
     for view in (LEADING, BIDDING):
         try:

@@ -1,6 +1,8 @@
 """Records: the round trip, the pinned format, files as people save them, and faults."""
 
 import json
+import pickle
+import shutil
 import tracemalloc
 
 import pytest
@@ -44,16 +46,20 @@ def test_a_match_that_stops_between_rounds_comes_back():
     assert parse_record(record_line(game)).game.deals == game.deals
 
 
-def test_version_1_is_read_and_written_as_it_was(tmp_path):
+def test_version_1_is_read_as_it_was():
     records = list(oh.read_records(SAMPLE))
     assert [record.game.scores for record in records] == [[0, 10, 11], [9, 0], [0, 0, 0]]
     assert [record.players for record in records] == [("Ana", "Íñigo", "heuristic"), None, None]
-    oh.write_records(tmp_path / "again.jsonl", records)
-    assert (tmp_path / "again.jsonl").read_text() == TEXT
 
 
-def test_the_sample_of_wizard_and_of_later_options_is_read_and_written_as_it_was():
-    assert lines_of(LATER_SAMPLE) == LATER_SAMPLE.read_text().splitlines()
+@pytest.mark.parametrize("sample", [SAMPLE, LATER_SAMPLE])
+def test_a_sample_is_written_again_as_it_was_with_every_option_spelt_out(sample, tmp_path):
+    oh.write_records(tmp_path / "again.jsonl", oh.read_records(sample))
+    before, after = (
+        [json.loads(line) for line in path.read_text().splitlines()] for path in (sample, tmp_path / "again.jsonl")
+    )
+    assert after == [line | {"rules": oh.make_rules(line["rules"]).to_dict()} for line in before]
+    assert all(old["rules"].items() <= new["rules"].items() for old, new in zip(before, after, strict=True))
 
 
 def test_a_line_can_be_read_without_the_engine():
@@ -89,7 +95,7 @@ SAVED = {
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, way):
     path = tmp_path / "partidas del año.jsonl"
     path.write_bytes(SAVED[way])
-    assert lines_of(path) == LINES
+    assert lines_of(path) == lines_of(SAMPLE)
 
 
 def test_names_stay_as_they_were_written():
@@ -196,7 +202,46 @@ def test_a_failure_while_writing_keeps_the_matches_before_it(tmp_path):
     assert not list(tmp_path.iterdir())
     with pytest.raises(TypeError):
         oh.write_records(tmp_path / "a.jsonl", [played(moves=1), None])
-    assert len(lines_of(tmp_path / "a.jsonl")) == 1
+    with pytest.warns(UserWarning, match="the file is unfinished"):
+        assert len(lines_of(tmp_path / "a.jsonl")) == 1
+
+
+def test_the_file_of_a_writer_that_is_killed_between_two_lines_does_not_look_complete(tmp_path):
+    def games():
+        for written in range(1, 4):
+            yield played(moves=1)
+            shutil.copy(tmp_path / "a.jsonl", tmp_path / f"killed-{written}.jsonl")  # all that a kill would leave
+
+    oh.write_records(tmp_path / "a.jsonl", games())
+    for written in range(1, 4):
+        with pytest.warns(UserWarning, match="the file is unfinished"):
+            assert len(lines_of(tmp_path / f"killed-{written}.jsonl")) == written
+    assert (tmp_path / "a.jsonl").read_text() == f"{record_line(played(moves=1))}\n" * 3
+
+
+def test_a_file_is_overwritten_only_once_its_successor_is_whole(tmp_path):
+    path = tmp_path / "a.jsonl"
+    path.write_text(TEXT)
+    with pytest.raises(TypeError, match=r"finished are in .*a\.unfinished-1\.jsonl"):
+        oh.write_records(path, [played(moves=1), None], overwrite=True)
+    assert path.read_text() == TEXT
+    oh.write_records(path, (record for record in oh.read_records(path) if record.players), overwrite=True)
+    assert lines_of(path) == lines_of(SAMPLE)[:1]
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["a.jsonl", "a.unfinished-1.jsonl"]
+
+
+def test_a_match_to_a_target_has_200_rounds_at_most_but_longer_ones_that_were_stored_still_open():
+    assert oh.make_rules(hand_sizes=[1] * 200, target_score=100_000).num_rounds == 200
+    for preset in ("oh_hell", "wizard"):
+        with pytest.raises(ValueError, match="200 rounds at most, not 201"):
+            oh.make_rules(preset, hand_sizes=[1] * 201, target_score=100_000)
+    with pytest.raises(ValueError, match="200 rounds at most"):
+        oh.make_rules(hand_sizes=[1] * 201).replace(target_score=5)
+    line = json.loads(record_line(played(hand_sizes=[1] * 200, target_score=30)))
+    line["rules"]["hand_sizes"] += [1]
+    game = parse_record(json.dumps(line)).game
+    assert (game.rules.num_rounds, game.is_over) == (201, True)
+    assert pickle.loads(pickle.dumps(game)).scores == game.scores
 
 
 def test_a_game_without_its_earlier_rounds_is_refused():

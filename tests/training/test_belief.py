@@ -7,7 +7,7 @@ import pytest
 
 import ohhell_env as oh
 from ohhell_baselines.neural.agent import shipped_weights
-from ohhell_baselines.neural.belief.table import BELIEF_TABLE, belief_features
+from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS, belief_features
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env.core.view import states_of
 from ohhell_training import read_config, train
@@ -33,7 +33,7 @@ def test_adding_tells_changes_no_move_at_first(tiny):
 def test_a_run_learns_that_a_bid_of_one_shows_a_trump(tiny, tmp_path):
     rules = oh.make_rules(num_players=3, hand_sizes=[1])
     shipped = shipped_weights(rules)
-    forgotten = {name: tensor * (name != BELIEF_TABLE) for name, tensor in shipped.tensors.items()}
+    forgotten = {name: tensor * (name != BELIEF_WEIGHTS) for name, tensor in shipped.tensors.items()}
     replace(shipped, tensors=forgotten).save(tmp_path / "start")  # it bids well, and has to learn its table anew
     settings = {"rule": ("num_players=3", "hand_sizes=1"), "num_rounds": 2048, "learning_rate": 1e-9}
     weights = Weights.load(train(tiny(**settings, init=str(tmp_path / "start"), tells=True, decisions=120_000)), rules)
@@ -42,7 +42,7 @@ def test_a_run_learns_that_a_bid_of_one_shows_a_trump(tiny, tmp_path):
         game = oh.Game(rules, seed=0)
         game.step(bid)
         views = oh.Views(rules, states_of(game.view(game.current_player)))
-        return belief_features(views, weights.tensors[BELIEF_TABLE])[0, 15]  # the seat before ours
+        return belief_features(views, weights.tensors[BELIEF_WEIGHTS])[0, 15]  # the seat before ours
 
     assert chance_of_a_trump("bid 0") < 0.15 < 0.3 < chance_of_a_trump("bid 1")  # without tells, both are 0.24
 
@@ -55,7 +55,7 @@ def test_the_network_comes_to_use_its_belief_features(tiny):
 def test_a_run_keeps_the_tells_that_it_starts_from(tiny):
     first = train(tiny("first", tells=True))
     second = train(tiny(init=str(first), decisions=1))
-    before, after = (Weights.load(run, oh.make_rules()).tensors[BELIEF_TABLE] for run in (first, second))
+    before, after = (Weights.load(run, oh.make_rules()).tensors[BELIEF_WEIGHTS] for run in (first, second))
     assert read_config(second / "config.toml").tells
     assert np.corrcoef(before.ravel(), after.ravel())[0, 1] > 0.8
 

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ohhell_baselines.neural.belief.table import belief_features, tally
+from ohhell_baselines.neural.belief.tells import belief_features, tally
 from ohhell_env import Batch, Views
 from ohhell_env.kernels.compile import Index
 

@@ -10,9 +10,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
-from ohhell_baselines.neural.belief.table import BELIEF_FAMILY
 from ohhell_baselines.neural.network import CARDS_ENCODING, MAX_DEPTH, MAX_WIDTH, extends
-from ohhell_baselines.neural.profiles.features import PROFILE_FAMILY
+from ohhell_baselines.registry import players_of
 from ohhell_baselines.solving.size import check_is_small
 from ohhell_env import Rules, make_rules
 from ohhell_env.agents.importing import is_reference
@@ -236,9 +235,9 @@ def _check_rules(config: TrainConfig, mix: Sequence[Rules]) -> None:
     families = {rules.family: rules.preset for rules in mix}
     presets = " and ".join(families.values())
     _require(len(families) == 1, "mix", f"mix has {presets}, but one network plays one family of games")
-    has_beliefs = not config.tells or BELIEF_FAMILY in families
+    has_beliefs = not config.tells or players_of(mix[0].family).has_tells
     _require(has_beliefs, "tells", f"tells are for the trick games, and {presets} is not one")
-    has_profiles = not config.profiles or PROFILE_FAMILY in families
+    has_profiles = not config.profiles or players_of(mix[0].family).has_profiles
     _require(has_profiles, "profiles", f"profiles are for Oh Hell, Pocha and Podrida, and not for {presets}")
     has_rounds = not config.profiles or "round" not in map(episode_asked, mix)
     _require(has_rounds, "profiles", "profiles need the earlier rounds of a match, so leave episode=round out")

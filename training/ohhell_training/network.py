@@ -6,12 +6,13 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import linear, pad
 
-from ohhell_baselines.neural.belief.table import BELIEF_SHAPE, BELIEF_TABLE
+from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS
 from ohhell_baselines.neural.cards import cards_in
 from ohhell_baselines.neural.layers import NORM_EPSILON
 from ohhell_baselines.neural.network import CARDS_ENCODING, HAND_SCALE, OBSERVATION_SCALE, card_width, num_card_features
 from ohhell_baselines.neural.profiles.features import NUM_PROFILE_FEATURES
 from ohhell_baselines.neural.tensors import Tensors
+from ohhell_baselines.registry import players_of
 from ohhell_env import PRESETS, Layout, make_rules
 from ohhell_env.core.codec import Codec
 from ohhell_training.config import DEFAULT_DEPTH, DEFAULT_WIDTH
@@ -21,6 +22,8 @@ from ohhell_training.inputs import Hands
 def _family_with_cards(layout: Layout) -> str | None:
     """The family whose card features can be worked out from this layout."""
     for rules in map(make_rules, PRESETS):
+        if players_of(rules.family).card_features is None:
+            continue
         fields = Codec(rules, CARDS_ENCODING).layout.fields
         if layout.fields[: len(fields)] == fields:
             return rules.family
@@ -72,7 +75,7 @@ class Network(nn.Module):
     ) -> None:
         super().__init__()
         self.family = _family_with_cards(layout)
-        self.register_buffer(BELIEF_TABLE, torch.zeros(BELIEF_SHAPE) if tells else None)
+        self.register_buffer(BELIEF_WEIGHTS, torch.zeros(BELIEF_SHAPE) if tells else None)
         if self.family:
             self.card = CardReader(num_card_features(self.family, tells), card_width(width))
             self.hand = nn.Linear(card_width(width), width)

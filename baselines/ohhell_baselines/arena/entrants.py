@@ -1,12 +1,14 @@
-"""Loads an evaluation's opponents once, and names them."""
+"""Loads the agents of an evaluation once, and names them and the table."""
 
+import contextlib
 import os
-from collections.abc import Mapping, Set
+from collections.abc import Hashable, Mapping, Set
 from typing import Any
 
-from ohhell_baselines.hints import AgentLike, Opponents
-from ohhell_baselines.scripted.policy import is_built_in
+from ohhell_baselines.scripted.policy import identity_of, is_built_in, loaded_name, network_of
+from ohhell_baselines.type_aliases import AgentLike, Opponents
 from ohhell_env import Agent, PolicyAgent, Rules, load_agent
+from ohhell_env.plumbing.seeds import agent_seed
 
 
 def label_of(agent: Opponents) -> str:
@@ -17,22 +19,43 @@ def label_of(agent: Opponents) -> str:
         return f"[{', '.join(map(label_of, agent))}]"
     if isinstance(agent, Mapping):
         return "{" + ", ".join(f"{label_of(each)}: {weight}" for each, weight in agent.items()) + "}"
-    return str(getattr(agent, "__name__", type(agent).__name__))
+    return loaded_name(agent) if isinstance(agent, Agent) else str(getattr(agent, "__name__", type(agent).__name__))
 
 
-class Field:
+def house_rules_of(rules: Rules) -> dict[str, Any]:
+    """The options that differ from the preset, as JSON values, without those that follow from the others."""
+    options = rules.to_dict()
+    preset = options.pop("preset")
+    for name in reversed(list(options)):
+        others = {other: value for other, value in options.items() if other != name}
+        with contextlib.suppress(ValueError):  # its default does not fit the others
+            options = others if type(rules)(preset, **others) == rules else options
+    return options
+
+
+class Entrants:
     """`opponents` has the shape of what was given, with loaded agents in it. `Batch.seat` checks that shape."""
 
-    def __init__(self, against: Opponents, rules: Rules, seed: int) -> None:
+    def __init__(self, agent: AgentLike, against: Opponents, rules: Rules, seed: int) -> None:
         self._rules, self._seed = rules, seed
-        self._loaded: dict[object, Agent] = {}
-        self.labels: dict[int, str] = {}  # by the id of the loaded agent
+        self.player = load_agent(agent, rules, agent_seed(seed, 0))
+        self._loaded: dict[Hashable, Agent] = {}
+        self.labels = {id(self.player): label_of(agent)}  # by the id of the loaded agent
         is_list = isinstance(against, list | tuple)
         self.opponents = [self._place(each) for each in against] if is_list else self._place(against)  # type: ignore[union-attr]
+        self.everyone = [self.player, *self._loaded.values()]
+        self.are_all_alike = all(
+            key == _key_of(agent) or identity_of(each, rules) == identity_of(self.player, rules)
+            for key, each in self._loaded.items()
+        )
 
-    @property
-    def agents(self) -> list[Agent]:
-        return list(self._loaded.values())
+    def networks(self) -> dict[str, str]:
+        """By label, for those that have one."""
+        found: dict[str, dict[str, None]] = {}
+        for agent in self.everyone:
+            if network := network_of(agent, self._rules):
+                found.setdefault(self.labels[id(agent)], {})[network] = None
+        return {label: " and ".join(networks) for label, networks in found.items()}
 
     def _place(self, place: Any) -> Any:
         if isinstance(place, Mapping):
@@ -40,11 +63,14 @@ class Field:
         return place if isinstance(place, Set) else self._agent(place)
 
     def _agent(self, agent: AgentLike) -> Agent:
-        key = agent if isinstance(agent, str) else id(agent)
-        if key not in self._loaded:
-            loaded = self._loaded[key] = load_agent(agent, self._rules, self._seed ^ (len(self._loaded) + 1))
-            self.labels[id(loaded)] = label_of(agent)
+        if (key := _key_of(agent)) not in self._loaded:
+            self._loaded[key] = load_agent(agent, self._rules, agent_seed(self._seed, len(self._loaded) + 1))
+            self.labels[id(self._loaded[key])] = label_of(agent)
         return self._loaded[key]
+
+
+def _key_of(agent: AgentLike) -> Hashable:
+    return (type(agent), os.fspath(agent)) if isinstance(agent, str | os.PathLike) else id(agent)
 
 
 def needs_history(agent: Agent) -> bool:

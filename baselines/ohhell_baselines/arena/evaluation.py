@@ -2,13 +2,14 @@
 
 import contextlib
 import dataclasses
+import functools
 import itertools
 import json
 import os
 import threading
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -17,57 +18,95 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.arena.entrants import Field, label_of, needs_history
+from ohhell_baselines.arena.entrants import Entrants, house_rules_of, label_of, needs_history
 from ohhell_baselines.arena.matches import Figure, Matches
-from ohhell_baselines.arena.statistics import Estimate, Ratio
-from ohhell_baselines.hints import AgentLike, Opponents, RulesLike
+from ohhell_baselines.arena.statistics import Estimate, Interval, Range, Ratio
 from ohhell_baselines.scripted.policy import is_built_in
-from ohhell_env import Record, Rules, load_agent, make_rules, write_records
+from ohhell_baselines.type_aliases import AgentLike, Opponents, RulesLike
+from ohhell_env import Record, Rules, make_rules, write_records
 from ohhell_env.plumbing.checks import seed_or_fresh, whole_number
-from ohhell_env.plumbing.files import check_is_new
+from ohhell_env.plumbing.files import check_outputs, spare_name
 from ohhell_env.plumbing.limits import MAX_THREADS
 
 MAX_MATCHES = 10**8
-Interval = tuple[float, float] | None
+_TRIAL_SEEDS = 8  # played from every seat, to see whether an agent that fills the table is deterministic
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Each interval is 95%, over seeds, and None after a single one. Tie-break rounds count toward `wins` only."""
+    """How one agent did against a table of others, as `evaluate` returns it.
+
+    Each `NAME_interval` is the 95% interval of `NAME`, over seeds, and is None after a single seed. Tie-break rounds
+    count toward `wins` only.
+
+    Attributes:
+        agent: The name of the agent that was measured.
+        against: The name of its opponent, or of the list or pool of them.
+        rules: The rules of the table. `house_rules` has those that differ from the preset.
+        seed: The seed that dealt the cards.
+        matches: The number of seeds. Each is played from every seat, unless `is_self_play`.
+        deals: The number of different rounds dealt.
+        rounds: The number of rounds played.
+        margin: The agent's points a round, less the mean of its opponents'.
+        points: Its points a round.
+        bids_made: The share of its bids that it made, or None in a game without bids.
+        wins: The share of matches that it won. A shared win counts in part.
+        margin_by_hand_size: The margin and its interval for each size of hand.
+        margin_by_position: The same for each position. Position 1 is the seat after the dealer, which bids first.
+        illegal_moves: The agent's moves that were replaced.
+        opponents_illegal_moves: Its opponents' moves that were replaced.
+        by_seed: Each seed's margin, points, bids_made, wins and rounds, as arrays.
+        networks: For each name that played with a network, the name of a shipped one or the path of a run.
+        is_self_play: Whether one deterministic agent filled every seat. Each seed is then played once and scored from
+            every seat, so the margin and the share of wins are exact.
+        points_range: The fewest and the most points that any seat scored in a round.
+    """
 
     agent: str
     against: str
     rules: Rules
     seed: int
-    matches: int  # seeds, each played from every seat
-    deals: int  # different rounds dealt
-    rounds: int  # rounds played
-    margin: float  # the agent's points a round, less the mean of its opponents'
+    matches: int
+    deals: int
+    rounds: int
+    margin: float
     margin_interval: Interval
     points: float
     points_interval: Interval
-    bids_made: float | None  # None in a game without bids
+    bids_made: float | None
     bids_made_interval: Interval
-    wins: float  # a shared win counts in part
+    wins: float
     wins_interval: Interval
     margin_by_hand_size: dict[int, Estimate]
-    margin_by_position: dict[int, Estimate]  # 1 is the seat after the dealer, which bids first
-    illegal_moves: int = 0  # the agent's that were replaced
+    margin_by_position: dict[int, Estimate]
+    illegal_moves: int = 0
     opponents_illegal_moves: int = 0
-    # An array for each of margin, points, bids_made and wins, and for the rounds that each seed played.
     by_seed: dict[str, NDArray[Any]] = dataclasses.field(default_factory=dict, compare=False, repr=False)
+    networks: dict[str, str] = dataclasses.field(default_factory=dict)
+    is_self_play: bool = False
+    points_range: tuple[int, int] = (0, 0)
+
+    @property
+    def house_rules(self) -> dict[str, Any]:
+        """The options that differ from the preset."""
+        return house_rules_of(self.rules)
 
     def to_dict(self) -> dict[str, Any]:
         """The same as JSON values, but for `by_seed`."""
-        values = {field.name: getattr(self, field.name) for field in fields(self) if field.compare} | {
-            "rules": self.rules.to_dict()
-        }
+        values = {field.name: getattr(self, field.name) for field in fields(self) if field.compare}
+        values |= {"rules": self.rules.to_dict(), "house_rules": self.house_rules}
         for name in ("margin_by_hand_size", "margin_by_position"):
             values[name] = {
                 part: {"margin": mean, "margin_interval": interval} for part, (mean, interval) in values[name].items()
             }
         plain: dict[str, Any] = json.loads(json.dumps(values))
         return plain
+
+
+def margin_limits(*points_ranges: tuple[int, int]) -> Range:
+    """The lowest and highest margin that a round with such points can have."""
+    spread = int(np.ptp(points_ranges))
+    return -spread, spread
 
 
 def evaluate(
@@ -79,122 +118,142 @@ def evaluate(
     seed: int = 0,
     num_threads: int = 1,
     record: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
     on_progress: Callable[[int], object] | None = None,
     on_illegal: str = "raise",
     **options: Any,
 ) -> Evaluation:
-    """Seats `agent` among its opponents, and plays each of `matches` seeds from every seat.
+    """Measures an agent: seats it among its opponents, and plays each of `matches` seeds from every seat.
 
-    An agent is anything that `load_agent` takes, and `against` may be a list or a pool of them, as in `SeatEnv`.
-    `record` names a new file for the matches. `on_progress` is called with each number of seeds finished. With
-    `on_illegal="replace"`, an illegal answer is counted and the first legal move is made. Other keywords are the
-    game's options.
+    Args:
+        agent: Anything that `load_agent` takes, such as a name, a run's folder or a function of a view.
+        against: The agent in every other seat, a list with one for each seat, or a pool of agents and their weights.
+        game: A preset, a rules file or a rules object.
+        matches: How many seeds to play. Each is one sample for the intervals.
+        seed: Fixes the deals and the agents' draws. The agents get seeds of their own, which do not give it away.
+        num_threads: Threads for the built-in agents. The result is the same for any number.
+        record: A file to write the matches to.
+        overwrite: Whether `record` may replace a file that exists.
+        on_progress: Called with each further number of seeds that are finished.
+        on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes the first legal move.
+        **options: The game's options, such as `num_players=5`.
     """
     rules, seed = make_rules(game, **options), seed_or_fresh(seed)
     matches = whole_number("matches", matches, 1, MAX_MATCHES)
     num_threads = whole_number("num_threads", num_threads, 1, MAX_THREADS)
-    player, field = load_agent(agent, rules, seed), Field(against, rules, seed)
-    everyone, names = [player, *field.agents], (label_of(agent), label_of(against))
-    history, stop = record is not None or any(map(needs_history, everyone)), threading.Event()
-    if num_threads > 1 and not all(map(is_built_in, everyone)):
+    check_outputs(record, overwrite=overwrite)
+    entrants, stop = Entrants(agent, against, rules, seed), threading.Event()
+    networks, history = entrants.networks(), record is not None or any(map(needs_history, entrants.everyone))
+    if num_threads > 1 and not all(map(is_built_in, entrants.everyone)):
         warnings.warn(
             "num_threads has no effect: an agent of your own may keep state, so one thread asks it", stacklevel=2
         )
         num_threads = 1
 
-    def play(slots: range) -> Matches:
-        played = Matches(rules, seed, slots, history=history, on_illegal=on_illegal)
-        played.play(player, field.opponents, stop)
+    def play(slots: range, *, history: bool = history, once: bool = False) -> Matches:
+        played = Matches(rules, seed, slots, history=history, on_illegal=on_illegal, once=once)
+        played.play(entrants.player, entrants.opponents, stop)
         return played
 
-    totals = _Totals()
+    trial_seeds = range(min(matches, _TRIAL_SEEDS) * entrants.are_all_alike)
+    trials = [play(trial_seeds, history=True)] if trial_seeds else []
+    totals = _Totals(is_self_play=any(trial.drop_copies() for trial in trials))
 
-    def tallied(runs: Iterator[Matches]) -> Iterator[Record]:
+    def tallied(runs: Iterable[Matches]) -> Iterator[Record]:
         """Gives the matches too, if they are to be recorded."""
         for played in runs:
             totals.add(played)
-            for match, own_seat, table in played.finished_games() if record is not None else ():
-                yield Record(
-                    match, [names[0] if seat == own_seat else field.labels[id(each)] for seat, each in enumerate(table)]
-                )
+            for match, seated in played.finished_games() if record is not None else ():
+                yield Record(match, [entrants.labels[id(each)] for each in seated])
             if on_progress:
                 on_progress(played.tally["wins"].shape[1])
 
     with contextlib.ExitStack() as stack:
         run = stack.enter_context(ThreadPool(num_threads)).imap if num_threads > 1 else map
         stack.callback(stop.set)
-        runs = _runs_of_seeds(matches, rules, 2048 if record is not None else 20_000 if history else None)
-        records = tallied(run(play, runs))
+        most_rounds = 2048 if record is not None else 20_000 if history else None
+        runs = _runs_of_seeds(range(len(trial_seeds), matches), rules, most_rounds)
+        records = tallied(itertools.chain(trials, run(functools.partial(play, once=totals.is_self_play), runs)))
         if record is None:
             list(records)
         else:
-            _write_or_set_aside(Path(record), records)
-    return _summarise(names, rules, seed, matches, totals)
+            _write_or_set_aside(Path(record), records, overwrite=overwrite)
+    return Evaluation(
+        label_of(agent), label_of(against), rules, seed, matches, networks=networks, **totals.figures(rules)
+    )
 
 
-def _runs_of_seeds(matches: int, rules: Rules, most_rounds: int | None) -> Iterator[range]:
+def _runs_of_seeds(seeds: range, rules: Rules, most_rounds: int | None) -> Iterator[range]:
     """The split ignores the number of threads, since a network's last digits depend on its batch.
 
     Where the finished rounds are kept, `most_rounds` bounds those of a run.
     """
-    length = min(max(-(-matches // 4), 32), 1024)
+    length = min(max(-(-len(seeds) // 4), 32), 1024)
     if most_rounds:
         length = min(length, max(most_rounds // rules.num_rounds, 1))
-    return (range(first, min(first + length, matches)) for first in range(0, matches, length))
+    return (seeds[first : first + length] for first in range(0, len(seeds), length))
 
 
-def _write_or_set_aside(path: Path, records: Iterator[Record]) -> None:
+def _write_or_set_aside(path: Path, records: Iterator[Record], *, overwrite: bool) -> None:
     """After a failure, the matches that were finished move out of the way of the next try."""
-    check_is_new(path)
+    first = next(records)
+    is_new = not os.path.lexists(path)  # if not, the writer leaves it alone until all is written
     try:
-        write_records(path, records)
+        write_records(path, itertools.chain([first], records), overwrite=overwrite)
     except Exception as error:
-        if path.is_file() and not isinstance(error, FileExistsError):
-            names = (path.with_suffix(f".unfinished-{number}{path.suffix}") for number in itertools.count(1))
-            kept = path.rename(next(name for name in names if not name.exists()))
-            error.add_note(f"The matches that were finished are in {kept}")
+        if is_new and path.is_file() and not isinstance(error, FileExistsError):
+            error.add_note(f"The matches that were finished are in {path.rename(spare_name(path, 'unfinished'))}")
         raise
 
 
 class _Totals:
-    def __init__(self) -> None:
-        self.figures: dict[Figure, Ratio] = defaultdict(Ratio)
-        self.by_seed: dict[str, list[NDArray[Any]]] = defaultdict(list)
-        self.illegal_moves = np.zeros(2, np.int64)
+    def __init__(self, *, is_self_play: bool) -> None:
+        self.is_self_play = is_self_play
+        self._ratios: dict[Figure, Ratio] = defaultdict(Ratio)
+        self._by_seed: dict[str, list[NDArray[Any]]] = defaultdict(list)
+        self._illegal_moves = np.zeros(2, np.int64)
+        self._points_seen: set[int] = set()
 
     def add(self, played: Matches) -> None:
         for figure, (totals, counts) in played.tally.items():
-            self.figures[figure].add(totals, counts)
+            self._ratios[figure].add(totals, counts)
             if isinstance(figure, str):
-                self.by_seed[figure].append(totals / counts)
-        self.by_seed["rounds"].append(played.tally["margin"][1].astype(np.int64))
-        self.illegal_moves += played.illegal_moves()
+                self._by_seed[figure].append(totals / counts)
+        self._by_seed["rounds"].append(played.tally["margin"][1].astype(np.int64))
+        self._illegal_moves += played.illegal_moves()
+        self._points_seen.update(played.points_seen)
 
+    def figures(self, rules: Rules) -> dict[str, Any]:
+        """The fields of an `Evaluation` that come from play."""
+        points_range = min(self._points_seen), max(self._points_seen)
+        by_seed = {name: np.concatenate(runs) for name, runs in self._by_seed.items()}
+        deals = int(by_seed["rounds"].sum()) // rules.num_players
+        by_seed["rounds"] //= rules.num_players if self.is_self_play else 1
+        figures: dict[str, Any] = {"bids_made": None, "bids_made_interval": None}
+        breakdowns: dict[str, dict[int, Estimate]] = {"hand_size": {}, "position": {}}
+        for figure in self._ratios:
+            estimate = self._estimate(figure, points_range)
+            if isinstance(figure, str):
+                figures[figure], figures[f"{figure}_interval"] = estimate
+            else:
+                breakdowns[figure[0]][figure[1]] = estimate
+        return figures | {
+            **{f"margin_by_{name}": dict(sorted(parts.items())) for name, parts in breakdowns.items()},
+            "deals": deals,
+            "rounds": int(by_seed["rounds"].sum()),
+            "illegal_moves": int(self._illegal_moves[0]),
+            "opponents_illegal_moves": int(self._illegal_moves[1]),
+            "by_seed": by_seed,
+            "is_self_play": self.is_self_play,
+            "points_range": points_range,
+        }
 
-def _summarise(names: tuple[str, str], rules: Rules, seed: int, matches: int, totals: _Totals) -> Evaluation:
-    figures = totals.figures
-
-    def breakdown(name: str) -> dict[int, Estimate]:
-        parts = sorted(figure[1] for figure in figures if figure[0] == name and isinstance(figure, tuple))
-        return {part: figures[name, part].estimate() for part in parts}
-
-    rounds = figures["margin"].count
-    bids_made, bids_made_interval = figures["bids_made"].estimate(0, 1) if "bids_made" in figures else (None, None)
-    return Evaluation(
-        *names,
-        rules,
-        seed,
-        matches,
-        rounds // rules.num_players,
-        rounds,
-        *figures["margin"].estimate(),
-        *figures["points"].estimate(),
-        bids_made,
-        bids_made_interval,
-        *figures["wins"].estimate(0, 1),
-        breakdown("hand_size"),
-        breakdown("position"),
-        int(totals.illegal_moves[0]),
-        int(totals.illegal_moves[1]),
-        {name: np.concatenate(runs) for name, runs in totals.by_seed.items()},
-    )
+    def _estimate(self, figure: Figure, points_range: tuple[int, int]) -> Estimate:
+        name = figure if isinstance(figure, str) else figure[0]
+        limits = {"points": points_range, "bids_made": (0, 1), "wins": (0, 1)}.get(name, margin_limits(points_range))
+        mean, interval = self._ratios[figure].estimate(limits, is_share_of_wins=name == "wins")
+        if interval and self.is_self_play and name in ("margin", "wins", "hand_size"):  # the same in any deal
+            interval = mean, mean
+        if interval and name == "bids_made":
+            interval = max(interval[0], 0), min(interval[1], 1)
+        return Estimate(mean, interval)

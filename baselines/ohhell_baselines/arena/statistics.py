@@ -1,24 +1,28 @@
-"""Means with 95% intervals over seeds. Rounds of one seed are not independent, so a seed is one sample."""
+"""Means with 95% intervals over seeds. Rounds of one seed are not independent, so a seed is one sample.
+
+Student's interval fails when nearly all seeds give the same value: it misses a rare event that has not come up, and
+has no width at all if none has. There, and always for wins, the interval also uses the range that a seed's value has.
+"""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-# Student's t at 97.5% for 1 to 4 degrees of freedom, where the series below is not yet accurate.
-_SMALL_T = (12.706, 4.303, 3.182, 2.776)
+Numbers = NDArray[np.float64]
+Range = tuple[float, float]
+Interval = tuple[float, float] | None  # None from a single seed
+
+_TAIL = 0.025
+_FEW_EVENTS = 30  # seeds with another value than the usual one. With fewer, Student's interval covers too seldom
 
 
 class Estimate(NamedTuple):
     mean: float
-    interval: tuple[float, float] | None  # None from a single seed
-
-
-def _t_quantile(freedom: int) -> float:
-    if freedom <= len(_SMALL_T):
-        return _SMALL_T[freedom - 1]
-    return 1.959964 + 2.372271 / freedom + 2.822499 / freedom**2 + 2.555850 / freedom**3 + 1.589534 / freedom**4
+    interval: Interval
 
 
 class Ratio:
@@ -28,38 +32,77 @@ class Ratio:
         self._seeds = 0
         self._sums = np.zeros(2)
         self._products = np.zeros((2, 2))
+        self._values: Counter[float] = Counter()
 
     @property
     def count(self) -> int:
         return int(self._sums[1])
 
-    def add(self, totals: NDArray[np.float64], counts: NDArray[np.float64]) -> None:
+    def add(self, totals: Numbers, counts: Numbers) -> None:
         pairs = np.stack([totals, counts])
         self._seeds += int(np.count_nonzero(counts))
         self._sums += pairs.sum(axis=1)
         self._products += (pairs[:, None] * pairs[None]).sum(axis=2)
+        if len(self._values) <= _FEW_EVENTS:  # after that, the events are no longer few
+            self._values += _counted(totals[counts > 0] / counts[counts > 0])
 
-    def estimate(self, least: float = -math.inf, most: float = math.inf) -> Estimate:
+    def estimate(self, limits: Range, *, is_share_of_wins: bool = False) -> Estimate:
         """By the delta method, which is the usual interval when every seed has the same count."""
         mean = float(self._sums[0] / self._sums[1])
-        if self._seeds < 2:
-            return Estimate(mean, None)
-        weights = np.array([1, -mean])
-        squared_residuals = max(float(weights @ self._products @ weights), 0)
-        error = math.sqrt(squared_residuals * self._seeds / (self._seeds - 1)) / float(self._sums[1])
-        reach = _t_quantile(self._seeds - 1) * error
-        return Estimate(mean, (max(mean - reach, least), min(mean + reach, most)))
+        weights = np.array([1, -mean]) * self._seeds / self._sums[1]
+        squares = max(float(weights @ self._products @ weights), 0)
+        is_bounded = is_share_of_wins or _has_few_events(self._values)
+        return Estimate(mean, _interval(mean, squares, self._seeds, limits, is_bounded=is_bounded))
 
 
-def residuals(values: NDArray[np.float64], counts: NDArray[Any]) -> NDArray[np.float64]:
-    """How far each seed pulls a mean in which it has that count. Those of figures on the same seeds can be added."""
-    pulls: NDArray[np.float64] = (values - np.average(values, weights=counts)) * counts / counts.mean()
-    return pulls
+def weighted_sum(
+    parts: Sequence[tuple[float, Numbers, NDArray[Any]]], limits: Range, *, is_share_of_wins: bool = False
+) -> Estimate:
+    """Of means over the same seeds. Each part is a factor, and each seed's value and count."""
+    mean, pulls, by_seed = 0.0, np.zeros(len(parts[0][1])), np.zeros(len(parts[0][1]))
+    for factor, values, counts in parts:
+        own = float(np.average(values, weights=counts))
+        mean += factor * own
+        pulls += factor * (values - own) * counts / counts.mean()
+        by_seed += factor * values
+    is_bounded = is_share_of_wins or _has_few_events(_counted(by_seed))
+    return Estimate(mean, _interval(mean, float(pulls @ pulls), len(pulls), limits, is_bounded=is_bounded))
 
 
-def interval_around(mean: float, pulls: NDArray[np.float64]) -> tuple[float, float] | None:
-    seeds = len(pulls)
+def _counted(values: Numbers) -> Counter[float]:
+    return Counter(values.round(9).tolist())
+
+
+def _has_few_events(values: Counter[float]) -> bool:
+    usual = max(values.values())
+    return values.total() - usual < min(usual, _FEW_EVENTS)
+
+
+def _interval(mean: float, squares: float, seeds: int, limits: Range, *, is_bounded: bool) -> Interval:
+    """`squares` is the sum over the seeds of their squared distances from the mean."""
+    from scipy.special import stdtrit
+
     if seeds < 2:
         return None
-    reach = _t_quantile(seeds - 1) * math.sqrt(float(pulls @ pulls) / (seeds * (seeds - 1)))
+    if is_bounded:
+        return _bound(mean, squares, seeds, *limits[::-1]), _bound(mean, squares, seeds, *limits)
+    reach = float(stdtrit(seeds - 1, 1 - _TAIL)) * math.sqrt(squares / (seeds * (seeds - 1)))
     return mean - reach, mean + reach
+
+
+def _bound(mean: float, squares: float, seeds: int, far: float, near: float) -> float:
+    """The end of the interval that lies toward the limit `near`.
+
+    One more seed is imagined at that limit, and the seeds are weighted at random (Gaffke's bound). The weighted mean is
+    taken to have a beta distribution. For outcomes of 0 or 1 this is exactly the Clopper-Pearson interval, and with
+    many seeds it nears Student's.
+    """
+    from scipy.special import betaincinv
+
+    if math.isclose(mean, near, abs_tol=1e-12):
+        return float(near)
+    gap = (near - mean) / (near - far)  # in units of the whole range, as all that follows
+    centre = 1 - gap * seeds / (seeds + 1)
+    variance = (squares / (near - far) ** 2 + gap**2 * seeds / (seeds + 1)) / ((seeds + 1) * (seeds + 2))
+    size = max(centre * (1 - centre) / variance - 1, 1)
+    return far + (near - far) * float(betaincinv(centre * size, (1 - centre) * size, 1 - _TAIL))

@@ -5,15 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from ohhell_baselines.arena.comparison import margin_residuals
 from ohhell_baselines.arena.entrants import label_of
-from ohhell_baselines.arena.evaluation import Evaluation, Interval, evaluate
-from ohhell_baselines.arena.statistics import interval_around
-from ohhell_baselines.hints import AgentLike, RulesLike
+from ohhell_baselines.arena.evaluation import Evaluation, evaluate, margin_limits
+from ohhell_baselines.arena.statistics import Interval, weighted_sum
+from ohhell_baselines.scripted.policy import network_of
+from ohhell_baselines.type_aliases import AgentLike, RulesLike
 from ohhell_env import load_agent, make_rules
 from ohhell_env.plumbing.checks import seed_or_fresh, shown
+from ohhell_env.plumbing.seeds import agent_seed
 
 
 def tournament(
@@ -28,17 +27,28 @@ def tournament(
     on_result: Callable[[Evaluation], object] | None = None,
     **options: Any,
 ) -> list[Evaluation]:
-    """One `evaluate` for each ordered pair of different agents, all on the same deals.
+    """Measures every agent against a table of every other, all on the same deals. `rank` orders them by the results.
 
-    `on_result` gets each as it is finished, so that a later failure costs none of them.
+    Args:
+        agents: Two or more of anything that `load_agent` takes.
+        game: A preset, a rules file or a rules object.
+        matches: How many seeds each ordered pair plays, from every seat.
+        seed: Fixes the deals and the agents' draws.
+        num_threads: Threads for the built-in agents. The result is the same for any number.
+        on_progress: Called with each further number of seeds that are finished.
+        on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes the first legal move.
+        on_result: Called with each pair's evaluation as it is finished, so that a later failure costs none of them.
+        **options: The game's options, such as `num_players=5`.
     """
     if isinstance(agents, str) or not isinstance(agents, Sequence) or len(agents) < 2:
         raise ValueError(f"a tournament needs a list of two agents or more, not {shown(agents)}")
     rules, seed = make_rules(game, **options), seed_or_fresh(seed)
+    behind = []
     for place, agent in enumerate(agents):
         if agent in agents[:place]:
             raise ValueError(f"{shown(agent)} is in the tournament twice")
-        load_agent(agent, rules, seed)  # a misspelt name should fail now, not an hour in
+        # An agent that cannot play here should fail now, not an hour in.
+        behind.append(network_of(load_agent(agent, rules, agent_seed(seed, 0)), rules) or "")
     labels, results = [label_of(agent) for agent in agents], []
     names = [
         label + f" ({labels[:place].count(label) + 1})" * (label in labels[:place])
@@ -47,7 +57,8 @@ def tournament(
     settings: dict[str, Any] = {"num_threads": num_threads, "on_progress": on_progress, "on_illegal": on_illegal}
     for one, other in itertools.permutations(range(len(agents)), 2):
         result = evaluate(agents[one], agents[other], rules, matches=matches, seed=seed, **settings)
-        results.append(replace(result, agent=names[one], against=names[other]))
+        networks = {names[place]: behind[place] for place in (one, other) if behind[place]}
+        results.append(replace(result, agent=names[one], against=names[other], networks=networks))
         if on_result:
             on_result(results[-1])
     return results
@@ -60,7 +71,11 @@ class Rank(NamedTuple):
 
 
 def rank(results: Sequence[Evaluation]) -> list[Rank]:
-    """One ranking, best first, from all the results of a tournament."""
+    """Orders the agents of a tournament, best first, by their mean margin over a table of each entrant.
+
+    Args:
+        results: The whole list that `tournament` returned.
+    """
     if not isinstance(results, Sequence) or not results or not all(isinstance(each, Evaluation) for each in results):
         raise TypeError(f"rank takes the list that tournament returns, not {shown(results)}")
     names = list(dict.fromkeys(name for each in results for name in (each.agent, each.against)))
@@ -70,7 +85,6 @@ def rank(results: Sequence[Evaluation]) -> list[Rank]:
     ranks = []
     for name in names:
         own = [each for each in results if each.agent == name]
-        margin = sum(each.margin for each in own) / len(names)
-        pulls = np.sum([margin_residuals(each) for each in own], axis=0) / len(names)
-        ranks.append(Rank(name, margin, interval_around(margin, pulls)))
+        parts = [(1 / len(names), each.by_seed["margin"], each.by_seed["rounds"]) for each in own]
+        ranks.append(Rank(name, *weighted_sum(parts, margin_limits(*(each.points_range for each in own)))))
     return sorted(ranks, key=lambda each: -each.margin)

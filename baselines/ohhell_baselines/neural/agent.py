@@ -2,19 +2,22 @@
 
 import functools
 import os
+from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import cast
 
 import numpy as np
 
-from ohhell_baselines.neural.familiarity import play_options
+from ohhell_baselines.neural.familiarity import misreads_scoring, play_options
 from ohhell_baselines.neural.network import Floats
 from ohhell_baselines.neural.scales import value_scale
 from ohhell_baselines.neural.user_network import NetworkLike, UserNetwork
 from ohhell_baselines.neural.weights import Weights
+from ohhell_baselines.registry import part_for
 from ohhell_baselines.scripted.policy import SeededAgent
 from ohhell_env import Opinion, Prediction, Rules, View, Views, make_rules
 from ohhell_env.agents.agent import checked_view, checked_views, probabilities_from_logits
+from ohhell_env.core.codec import Codec
 from ohhell_env.core.rules import presets_of
 from ohhell_env.core.view import alone, states_of
 from ohhell_env.engine.presets import RulesLike
@@ -26,22 +29,42 @@ _ROWS_AT_ONCE = 96  # keeps the activations in the cache. Larger arrays also cos
 
 
 @functools.cache
-def shipped(name: str, preset: str) -> Weights:
+def _shipped(name: str, preset: str) -> Weights:
     return Weights.load(SHIPPED / f"{name}.safetensors", make_rules(preset))
 
 
+def shipped(name: str, rules: Rules) -> Weights:
+    return _shipped(name, next(iter(presets_of(rules))))
+
+
+def trained_for(rules: Rules, names: Iterable[str]) -> Weights | None:
+    """The first of these shipped networks that was trained on such a table."""
+    networks = (shipped(name, rules) for name in names)
+    return next((each for each in networks if play_options(rules) in map(play_options, each.trained_on)), None)
+
+
+@functools.lru_cache(maxsize=256)
 def shipped_weights(rules: Rules) -> Weights:
-    """The flagship plays the four-player tables that it was trained on. Each family has a network for the rest."""
-    flagship = shipped("oh_hell", "oh_hell")
-    if play_options(rules) in map(play_options, flagship.trained_on):
-        return flagship
-    return shipped(rules.family, next(iter(presets_of(rules))))
+    """The network of `neural` for this table."""
+    *specialists, general = part_for(rules, "neural")
+    return trained_for(rules, specialists) or shipped(general, rules)
+
+
+@functools.lru_cache(maxsize=256)
+def neural_can_play(rules: Rules) -> bool:
+    return not misreads_scoring(rules, shipped_weights(rules).trained_on)
 
 
 class NeuralAgent(SeededAgent):
-    """Plays the move that a network likes best. `weights` is a file or a run's folder; without it, ours.
+    """Plays the move that a trained network likes best.
 
-    A run that was trained with `network`, a class of the user's own, needs it here too.
+    It refuses a scoring under which missing a bid can pay more than making it, unless the network was trained on it.
+
+    Args:
+        rules: A preset, a rules file or a rules object. The agent can sit at any table of the same family.
+        seed: Has no effect, since the same view always gets the same move.
+        weights: A weights file or a run's folder. Without it, each table gets the shipped network that suits it.
+        network: For a run that was trained with a torch class of your own, that class or its "module:attribute".
     """
 
     def __init__(
@@ -52,22 +75,21 @@ class NeuralAgent(SeededAgent):
         network: NetworkLike | None = None,
     ) -> None:
         super().__init__(rules, seed)
-        if weights is None:
-            weights = shipped_weights(self._rules)
-        self._weights = weights if isinstance(weights, Weights) else Weights.load(weights, self._rules)
-        self._weights.check_network(network, f"load it as {self._weights.source}:network=")
-        self._weights.warn_if_unfamiliar(self._rules)
-        if self._weights.profiles:
+        if weights is not None and not isinstance(weights, Weights):
+            self._name, weights = os.fspath(weights), Weights.load(weights, self._rules)
+        self._own_weights, self._network = weights, None
+        weights = self._weights_for(self._rules)
+        weights.check_network(network, f"load it as {weights.source}:network=")
+        self._check_fits(self._rules)
+        self._latest_rules = self._rules
+        if weights.profiles:
             self._is_thread_safe, self._has_memory = False, True
-        self._network = None
         if network is not None:
-            layout = self._weights.codec_for(self._rules).layout
-            self._network = UserNetwork(network, layout, self._weights.tensors, self._weights.source)
+            self._network = UserNetwork(network, weights.codec_for(self._rules).layout, weights.tensors, weights.source)
             self._is_thread_safe = False
 
     def opinion(self, view: View) -> Opinion:
-        self._check_family(checked_view(view).rules.family)
-        codec, legal = self._weights.codec_for(view.rules), view.legal_actions
+        codec, legal = self._codec_at(checked_view(view).rules), view.legal_actions
         ids = codec.encode(states_of(view), np.zeros(len(legal), np.int64), np.array(legal))
         logits = self._outputs(alone(view))[0][0, ids].astype(np.float64)
         odds = np.exp(logits - logits.max())
@@ -75,23 +97,45 @@ class NeuralAgent(SeededAgent):
 
     def predict(self, views: Views) -> Prediction:
         """A value is for the viewer's seat. Networks are trained on the views of seats that have a choice to make."""
-        self._check_family(checked_views(views).rules.family)
-        rules, states = views.rules, states_of(views)
-        codec = self._weights.codec_for(rules)
+        rules, states = checked_views(views).rules, states_of(views)
+        codec, weights = self._codec_at(rules), self._weights_for(rules)
         probabilities, values = np.zeros((len(views), len(rules.moves)), np.float32), np.zeros(len(views), np.float32)
         for first in range(0, len(views), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
             logits, values[rows] = self._outputs(views[rows])
             probabilities[rows] = probabilities_from_logits(codec, states[rows], logits, logits > -np.inf)
-        if not self._weights.values_are_margins:
+        if not weights.values_are_margins:
             return Prediction(probabilities, None)
-        return Prediction(probabilities, values * np.float32(value_scale(rules, self._weights.trained_on)))
+        return Prediction(probabilities, values * np.float32(value_scale(rules, weights.trained_on)))
+
+    def _weights_for(self, rules: Rules) -> Weights:
+        return self._own_weights or shipped_weights(rules)
+
+    def _check_fits(self, rules: Rules) -> None:
+        weights = self._weights_for(rules)
+        weights.check_fits(rules, weights.source if self._own_weights else "neural")
+
+    def _codec_at(self, rules: Rules) -> Codec:
+        """Each table that it comes to is checked as the one that it was loaded for was."""
+        if rules is not self._latest_rules:
+            self._check_family(rules.family)
+            self._check_fits(rules)
+            self._latest_rules = rules
+        return self._weights_for(rules).codec_for(rules)
+
+    def _network_name(self, rules: Rules) -> str:
+        self._codec_at(rules)
+        source = self._weights_for(rules).source
+        return source if self._own_weights else Path(source).stem
+
+    def _identity(self, rules: Rules) -> Hashable:
+        return id(self if self._own_weights else self._weights_for(rules))
 
     def _outputs(self, views: Views) -> tuple[Floats, Floats]:
-        return self._weights.outputs(views, self._network)
+        return self._weights_for(views.rules).outputs(views, self._network)
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
-        codec, states = self._weights.codec_for(views.rules), states_of(views)
+        codec, states = self._codec_at(views.rules), states_of(views)
         actions, rows = np.empty(len(states), np.int64), np.empty(len(states), np.int64)
         with_choice = rows[: _make_forced_moves(states, actions, rows)]
         for first in range(0, len(with_choice), _ROWS_AT_ONCE):

@@ -5,14 +5,13 @@ a change to them changes what every stored network plays.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from types import ModuleType
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.neural import row_features as rows
-from ohhell_baselines.neural import trick_features as tricks
-from ohhell_baselines.neural import wizard_features as wizard
+from ohhell_baselines.registry import CardFeatures, players_of
 from ohhell_env.engine.threads import run_sliced
 from ohhell_env.kernels.compile import Array, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
@@ -27,26 +26,16 @@ class Cards(NamedTuple):
     features: Array
 
 
-class Describer(NamedTuple):
-    num_features: int
-    read_hands: Callable[[Array, Array], None]  # each as the set of actions that would play its cards
-    describe: Callable[[Array, Array, Array, Array], None]
+def card_features(module: ModuleType) -> CardFeatures:
+    """From a family's module, such as `trick_features`."""
+    read_hand = module.read_hand
 
-
-def _over_rows(read_hand: Callable[[Array], int]) -> Callable[[Array, Array], None]:
     @kernel
     def read_hands(observations: Array, hands: Array) -> None:
         for row in range(len(hands)):
             hands[row] = read_hand(observations[row])
 
-    return read_hands
-
-
-DESCRIBERS = {
-    "tricks": Describer(tricks.NUM_FEATURES, _over_rows(tricks.read_hand), tricks.describe),
-    "rows": Describer(rows.NUM_FEATURES, _over_rows(rows.read_hand), rows.describe),
-    "wizard": Describer(wizard.NUM_FEATURES, _over_rows(wizard.read_hand), wizard.describe),
-}
+    return CardFeatures(module.NUM_FEATURES, read_hands, module.describe)
 
 
 def cards_in(
@@ -57,7 +46,7 @@ def cards_in(
     empty: Callable[[tuple[int, int]], NDArray[np.float32]] | None = None,
 ) -> Cards:
     """`empty` makes the array of features, which a GPU reads much faster from pinned memory."""
-    num_features, read_hands, describe = DESCRIBERS[family]
+    num_features, read_hands, describe = cast(CardFeatures, players_of(family).card_features)
     hands, sizes = np.empty(len(masks), np.int64), np.empty(len(masks), np.int64)
     read_hands(observations, hands)
     total = _count_cards(hands, sizes)

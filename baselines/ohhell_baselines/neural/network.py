@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.neural.belief.table import BELIEF_SHAPE, BELIEF_TABLE, NUM_BELIEF_FEATURES, belief_features
-from ohhell_baselines.neural.cards import DESCRIBERS, cards_in
+from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS, NUM_BELIEF_FEATURES, belief_features
+from ohhell_baselines.neural.cards import cards_in
 from ohhell_baselines.neural.layers import add_fits, add_sparse_product, add_to_owners, normalise, rectify
 from ohhell_baselines.neural.profiles.features import NUM_PROFILE_FEATURES, PROFILE_LAYER, profile_features
 from ohhell_baselines.neural.tensors import Tensors
+from ohhell_baselines.registry import players_of
 from ohhell_env import Views
 from ohhell_env.core.codec import Codec
 
@@ -35,7 +36,13 @@ def card_width(width: int) -> int:
 
 
 def num_card_features(family: str, has_beliefs: bool) -> int:
-    return DESCRIBERS[family].num_features + NUM_BELIEF_FEATURES * has_beliefs
+    features = players_of(family).card_features
+    return features.size + NUM_BELIEF_FEATURES * has_beliefs if features else 0
+
+
+def reads_cards(codec: Codec) -> bool:
+    """Whether our network reads its hand card by card, with this encoding."""
+    return players_of(codec.rules.family).card_features is not None and extends(codec, CARDS_ENCODING)
 
 
 def shapes_of(
@@ -46,8 +53,7 @@ def shapes_of(
     for block in range(depth):
         layers |= {f"blocks.{block}.{name}": (width, width) for name in ("first", "second")}
         layers[f"blocks.{block}.norm"] = (width,)
-    reads_cards = extends(codec, CARDS_ENCODING)
-    if reads_cards:
+    if reads_cards(codec):
         narrow, features = card_width(width), num_card_features(codec.rules.family, has_beliefs)
         layers |= {"card.first": (narrow, features), "card.second": (narrow, narrow)}
         layers |= {"hand": (width, narrow), "query": (narrow, width)}
@@ -55,7 +61,7 @@ def shapes_of(
     biases = {f"{name}.bias": shape[:1] for name, shape in layers.items()}
     if has_profiles:
         weights[PROFILE_LAYER] = (width, NUM_PROFILE_FEATURES)
-    return weights | biases | ({BELIEF_TABLE: BELIEF_SHAPE} if has_beliefs and reads_cards else {})
+    return weights | biases | ({BELIEF_WEIGHTS: BELIEF_SHAPE} if has_beliefs and reads_cards(codec) else {})
 
 
 class Layer(NamedTuple):
@@ -89,7 +95,7 @@ class Network:
         ]
         heads = [self._layers.pop(name) for name in ("policy", "value", "query") if name in self._layers]
         self._heads = Layer(*(np.concatenate(parts, axis=-1) for parts in zip(*heads, strict=True)))  # one product
-        self._beliefs, self._profile = tensors.get(BELIEF_TABLE), tensors.get(PROFILE_LAYER)
+        self._beliefs, self._profile = tensors.get(BELIEF_WEIGHTS), tensors.get(PROFILE_LAYER)
 
     def __call__(self, views: Views, observations: Floats, masks: NDArray[np.bool_]) -> tuple[Floats, Floats]:
         """Logits (views, actions), which are not yet masked, and values (views,)."""
@@ -99,7 +105,7 @@ class Network:
         layers["embed"].add_to(hidden, observations, OBSERVATION_SCALE)
         if self._profile is not None:
             hidden += profile_features(views).dot(self._profile.T)
-        if reads_cards := "hand" in layers:
+        if has_cards := "hand" in layers:
             _, owners, actions, features = cards_in(views.rules.family, observations, masks)
             if self._beliefs is not None:
                 features = np.concatenate([features, belief_features(views, self._beliefs, len(owners))], axis=1)
@@ -110,6 +116,6 @@ class Network:
         for norm, first, second in self._blocks:
             second.add_to(hidden, first.rectified(norm.normalised(hidden, spare)))
         heads, num_actions = self._heads.linear(layers["norm"].normalised(hidden, spare)), masks.shape[1]
-        if reads_cards:
+        if has_cards:
             add_fits(cards, owners, actions, heads)
         return heads[:, :num_actions], heads[:, num_actions]

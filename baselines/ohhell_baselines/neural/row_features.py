@@ -13,7 +13,7 @@ from ohhell_env.rows.relative import AT, MIDDLE, PASS, PLACES
 NUM_FEATURES = 32
 
 
-class Table(NamedTuple):
+class Situation(NamedTuple):
     hand: int
     unseen: int
     playable: int
@@ -26,13 +26,13 @@ def describe(observations: Array, masks: Array, rows: Array, out: Array) -> None
     entry = 0
     while entry < len(rows):
         observation, mask = observations[rows[entry]], masks[rows[entry]]
-        table = _read_table(observation)
-        cards = table.hand
+        situation = _read_situation(observation)
+        cards = situation.hand
         while cards:
             card, cards = lowest(cards), cards & (cards - 1)
             out[entry, 0] = mask[card]
-            written = _put_card(table, card // PLACES, card % PLACES, out[entry], 1)
-            _put_round(observation, table, card // PLACES, out[entry], written)
+            written = _put_card(situation, card // PLACES, card % PLACES, out[entry], 1)
+            _put_round(observation, situation, card // PLACES, out[entry], written)
             entry += 1
 
 
@@ -42,24 +42,24 @@ def read_hand(observation: Array) -> int:
 
 
 @kernel
-def _read_table(observation: Array) -> Table:
+def _read_situation(observation: Array) -> Situation:
     rivals, lead = count(read_bits(observation, AT.seated, MAX_PLAYERS)) - 1, -1.0
     for place in range(1, rivals + 1):
         lead = max(lead, observation[AT.lead + place])
     hand, unseen = read_hand(observation), read_bits(observation, AT.unseen, PASS)
-    return Table(hand, unseen, read_bits(observation, AT.playable, PASS), rivals, lead)
+    return Situation(hand, unseen, read_bits(observation, AT.playable, PASS), rivals, lead)
 
 
 @kernel
-def _put_card(table: Table, slot: int, place: int, out: Array, start: int) -> int:
-    own, unseen = table.hand >> slot * PLACES & below(PLACES), table.unseen >> slot * PLACES & below(PLACES)
+def _put_card(situation: Situation, slot: int, place: int, out: Array, start: int) -> int:
+    own, unseen = situation.hand >> slot * PLACES & below(PLACES), situation.unseen >> slot * PLACES & below(PLACES)
     behind = (above(place) if place >= MIDDLE else 0) | (below(place) if place <= MIDDLE else 0)
     before = below(max(place, MIDDLE) + 1) & ~below(min(place, MIDDLE)) & ~(1 << place)
     ours, theirs, next_to = own & behind, unseen & behind, behind & 5 << place >> 1
     needed = theirs & above(lowest(ours | 1 << place)) & below(highest(ours | 1 << place))
     until_ours = below(lowest(ours & above(place) | 1 << PLACES)) & ~below(highest(ours & below(place) | 1))
     switches = (
-        contains(table.playable, slot * PLACES + place),
+        contains(situation.playable, slot * PLACES + place),
         place == MIDDLE,
         contains(own, MIDDLE),
         contains(unseen, MIDDLE),
@@ -86,17 +86,17 @@ def _put_card(table: Table, slot: int, place: int, out: Array, start: int) -> in
 
 
 @kernel
-def _put_round(observation: Array, table: Table, slot: int, out: Array, start: int) -> None:
+def _put_round(observation: Array, situation: Situation, slot: int, out: Array, start: int) -> None:
     passes = 0.0
-    for place in range(1, table.rivals + 1):
+    for place in range(1, situation.rivals + 1):
         passes += observation[AT.passed_low + 4 * place + slot] + observation[AT.passed_high + 4 * place + slot]
     numbers = (
-        squash(count(table.hand), 4),
-        squash(count(table.hand & table.playable), 2),
-        squash(count(table.unseen & table.playable), 2),
-        1 / table.rivals,
-        table.lead,
-        passes / table.rivals,
+        squash(count(situation.hand), 4),
+        squash(count(situation.hand & situation.playable), 2),
+        squash(count(situation.unseen & situation.playable), 2),
+        1 / situation.rivals,
+        situation.lead,
+        passes / situation.rivals,
         observation[AT.stock],
         observation[AT.free_pass],
     )

@@ -14,7 +14,7 @@ NUM_FEATURES, ROUND_FEATURES_AT = 48, 31
 _OVER, _MADE, _NEEDS_ONE, _NEEDS_TWO, _NEEDS_MORE = range(5)  # the observation's `need_class`
 
 
-class Table(NamedTuple):
+class Situation(NamedTuple):
     """Sets of seats are bits, counted from the observer."""
 
     hand: int
@@ -46,8 +46,8 @@ def describe(observations: Array, masks: Array, rows: Array, out: Array) -> None
     entry = 0
     while entry < len(rows):
         observation, mask = observations[rows[entry]], masks[rows[entry]]
-        table = read_table(observation, read_hand(observation))
-        entry = put_suits(observation, mask, table, out, entry)
+        situation = read_situation(observation, read_hand(observation))
+        entry = put_suits(observation, mask, situation, out, entry)
 
 
 @kernel
@@ -56,16 +56,16 @@ def read_hand(observation: Array) -> int:
 
 
 @kernel
-def put_suits(observation: Array, mask: Array, table: Table, out: Array, entry: int) -> int:
+def put_suits(observation: Array, mask: Array, situation: Situation, out: Array, entry: int) -> int:
     """Fills a row for each card that has a suit, from `entry` on. Returns the next entry."""
     for slot in range(4):
-        cards = table.hand >> slot * RANKS & below(RANKS)
+        cards = situation.hand >> slot * RANKS & below(RANKS)
         if cards:
-            suit = _read_suit(observation, table, slot, cards)
+            suit = _read_suit(observation, situation, slot, cards)
             while cards:
                 rank, cards = lowest(cards), cards & (cards - 1)
-                written = _put_card(table, suit, rank, mask[slot * RANKS + rank], out[entry])
-                put_round(observation, table, out[entry], _put_suit(table, suit, out[entry], written))
+                written = _put_card(situation, suit, rank, mask[slot * RANKS + rank], out[entry])
+                put_round(observation, situation, out[entry], _put_suit(situation, suit, out[entry], written))
                 entry += 1
     return entry
 
@@ -79,7 +79,7 @@ def _seats_with(observation: Array, start: int, stride: int) -> int:
 
 
 @kernel
-def read_table(observation: Array, hand: int) -> Table:
+def read_situation(observation: Array, hand: int) -> Situation:
     others = _seats_with(observation, AT.seated, 1) & ~1
     followers = others & ~_seats_with(observation, AT.has_played, 1)
     wanting = 0
@@ -89,18 +89,18 @@ def read_table(observation: Array, hand: int) -> Table:
     trump_holders = 0 if observation[AT.no_trump] else others & ~_seats_with(observation, AT.void, 4)
     in_one_hand = observation[AT.dealt_share] / count(others)
     absent = max(1 - in_one_hand * count(followers), 0.0)
-    return Table(hand, others, followers, wanting, content, trump_holders, absent, 1 - in_one_hand)
+    return Situation(hand, others, followers, wanting, content, trump_holders, absent, 1 - in_one_hand)
 
 
 @kernel
-def _read_suit(observation: Array, table: Table, slot: int, own: int) -> Suit:
+def _read_suit(observation: Array, situation: Situation, slot: int, own: int) -> Suit:
     unseen = read_bits(observation, AT.unseen + slot * RANKS, RANKS)
     beating = read_bits(observation, AT.beating + slot * RANKS, RANKS)
     is_trump = slot == 0 and not observation[AT.no_trump]
-    voids, is_void = _seats_with(observation, AT.void + slot, 4), table.elsewhere ** count(unseen)
-    has_trump = 1 - table.elsewhere ** round(observation[AT.unseen_length] * RANKS)
-    ruffers = 0 if is_trump else table.followers & table.trump_holders
-    eager, other = ruffers & table.wanting, ruffers & ~table.wanting
+    voids, is_void = _seats_with(observation, AT.void + slot, 4), situation.elsewhere ** count(unseen)
+    has_trump = 1 - situation.elsewhere ** round(observation[AT.unseen_length] * RANKS)
+    ruffers = 0 if is_trump else situation.followers & situation.trump_holders
+    eager, other = ruffers & situation.wanting, ruffers & ~situation.wanting
     eager_ruffs = has_trump * (count(eager & voids) + is_void * count(eager & ~voids))
     other_ruffs = has_trump * (count(other & voids) + is_void * count(other & ~voids))
     is_led = observation[AT.led + slot] != 0
@@ -114,14 +114,14 @@ def _height(suit: Suit, rank: int) -> float:
 
 
 @kernel
-def _put_card(table: Table, suit: Suit, rank: int, is_legal: bool, out: Array) -> int:
+def _put_card(situation: Situation, suit: Suit, rank: int, is_legal: bool, out: Array) -> int:
     higher, lower = suit.unseen & above(rank), suit.unseen & below(rank)
     tops, guards = suit.own & above(rank), suit.own & below(rank)
     gap_up = count(higher & below(lowest(tops | 1 << RANKS)))
     gap_down = count(lower & above(highest(guards))) if guards else count(lower)
     beats = contains(suit.beating, rank)
-    unbeaten = table.absent ** count(higher) / (1 + suit.eager_ruffs + suit.other_ruffs / 4) ** 2
-    is_leading = table.followers == table.others
+    unbeaten = situation.absent ** count(higher) / (1 + suit.eager_ruffs + suit.other_ruffs / 4) ** 2
+    is_leading = situation.followers == situation.others
     written = put(
         out,
         0,
@@ -148,8 +148,8 @@ def _put_card(table: Table, suit: Suit, rank: int, is_legal: bool, out: Array) -
             squash(count(guards), 2),
             squash(gap_up, 2),
             squash(gap_down, 2),
-            (1 - (1 - table.elsewhere) * count(table.others)) ** count(higher),
-            table.elsewhere ** count(lower),
+            (1 - (1 - situation.elsewhere) * count(situation.others)) ** count(higher),
+            situation.elsewhere ** count(lower),
             unbeaten * (beats or is_leading),
         ),
     )
@@ -157,7 +157,7 @@ def _put_card(table: Table, suit: Suit, rank: int, is_legal: bool, out: Array) -
 
 
 @kernel
-def _put_suit(table: Table, suit: Suit, out: Array, start: int) -> int:
+def _put_suit(situation: Situation, suit: Suit, out: Array, start: int) -> int:
     stop: int = put(
         out,
         put(out, start, (suit.is_trump, suit.is_led, count(suit.own) == 1)),
@@ -167,8 +167,8 @@ def _put_suit(table: Table, suit: Suit, out: Array, start: int) -> int:
             _height(suit, lowest(suit.own)),
             _height(suit, highest(suit.own)),
             suit.is_void,
-            count(suit.voids & table.others) / count(table.others),
-            squash(count(suit.voids & table.followers), 1),
+            count(suit.voids & situation.others) / count(situation.others),
+            squash(count(suit.voids & situation.followers), 1),
             suit.eager_ruffs / (suit.eager_ruffs + 0.5),
             suit.other_ruffs / (suit.other_ruffs + 0.5),
         ),
@@ -177,13 +177,13 @@ def _put_suit(table: Table, suit: Suit, out: Array, start: int) -> int:
 
 
 @kernel
-def put_round(observation: Array, table: Table, out: Array, start: int) -> None:
+def put_round(observation: Array, situation: Situation, out: Array, start: int) -> None:
     is_bidding = observation[AT.bidding] != 0
     for need in range(5):
         out[start + need] = observation[AT.need_class + need]
-    trumps = 0 if observation[AT.no_trump] else count(table.hand & below(RANKS))
+    trumps = 0 if observation[AT.no_trump] else count(situation.hand & below(RANKS))
     winner = _seats_with(observation, AT.winning, 1)
-    switches = (is_bidding, observation[AT.leader] != 0, table.followers == 0, winner & table.wanting != 0)
+    switches = (is_bidding, observation[AT.leader] != 0, situation.followers == 0, winner & situation.wanting != 0)
     put(
         out,
         put(out, start + 5, switches),
@@ -191,10 +191,10 @@ def put_round(observation: Array, table: Table, out: Array, start: int) -> None:
             observation[AT.needs],
             2.0 * observation[AT.surplus],
             observation[AT.dealt_share],
-            squash(count(table.hand), 4),
+            squash(count(situation.hand), 4),
             squash(trumps, 2),
-            count(table.followers) / count(table.others),
-            squash(count(table.followers & table.wanting), 1),
-            squash(count(table.followers & table.content), 1),
+            count(situation.followers) / count(situation.others),
+            squash(count(situation.followers & situation.wanting), 1),
+            squash(count(situation.followers & situation.content), 1),
         ),
     )

@@ -9,18 +9,28 @@ from typing import Any, Self
 
 import numpy as np
 
-from ohhell_baselines.neural.belief.table import BELIEF_FAMILY, BELIEF_TABLE
-from ohhell_baselines.neural.familiarity import unfamiliar_options
-from ohhell_baselines.neural.network import CARDS_ENCODING, MAX_DEPTH, MAX_WIDTH, Floats, Network, extends, shapes_of
-from ohhell_baselines.neural.profiles.features import PROFILE_FAMILY, PROFILE_LAYER
+from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS
+from ohhell_baselines.neural.familiarity import misreads_scoring, unfamiliar_options
+from ohhell_baselines.neural.network import (
+    CARDS_ENCODING,
+    MAX_DEPTH,
+    MAX_WIDTH,
+    Floats,
+    Network,
+    reads_cards,
+    shapes_of,
+)
+from ohhell_baselines.neural.profiles.features import PROFILE_LAYER
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
 from ohhell_baselines.neural.user_network import NetworkLike, UserNetwork
+from ohhell_baselines.registry import players_of
 from ohhell_env import Rules, Views, make_rules
 from ohhell_env.agents.importing import is_reference
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import encoding_label, family_of
 from ohhell_env.core.view import states_of
 from ohhell_env.plumbing.checks import switch, whole_number
+from ohhell_env.plumbing.limits import reading_stored_rules
 
 FORMAT_VERSION = 3
 FILE_NAME = "weights.safetensors"  # in a run's folder
@@ -69,7 +79,7 @@ class Weights:
 
     @property
     def tells(self) -> bool:
-        return self.network is None and BELIEF_TABLE in self.tensors
+        return self.network is None and BELIEF_WEIGHTS in self.tensors
 
     @property
     def profiles(self) -> bool:
@@ -92,7 +102,8 @@ class Weights:
         description, tensors = read_tensors(path, "weights", FORMAT_VERSION)
         try:
             encoding = stored_encoding(path, description["encoding"], rules)
-            trained_on = tuple(make_rules(dict(table)) for table in description["rules"])
+            with reading_stored_rules():
+                trained_on = tuple(make_rules(dict(table)) for table in description["rules"])
             are_margins = switch("values_are_margins", description.get("values_are_margins", True))
             network, width, depth = description["network"].get("class"), 0, 0
             if network is None:
@@ -141,10 +152,16 @@ class Weights:
         if network is not None and self.network is None:
             raise ValueError(f"{self.source} has the built-in network, so it takes no other: leave network out")
 
-    def warn_if_unfamiliar(self, rules: Rules) -> None:
-        """Warns once about the options whose values no table in training had."""
+    def check_fits(self, rules: Rules, name: str) -> None:
+        """Refuses a table that it cannot play, and warns once about the options that no table in training had."""
+        self.codec_for(rules)
+        if misreads_scoring(rules, self.trained_on):
+            raise ValueError(
+                f"{name} cannot play scoring={rules.to_dict()['scoring']!r}, under which missing a bid can pay more "
+                "than making it: its network was never trained on that. Use search, or train a network on this scoring"
+            )
         news = unfamiliar_options(rules, self.trained_on)
-        message = f"{self.source} was not trained with {', '.join(news)}, so it may play weakly"
+        message = f"{name} was not trained with {', '.join(news)}, so it may play weakly"
         if news and message not in self._warned:
             self._warned.add(message)
             warnings.warn(message, stacklevel=2)
@@ -165,10 +182,10 @@ class Weights:
 
 
 def _check_ours(path: Path, codec: Codec, width: int, depth: int, tensors: Tensors) -> None:
-    if "hand.weight" in tensors and not extends(codec, CARDS_ENCODING):
+    if "hand.weight" in tensors and not reads_cards(codec):
         raise ValueError(f"{path} is damaged: its network reads cards, which the {codec.name} encoding does not allow")
-    has_beliefs = BELIEF_TABLE in tensors and codec.rules.family == BELIEF_FAMILY
-    has_profiles = PROFILE_LAYER in tensors and codec.rules.family == PROFILE_FAMILY
+    has_beliefs = BELIEF_WEIGHTS in tensors and players_of(codec.rules.family).has_tells
+    has_profiles = PROFILE_LAYER in tensors and players_of(codec.rules.family).has_profiles
     shapes = {name: tensor.shape for name, tensor in tensors.items()}
     if shapes != shapes_of(codec, width, depth, has_beliefs, has_profiles):
         raise ValueError(f"{path} is damaged: its tensors do not fit width {width} and depth {depth}")

@@ -21,36 +21,36 @@ def describe(observations: Array, masks: Array, rows: Array, out: Array) -> None
     entry = 0
     while entry < len(rows):
         observation, mask = observations[rows[entry]], masks[rows[entry]]
-        table = tricks.read_table(observation, read_hand(observation))
-        tricks.put_suits(observation, mask, table, out, entry)
-        cards = table.hand
+        situation = tricks.read_situation(observation, read_hand(observation))
+        tricks.put_suits(observation, mask, situation, out, entry)
+        cards = situation.hand
         while cards:
             card, cards = lowest(cards), cards & (cards - 1)
             if card >= FIRST_JESTER:
-                _put_suitless(observation, table, card, mask[card], out[entry])
-            _put_wizardry(observation, table, card, out[entry])
+                _put_suitless(observation, situation, card, mask[card], out[entry])
+            _put_wizardry(observation, situation, card, out[entry])
             entry += 1
 
 
 @kernel
-def _put_suitless(observation: Array, table: tricks.Table, card: int, is_legal: bool, out: Array) -> None:
+def _put_suitless(observation: Array, situation: tricks.Situation, card: int, is_legal: bool, out: Array) -> None:
     """What is said of a card's suit, and of its place there, is left at zero."""
     takes_the_trick = card >= FIRST_WIZARD and not observation[AT.wizard_played]
     for feature in range(put(out, 0, (is_legal, takes_the_trick)), tricks.ROUND_FEATURES_AT):
         out[feature] = 0
-    tricks.put_round(observation, table, out, tricks.ROUND_FEATURES_AT)
+    tricks.put_round(observation, situation, out, tricks.ROUND_FEATURES_AT)
 
 
 @kernel
-def _put_wizardry(observation: Array, table: tricks.Table, card: int, out: Array) -> None:
-    jesters, wizards = count(table.hand >> FIRST_JESTER & below(ALIKE)), count(table.hand >> FIRST_WIZARD)
+def _put_wizardry(observation: Array, situation: tricks.Situation, card: int, out: Array) -> None:
+    jesters, wizards = count(situation.hand >> FIRST_JESTER & below(ALIKE)), count(situation.hand >> FIRST_WIZARD)
     unseen_jesters = count(read_bits(observation, AT.unseen_suitless, ALIKE))
     unseen_wizards = count(read_bits(observation, AT.unseen_suitless + ALIKE, ALIKE))
     needs = round(3 * observation[AT.needs] / (1 - abs(observation[AT.needs])))  # undoes the squashing
     switches = (
         FIRST_JESTER <= card < FIRST_WIZARD,
         card >= FIRST_WIZARD,
-        card > FIRST_JESTER and card != FIRST_WIZARD and contains(table.hand, card - 1),  # a second of its kind
+        card > FIRST_JESTER and card != FIRST_WIZARD and contains(situation.hand, card - 1),  # a second of its kind
         observation[AT.only_jesters] != 0,
         observation[AT.wizard_played] != 0,
         observation[AT.naming] != 0,
@@ -62,9 +62,9 @@ def _put_wizardry(observation: Array, table: tricks.Table, card: int, out: Array
         wizards / 2,
         unseen_jesters / ALIKE,
         unseen_wizards / ALIKE,
-        table.absent**unseen_wizards,
-        table.absent**unseen_jesters,
+        situation.absent**unseen_wizards,
+        situation.absent**unseen_jesters,
         squash(needs - wizards, 2),
-        (needs - wizards) / (count(table.hand) - jesters - wizards + abs(needs - wizards) + 1),
+        (needs - wizards) / (count(situation.hand) - jesters - wizards + abs(needs - wizards) + 1),
     )
     put(out, put(out, tricks.NUM_FEATURES, switches), numbers)

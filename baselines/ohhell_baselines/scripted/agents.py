@@ -1,21 +1,16 @@
-"""The agents that play by fixed rules. Each has a kernel for each family."""
+"""The agents that play by fixed rules."""
+
+from collections.abc import Hashable
 
 import numpy as np
 
-from ohhell_baselines.scripted.policy import Kernels, ScriptedAgent
-from ohhell_baselines.scripted.rows import greedy as row_greedy
-from ohhell_baselines.scripted.rows import heuristic as row_heuristic
-from ohhell_baselines.scripted.tricks import greedy as trick_greedy
-from ohhell_baselines.scripted.tricks import heuristic as trick_heuristic
-from ohhell_baselines.scripted.wizard import greedy as wizard_greedy
-from ohhell_baselines.scripted.wizard import heuristic as wizard_heuristic
-from ohhell_env import Opinion, Prediction, View, Views
+from ohhell_baselines.registry import part_for
+from ohhell_baselines.scripted.policy import Kernels, ScriptedAgent, kernels_for
+from ohhell_env import Opinion, Prediction, Rules, View, Views
 from ohhell_env.agents.agent import checked_view, legal_mask
+from ohhell_env.core.family import family_of
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.random import draw_member
-from ohhell_env.rows.family import FAMILY as ROWS
-from ohhell_env.tricks.family import FAMILY as TRICKS
-from ohhell_env.wizard.family import FAMILY as WIZARD
 
 
 @kernel
@@ -29,21 +24,24 @@ def _show_legal_moves(rules: Struct, state: Struct, seat: int, view: Struct) -> 
     view.legal, view.first_action = state.legal, state.first_action
 
 
-_FAMILIES = {
-    "tricks": (TRICKS, trick_greedy, trick_heuristic),
-    "rows": (ROWS, row_greedy, row_heuristic),
-    "wizard": (WIZARD, wizard_greedy, wizard_heuristic),
-}
-_RANDOM = {name: Kernels.of(_any_legal_move, family, _show_legal_moves) for name, (family, _, _) in _FAMILIES.items()}
-_GREEDY = {name: Kernels.of(greedy.choose, family) for name, (family, greedy, _) in _FAMILIES.items()}
-_HEURISTIC = {name: Kernels.of(heuristic.choose, family) for name, (family, _, heuristic) in _FAMILIES.items()}
-HEURISTIC = {name: kernels.choose_each for name, kernels in _HEURISTIC.items()}
+def registered_kernels(rules: Rules, agent: str) -> Kernels:
+    family = family_of(rules)
+    return kernels_for(part_for(rules, agent), family.fill_view, family.play)
 
 
 class RandomAgent(ScriptedAgent):
-    """Any legal move, with equal chances."""
+    """The weakest baseline: it makes any legal move, with equal chances.
 
-    _KERNELS = _RANDOM
+    Args:
+        rules: A preset, a rules file or a rules object. The agent can sit at any table of the same family.
+        seed: Fixes its draws. Without one they differ from run to run.
+    """
+
+    def _kernels_for(self, rules: Rules) -> Kernels:
+        return kernels_for(_any_legal_move, _show_legal_moves, family_of(rules).play)
+
+    def _identity(self, rules: Rules) -> Hashable:
+        return id(self)
 
     def opinion(self, view: View) -> Opinion:
         legal = checked_view(view).legal_actions
@@ -55,12 +53,24 @@ class RandomAgent(ScriptedAgent):
 
 
 class GreedyAgent(ScriptedAgent):
-    """A beginner who looks only at its own hand and at the table."""
+    """A beginner who looks only at its own hand and at the cards on the table.
 
-    _KERNELS = _GREEDY
+    Args:
+        rules: A preset, a rules file or a rules object. The agent can sit at any table of the same family.
+        seed: Has no effect, since the same view always gets the same move.
+    """
+
+    def _kernels_for(self, rules: Rules) -> Kernels:
+        return registered_kernels(rules, "greedy")
 
 
 class HeuristicAgent(ScriptedAgent):
-    """A practised player who counts cards and watches the other seats, but tries no move out."""
+    """A practised player who counts cards and watches the other seats, but tries no move out.
 
-    _KERNELS = _HEURISTIC
+    Args:
+        rules: A preset, a rules file or a rules object. The agent can sit at any table of the same family.
+        seed: Has no effect, since the same view always gets the same move.
+    """
+
+    def _kernels_for(self, rules: Rules) -> Kernels:
+        return registered_kernels(rules, "heuristic")

@@ -1,15 +1,16 @@
 """The base of the built-in agents, whose choice depends on a view and a random key alone."""
 
+import functools
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ohhell_baselines.registry import Policy
 from ohhell_env import Agent, Prediction, Rules, View, Views, make_rules
-from ohhell_env.agents.agent import certain_of, checked_view, checked_views, is_thread_safe
-from ohhell_env.core.family import Family
+from ohhell_env.agents.agent import certain_of, checked_view, checked_views, is_thread_safe, name_of
 from ohhell_env.core.loops import Kernel
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.structs import scratch
@@ -21,7 +22,6 @@ from ohhell_env.kernels.intrinsics import copy_struct, count, lowest
 from ohhell_env.kernels.random import derive
 from ohhell_env.plumbing.checks import seed_or_fresh
 
-Policy = Callable[[Struct, Struct, int], int]  # a kernel: (rules, the mover's view, a random key) -> action
 BatchPolicy = Callable[[Array, Array, Array, Array], None]
 PlayOuts = Callable[[Array, Array, int, int, Array, Array], None]
 
@@ -106,6 +106,12 @@ class SeededAgent(Agent):
                 f"this agent was loaded for {self._rules.preset}, and cannot play a game of the {family} family"
             )
 
+    def _network_name(self, rules: Rules) -> str | None:
+        return None
+
+    def _identity(self, rules: Rules) -> Hashable:
+        return id(self)
+
     @abstractmethod
     def _choose_each(self, views: Views, keys: Index) -> Index: ...
 
@@ -113,6 +119,22 @@ class SeededAgent(Agent):
 def is_built_in(agent: Agent) -> bool:
     """Whether its moves depend on a view and a key alone. Threads may then share it, and it needs no history."""
     return isinstance(agent, SeededAgent) and is_thread_safe(agent)
+
+
+def loaded_name(agent: Agent) -> str:
+    """The name or path that it was loaded by, or else its class."""
+    return name_of(agent)
+
+
+def network_of(agent: Agent, rules: Rules) -> str | None:
+    """The network that it plays with at this table: the name of a shipped one, or a path."""
+    return agent._network_name(rules) if isinstance(agent, SeededAgent) else None
+
+
+def identity_of(agent: Agent, rules: Rules) -> Hashable:
+    """Two agents have the same one only if they are sure to play alike at this table."""
+    is_ours = type(agent).__module__.startswith("ohhell_baselines.")
+    return agent._identity(rules) if isinstance(agent, SeededAgent) and is_ours else id(agent)
 
 
 def run_policy(policy: BatchPolicy, views: Views, keys: Index) -> Index:
@@ -127,23 +149,30 @@ class Kernels(NamedTuple):
     choose_each: BatchPolicy
     play_out_each: PlayOuts
 
-    @classmethod
-    def of(cls, policy: Policy, family: Family, fill_view: Kernel | None = None) -> "Kernels":
-        return cls(over_views(policy), over_games(until_round_ends(policy, fill_view or family.fill_view, family.play)))
+
+@functools.cache
+def kernels_for(policy: Policy, fill_view: Kernel, play: Kernel) -> Kernels:
+    return Kernels(over_views(policy), over_games(until_round_ends(policy, fill_view, play)))
 
 
 class ScriptedAgent(SeededAgent):
     """An agent that is one kernel for each family."""
 
-    _KERNELS: ClassVar[Mapping[str, Kernels]]
+    def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None) -> None:
+        super().__init__(rules, seed)
+        self._kernels_for(self._rules)  # so that a family without one is refused now
+
+    @abstractmethod
+    def _kernels_for(self, rules: Rules) -> Kernels: ...
+
+    def _identity(self, rules: Rules) -> Hashable:
+        return type(self)
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
-        return run_policy(self._KERNELS[views.rules.family].choose_each, views, keys)
+        return run_policy(self._kernels_for(views.rules).choose_each, views, keys)
 
     def _play_out(self, rules: Rules, states: Array, seed: int, first: int) -> NDArray[np.int64]:
         self._check_family(rules.family)
         points = np.empty((len(states), rules.num_players), np.int64)
-        self._KERNELS[rules.family].play_out_each(
-            struct_of(rules), states, seed, first, scratch(states.dtype, 2), points
-        )
+        self._kernels_for(rules).play_out_each(struct_of(rules), states, seed, first, scratch(states.dtype, 2), points)
         return points

@@ -4,7 +4,8 @@ import functools
 
 import numpy as np
 
-from ohhell_baselines.scripted.policy import SeededAgent, is_built_in
+from ohhell_baselines.registry import players_of
+from ohhell_baselines.scripted.policy import SeededAgent, is_built_in, network_of
 from ohhell_env import Agent, Rules, Views, load_agent
 from ohhell_env.core.state import is_legal
 from ohhell_env.core.view import states_of
@@ -17,10 +18,17 @@ _SLIPS = -1  # a counter under a move's key, apart from those that the agents dr
 
 
 class Variation(SeededAgent):
-    """Plays as `of` does, but for what the other options change.
+    """Another agent with some changes, for a varied field of opponents to train against.
 
-    `bids` is another agent to bid as, and `scoring` one that it takes the table to have. `random_cards` is the share
-    of its cards that are drawn at random, and `overbids` and `underbids` of its bids that are moved by one.
+    Args:
+        rules: A preset, a rules file or a rules object. The agent can sit at any table of the same family.
+        seed: Fixes its draws. Without one they differ from run to run.
+        of: The agent to vary: a run, or any built-in one but `champion`.
+        bids: Another such agent, to make the bids.
+        scoring: It plays as if the table had this scoring.
+        random_cards: The share of its cards that are drawn at random.
+        overbids: The share of its bids that are one higher, where that is legal.
+        underbids: The share of its bids that are one lower, where that is legal.
     """
 
     def __init__(
@@ -39,12 +47,16 @@ class Variation(SeededAgent):
         moved = sum(self._slips[1:])
         if moved > 1:
             raise ValueError(f"overbids and underbids add up to {moved:g}, which is more than 1")
-        self._has_bids = self._rules.family != "rows"
+        self._has_bids = players_of(self._rules.family).has_bids
         if not self._has_bids and (bids is not None or moved):
             raise ValueError(f"{self._rules.preset} has no bids to vary")
         self._scoring = scoring
         self._player = _built_in("of", of, _as_believed(self._rules, scoring))
         self._bidder = self._player if bids is None else _built_in("bids", bids, _as_believed(self._rules, scoring))
+
+    def _network_name(self, rules: Rules) -> str | None:
+        names = (network_of(agent, _as_believed(rules, self._scoring)) for agent in (self._player, self._bidder))
+        return " and ".join(dict.fromkeys(filter(None, names))) or None
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
         rules, states = _as_believed(views.rules, self._scoring), states_of(views)

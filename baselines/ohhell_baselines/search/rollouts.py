@@ -1,26 +1,19 @@
 """Tries moves on deals that fit a view, and plays each deal out. The loop is the same for every family."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 import numpy as np
 
-from ohhell_baselines.scripted.policy import Policy, until_round_ends
+from ohhell_baselines.registry import Policy, Rollouts
+from ohhell_baselines.scripted.policy import until_round_ends
 from ohhell_env.core.outcome import MARGIN, write_rewards
 from ohhell_env.kernels.compile import Array, Struct, allocating_kernel
 from ohhell_env.kernels.intrinsics import copy_struct, spare_like
 from ohhell_env.kernels.random import derive
 
-# (rules, a view, moves, a key, the first sample's number, margins by sample and move, weights by sample)
-Rollouts: TypeAlias = Callable[[Array, Array, Array, int, int, Array, Array], None]
-
-
-class Search(NamedTuple):
-    """What search needs for one family of games."""
-
-    moves_to_try: Callable[[Array, Array], int]  # a subset of a view's `legal`; each stands for those up to the next
-    roll_out: Rollouts
-    samples: int  # the default budget
+# What a move comes to in one deal. `OFF` is the tricks by which a bid is missed, and is 0 for any other move.
+MARGIN_MADE, POINTS, OFF = range(3)
 
 
 def make_rollouts(
@@ -29,13 +22,14 @@ def make_rollouts(
     fill_view: Callable[[Struct, Struct, int, Struct], None],
     policy: Policy,
     play: Callable[[Struct, Struct, int], None],
+    tricks_off: Callable[[Struct, Struct, int, int], int],
 ) -> Rollouts:
     """`imagine` fills in a whole state and returns its weight."""
     finish = until_round_ends(policy, fill_view, play)
 
     @allocating_kernel
     def roll_out(
-        settings: Array, views: Array, moves: Array, key: int, first: int, margins: Array, weights: Array
+        settings: Array, views: Array, moves: Array, key: int, first: int, outcomes: Array, weights: Array
     ) -> None:
         rules, view = settings[0], views[0]
         plan = plan_samples(rules, view)
@@ -48,6 +42,8 @@ def make_rollouts(
                 play(rules, state, moves[column])
                 finish(rules, state, seen, 0)
                 write_rewards(rules, state, MARGIN, rewards)
-                margins[sample, column] = rewards[view.viewer]
+                outcomes[sample, column, MARGIN_MADE] = rewards[view.viewer]
+                outcomes[sample, column, POINTS] = state.points[view.viewer]
+                outcomes[sample, column, OFF] = tricks_off(rules, state, view.viewer, moves[column])
 
     return roll_out

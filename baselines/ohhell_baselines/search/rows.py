@@ -1,7 +1,8 @@
 """Search in the row games, which favours the deals that explain the cards that the others chose."""
 
+from ohhell_baselines.registry import Search
 from ohhell_baselines.scripted.rows import heuristic
-from ohhell_baselines.search.rollouts import Search, make_rollouts
+from ohhell_baselines.search.rollouts import make_rollouts
 from ohhell_env.core.state import ROUND_START
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, lowest, spare_like
@@ -54,4 +55,10 @@ def _move_made(rules: Struct, view: Struct, seat: int, turn: int) -> int:
     return int(lowest(cards) if cards else rules.num_cards)
 
 
-SEARCH = Search(moves_to_try, make_rollouts(plan_samples, _imagine, fill_view, heuristic.choose, play), SAMPLES)
+@kernel
+def _tricks_off(rules: Struct, ending: Struct, seat: int, move: int) -> int:
+    return 0
+
+
+_ROLLOUTS = make_rollouts(plan_samples, _imagine, fill_view, heuristic.choose, play, _tricks_off)
+SEARCH = Search(moves_to_try, _ROLLOUTS, SAMPLES)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from ohhell_baselines.scripted.policy import Policy
+from ohhell_baselines.registry import Policy, Rollouts, Search
 from ohhell_baselines.scripted.tricks import heuristic
 from ohhell_baselines.scripted.tricks.bidding import choose_bid
 from ohhell_baselines.scripted.tricks.coefficients import coefficients_for
 from ohhell_baselines.scripted.tricks.counting import distinct_moves
-from ohhell_baselines.search.rollouts import Rollouts, Search, make_rollouts
+from ohhell_baselines.search.rollouts import make_rollouts
 from ohhell_env.core.sampling import Plan
 from ohhell_env.core.state import ROUND_START
 from ohhell_env.kernels.bits import contains
@@ -66,7 +66,12 @@ def make_trick_rollouts(
                 copy_struct(drawn, deal)
         return total
 
-    return make_rollouts(plan_samples, imagine, fill_view, policy, play)
+    return make_rollouts(plan_samples, imagine, fill_view, policy, play, _tricks_off)
+
+
+@kernel
+def _tricks_off(rules: Struct, ending: Struct, seat: int, move: int) -> int:
+    return int(abs(ending.tricks[seat] - ending.bids[seat])) if move == rules.num_cards + ending.bids[seat] else 0
 
 
 @kernel

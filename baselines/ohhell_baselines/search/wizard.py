@@ -1,8 +1,8 @@
 """Search in Wizard: that of the other trick games, on Wizard's rules and its heuristic."""
 
+from ohhell_baselines.registry import Search
 from ohhell_baselines.scripted.wizard import heuristic
 from ohhell_baselines.scripted.wizard.coefficients import COEFFICIENTS
-from ohhell_baselines.search.rollouts import Search
 from ohhell_baselines.search.tricks import SAMPLES, make_trick_rollouts
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.wizard.play import begin_round, play

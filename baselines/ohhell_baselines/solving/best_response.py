@@ -1,38 +1,62 @@
 """The exact best response to an agent, for each seat."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
 
-from ohhell_baselines.arena.entrants import label_of
-from ohhell_baselines.hints import AgentLike, RulesLike
+from ohhell_baselines.arena.entrants import house_rules_of, label_of
+from ohhell_baselines.scripted.policy import network_of
 from ohhell_baselines.solving.deals import groups_of_deals
 from ohhell_baselines.solving.policies import PolicyReader
-from ohhell_baselines.solving.size import check_is_small
+from ohhell_baselines.solving.size import MAX_GIGABYTES, check_is_small
 from ohhell_baselines.solving.subgame import Subgame, play_all
 from ohhell_baselines.solving.values import POINTS, values_by_place
+from ohhell_baselines.type_aliases import AgentLike, RulesLike
 from ohhell_env import Rules, load_agent, make_rules
 from ohhell_env.plumbing.checks import one_of, switch
 
 
 @dataclass(frozen=True)
 class Exploitability:
-    """In points a round. The dealer is drawn by lot, and the round from the schedule."""
+    """What best responses gain against an agent, as `exploitability` returns it.
+
+    Figures are in points a round. The dealer is drawn by lot, and the round from the schedule.
+
+    Attributes:
+        agent: The name of the agent.
+        rules: The rules of the table. `house_rules` has those that differ from the preset.
+        points: "margin" or "score".
+        nash_conv: The sum of the gains. It is 0 only at a Nash equilibrium.
+        gains: For each seat, what its best response adds to its value.
+        values: For each seat, its points when all play the agent's policy.
+        information_states: The number of those in which there is a choice.
+        deals: The number of ways to deal the round.
+        endings: The number of ways to deal and play it.
+        networks: The network behind the agent's name, if it has one.
+    """
 
     agent: str
     rules: Rules
     points: str
-    nash_conv: float  # the sum of the gains
-    gains: list[float]  # by seat: what its best response adds to its value
-    values: list[float]  # by seat: its points when all play the agent's policy
-    information_states: int  # those with a choice
+    nash_conv: float
+    gains: list[float]
+    values: list[float]
+    information_states: int
     deals: int
     endings: int
+    networks: dict[str, str] = field(default_factory=dict, kw_only=True)
+
+    @property
+    def house_rules(self) -> dict[str, Any]:
+        """The options that differ from the preset."""
+        return house_rules_of(self.rules)
 
     def to_dict(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self)} | {"rules": self.rules.to_dict()}
+        """The same as JSON values."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return values | {"rules": self.rules.to_dict(), "house_rules": self.house_rules}
 
 
 class Tally:
@@ -48,12 +72,12 @@ class Tally:
         self._values += np.roll(by_place, shift, axis=1) / self._rules.num_players
         self._sizes += len(game.states.place), len(game.deals.hands), len(game.endings)
 
-    def result(self, agent: str) -> Exploitability:
+    def result(self, agent: str, network: str | None) -> Exploitability:
         values, best = self._values
         gains = np.maximum(best - values, 0)  # rounding can leave a hair less
-        return Exploitability(
-            agent, self._rules, self._points, float(gains.sum()), gains.tolist(), values.tolist(), *self._sizes.tolist()
-        )
+        figures = float(gains.sum()), gains.tolist(), values.tolist()
+        networks = {agent: network} if network else {}
+        return Exploitability(agent, self._rules, self._points, *figures, *self._sizes.tolist(), networks=networks)
 
 
 def subgames_of(rules: Rules, on_progress: Callable[[float], None] | None = None) -> Iterator[Subgame]:
@@ -70,18 +94,26 @@ def exploitability(
     *,
     points: str = "margin",
     predict: bool = False,
+    max_gigabytes: float = MAX_GIGABYTES,
     on_progress: Callable[[float], None] | None = None,
     **options: Any,
 ) -> Exploitability:
-    """What each seat gains in one round by its best response, while the others play the agent's policy.
+    """Measures exactly what each seat gains in one round of a small game by its best response to an agent.
 
-    That policy is what the agent really plays or, with `predict`, the probabilities that it predicts.
-    `on_progress` gets each further share of the work that is done.
+    Args:
+        agent: Anything that `load_agent` takes. It plays every seat but the one that responds.
+        game: A preset, a rules file or a rules object.
+        points: What each seat plays for: its "margin" over the others, or its own "score".
+        predict: Measure the probabilities that the agent predicts, in place of the moves that it plays.
+        max_gigabytes: A game that is estimated to need more memory is refused at once.
+        on_progress: Called with each further share of the work that is done.
+        **options: The game's options, such as `hand_sizes=[2]`.
     """
     rules, points = make_rules(game, **options), one_of("points", points, POINTS)
-    check_is_small(rules)
-    reader, tally = PolicyReader(load_agent(agent, rules, 0), predict=switch("predict", predict)), Tally(rules, points)
+    check_is_small(rules, max_gigabytes)
+    player, tally = load_agent(agent, rules, 0), Tally(rules, points)
+    reader, network = PolicyReader(player, predict=switch("predict", predict)), network_of(player, rules)
     for subgame in subgames_of(rules, on_progress):
         for shift in range(rules.num_players):
             tally.add(subgame, values_by_place(subgame, reader.policy(subgame, shift), points), shift)
-    return tally.result(label_of(agent))
+    return tally.result(label_of(agent), network)

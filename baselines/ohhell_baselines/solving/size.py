@@ -1,44 +1,87 @@
 """How large a game is, estimated before any work is done on it."""
 
+import functools
+import math
+from typing import NamedTuple
+
 import numpy as np
 
-from ohhell_env import Batch, Rules, TrickRules
-from ohhell_env.games.dealt import deal_shapes
+from ohhell_baselines.registry import players_of
+from ohhell_env import Batch, Rules
+from ohhell_env.games.dealt import DealShape, deal_shapes
+from ohhell_env.plumbing.checks import shown
 
-MAX_ENDINGS = 200_000_000  # each takes 8 bytes
-_PROBES = 256
+MAX_ENDINGS = 200_000_000
+MAX_GIGABYTES = 4
+_PROBES, _SAMPLES = 256, 64
+_START_BYTES = 300e6  # Python, the kernels, and the batches of a walk
 
 
-def estimated_endings(rules: Rules) -> float:
-    """The ways in which a round can be dealt and played."""
+class Size(NamedTuple):
+    endings: float  # the ways in which a round can be dealt and played
+    states: float  # information states with a choice
+
+
+@functools.lru_cache(maxsize=64)
+def estimated_size(rules: Rules) -> Size:
     shapes = deal_shapes(rules)
-    lines = {size: _lines_of_play(rules, size) for size in {shape.hand_sizes[0] for shape in shapes}}
-    return rules.num_players * sum(shape.num_deals * lines[shape.hand_sizes[0]] for shape in shapes)
+    deals = rules.num_players * sum(shape.num_deals for shape in shapes)
+    if deals > MAX_ENDINGS:
+        return Size(deals, deals)  # at least, and that is enough to know
+    sizes = {shape.hand_sizes: shape for shape in shapes}
+    of_a_deal = {hands: np.array(_size_of_a_deal(rules, shape)) for hands, shape in sizes.items()}
+    by_shape = [shape.num_deals * of_a_deal[shape.hand_sizes] for shape in shapes]
+    return Size(*(rules.num_players * np.sum(by_shape, axis=0)).tolist())
 
 
-def _lines_of_play(rules: Rules, hand_size: int) -> float:
-    """Of an average deal, by Knuth's estimate: the product of the numbers of choices along a random line."""
-    one_round = rules.replace(hand_sizes=[hand_size]) if isinstance(rules, TrickRules) else rules
+def _size_of_a_deal(rules: Rules, shape: DealShape) -> Size:
+    """By Knuth's estimate: a position on a random line stands for the product of the numbers of choices before it.
+
+    An information state is shared among the deals that fit it. Samples can only undercount those, which errs high.
+    """
+    one_round = rules if shape.round is None else rules.replace(hand_sizes=shape.hand_sizes[:1])
     batch = Batch(one_round, _PROBES, seed=0, autoreset=False, episode="round")
     step, lines, generator = batch.reset(), np.ones(_PROBES), np.random.default_rng(0)
+    states = 0.0
     while not step.done.all():
-        lines *= np.maximum(step.action_mask.sum(axis=1), 1)
+        choices = np.maximum(step.action_mask.sum(axis=1), 1)
+        if (rows := np.flatnonzero(choices > 1)).size:
+            hands = (
+                Batch.from_views(batch.take(rows).views(), _SAMPLES, seed=0).hands().reshape(len(rows), _SAMPLES, -1)
+            )
+            states += (lines[rows] / [len({deal.tobytes() for deal in each}) for each in hands]).sum() / _PROBES
+        lines *= choices
         step = batch.step((generator.random(step.action_mask.shape) * step.action_mask).argmax(axis=1))
-    return float(lines.mean())
+    return Size(float(lines.mean()), states)
 
 
-def check_is_small(rules: Rules) -> None:
-    endings = estimated_endings(rules)
-    if endings <= MAX_ENDINGS:
+def estimated_bytes(rules: Rules, *, solves: bool) -> float:
+    """The peak of the whole process. The bytes for an ending and for a state are measured, and rounded up."""
+    (endings, states), shapes = estimated_size(rules), deal_shapes(rules)
+    # Trees are built for one turned card at a time.
+    at_once = max(1 / shape.num_cards if shape.turns_a_card else 1 for shape in shapes)
+    if solves:
+        return _START_BYTES + (8 + 6 * at_once) * endings + 130 * states
+    return _START_BYTES + at_once * (22 * endings + 250 * states / rules.num_players)
+
+
+def checked_amount(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < math.inf:
+        raise ValueError(f"{name} must be a number, 0 or more, not {shown(value)}")
+    return value
+
+
+def check_is_small(rules: Rules, max_gigabytes: float = MAX_GIGABYTES, *, solves: bool = False) -> None:
+    most, endings = checked_amount("max_gigabytes", max_gigabytes), estimated_size(rules).endings
+    if endings > MAX_ENDINGS:
+        problem = f"has about {endings:.1e} endings or more, and the limit is {MAX_ENDINGS:.0e}"
+    elif (needed := estimated_bytes(rules, solves=solves) / 1e9) > most:
+        problem = f"needs about {needed:.1f} GB of memory, and max_gigabytes (--max-gigabytes) is {most:g}"
+    else:
         return
-    remedy = "No option shrinks a row game enough, so take a trick game with a small deck"
-    if isinstance(rules, TrickRules):
-        remedy = (
-            f"Shrink it with hand_sizes (now up to {rules.max_hand}), ranks_per_suit ({rules.ranks_per_suit}), "
-            f"num_suits ({rules.num_suits}) or num_players ({rules.num_players})"
-        )
+    options = ", ".join(players_of(rules.family).size_options)
+    remedy = f"Shrink it with {options}" if options else "No option shrinks it enough, so take a trick game"
     raise ValueError(
-        f"this game is too large for an exact answer: a round of {rules.preset} has about {endings:.1e} endings, and "
-        f"the limit is {MAX_ENDINGS:.0e}. {remedy}, such as oh_hell with num_players=2, num_suits=3, ranks_per_suit=4 "
-        "and hand_sizes=[2]"
+        f"this game is too large for an exact answer: a round of {rules.preset} {problem}. {remedy}, such as oh_hell "
+        "with num_players=2, num_suits=3, ranks_per_suit=4 and hand_sizes=[2]"
     )

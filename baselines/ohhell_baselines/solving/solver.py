@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ohhell_baselines.hints import RulesLike
 from ohhell_baselines.solving.best_response import Exploitability, Tally, subgames_of
 from ohhell_baselines.solving.cfr import Regrets
-from ohhell_baselines.solving.size import check_is_small
-from ohhell_baselines.solving.table import Table, TableAgent
+from ohhell_baselines.solving.size import MAX_GIGABYTES, check_is_small, checked_amount
+from ohhell_baselines.solving.tabular import TabularAgent, TabularPolicy
 from ohhell_baselines.solving.values import POINTS, Floats, values_by_place
+from ohhell_baselines.type_aliases import RulesLike
 from ohhell_env import Agent, Rules, make_rules
-from ohhell_env.plumbing.checks import one_of, shown, whole_number
-from ohhell_env.plumbing.files import check_is_new
+from ohhell_env.plumbing.checks import one_of, whole_number
+from ohhell_env.plumbing.files import check_outputs, output_path
 
 _SPACING = 1.2  # between the points of the curve, in iterations; a point costs about as much as one
 
@@ -29,16 +29,22 @@ class CurvePoint(NamedTuple):
 
 @dataclass(frozen=True)
 class Solution(Exploitability):
-    """The figures are those of the best point of the curve, whose policy the table holds."""
+    """A solved game, as `solve` returns it. The figures of `Exploitability` are those of the best policy that it found.
+
+    Attributes:
+        curve: The iterations, seconds and NashConv at each point where the policy was measured.
+    """
 
     curve: list[CurvePoint]
-    _table: Table = field(repr=False)
+    _policy: TabularPolicy = field(repr=False)
 
     def as_agent(self, seed: int | None = None) -> Agent:
-        return TableAgent(self.rules, seed, self._table)
+        """An agent that draws its moves from the solved policy. `seed` fixes those draws."""
+        return TabularAgent(self.rules, seed, self._policy)
 
     def to_dict(self) -> dict[str, Any]:
-        figures = {name: value for name, value in super().to_dict().items() if name != "_table"}
+        """The figures and the curve as JSON values."""
+        figures = {name: value for name, value in super().to_dict().items() if name != "_policy"}
         return figures | {"curve": [point._asdict() for point in self.curve]}
 
 
@@ -50,30 +56,39 @@ def solve(
     minutes: float | None = None,
     iterations: int = 10_000,
     out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    max_gigabytes: float = MAX_GIGABYTES,
     on_progress: Callable[[CurvePoint], None] | None = None,
     **options: Any,
 ) -> Solution:
-    """Runs discounted CFR until NashConv is at most `target`, or the `minutes` or the `iterations` are used up.
+    """Finds an equilibrium of one round of a small game, by discounted counterfactual regret minimisation (CFR).
 
-    `out` is a new file for the table, which then loads as an agent. After Ctrl-C it holds the best policy so far.
+    Args:
+        game: A preset, a rules file or a rules object.
+        points: What each seat plays for: its "margin" over the others, or its own "score".
+        target: Stop once NashConv is at most this.
+        minutes: Stop after this long.
+        iterations: Stop after this many.
+        out: A file for the policy, which then loads as an agent. After Ctrl-C it holds the best policy so far.
+        overwrite: Whether `out` may replace a file that exists.
+        max_gigabytes: A game that is estimated to need more memory is refused at once.
+        on_progress: Called with each point of the curve.
+        **options: The game's options, such as `hand_sizes=[2]`.
     """
     start, rules, points = time.monotonic(), make_rules(game, **options), one_of("points", points, POINTS)
-    target, iterations = _amount("target", target), whole_number("iterations", iterations, 1, 10**12)
-    deadline = math.inf if minutes is None else start + 60 * _amount("minutes", minutes)
-    if out is not None:
-        check_is_new(out)
-        if not Path(out).parent.is_dir():
-            raise ValueError(f"cannot write {os.fspath(out)}: name a file in a folder that exists")
-    check_is_small(rules)
+    target, iterations = checked_amount("target", target), whole_number("iterations", iterations, 1, 10**12)
+    deadline = math.inf if minutes is None else start + 60 * checked_amount("minutes", minutes)
+    check_outputs(out, overwrite=overwrite)
+    check_is_small(rules, max_gigabytes, solves=True)
     solvers = [Regrets(subgame, points) for subgame in subgames_of(rules)]
     curve: list[CurvePoint] = []
     best: tuple[Exploitability, list[Floats]] | None = None
 
     def finish(figures: Exploitability, policies: list[Floats]) -> Solution:
-        table = Table.of(rules, zip((each.game for each in solvers), policies, strict=True))
+        policy = TabularPolicy.of(rules, zip((each.game for each in solvers), policies, strict=True))
         if out is not None:
-            table.save(Path(out), {"points": points, "nash_conv": figures.nash_conv})
-        return Solution(**vars(figures), curve=curve, _table=table)
+            policy.save(output_path(Path(out), overwrite=overwrite), {"points": points, "nash_conv": figures.nash_conv})
+        return Solution(**vars(figures), curve=curve, _policy=policy)
 
     try:
         for done in range(1, iterations + 1):
@@ -105,10 +120,4 @@ def _measured(rules: Rules, points: str, solvers: list[Regrets]) -> tuple[Exploi
         by_place = values_by_place(solver.game, policy, points)
         for shift in range(rules.num_players):
             tally.add(solver.game, by_place, shift)
-    return tally.result("solution"), policies
-
-
-def _amount(name: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < math.inf:
-        raise ValueError(f"{name} must be a number, 0 or more, not {shown(value)}")
-    return value
+    return tally.result("solution", None), policies

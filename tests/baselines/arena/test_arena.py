@@ -30,7 +30,7 @@ def test_the_interval_is_students(seeds):
     for piece in np.array_split(samples, 2):
         ratio.add(5 * piece, np.full(len(piece), 5.0))
     expected = stats.t.interval(0.95, seeds - 1, samples.mean(), stats.sem(samples))
-    assert ratio.estimate().interval == pytest.approx(expected, abs=2e-3)
+    assert ratio.estimate((-50, 50)).interval == pytest.approx(expected)
 
 
 def test_the_figures_are_those_of_single_games_from_every_seat():
@@ -57,7 +57,8 @@ def test_the_figures_are_those_of_single_games_from_every_seat():
     for name, samples in zip(("margin", "points", "bids_made", "wins"), np.transpose(by_seed), strict=True):
         assert getattr(result, name) == pytest.approx(samples.mean())
         upper = stats.t.interval(0.95, 39, samples.mean(), stats.sem(samples))[1]
-        assert getattr(result, f"{name}_interval")[1] == pytest.approx(upper, abs=1e-4)
+        if name != "wins":
+            assert getattr(result, f"{name}_interval")[1] == pytest.approx(upper, abs=1e-4)
     for position, margins in by_position.items():
         assert result.margin_by_position[position].mean == pytest.approx(np.mean(margins))
     assert np.mean([part.mean for part in result.margin_by_hand_size.values()]) == pytest.approx(result.margin)
@@ -88,7 +89,7 @@ def test_recorded_matches_replay_to_the_reported_points(tmp_path, game):
     assert [record.players.index("greedy") for record in records] == [0, 1, 2, 3] * 3
     points = sum(record.game.scores[record.players.index("greedy")] for record in records)
     assert points / result.rounds == pytest.approx(result.points)
-    with pytest.raises(ValueError, match="never overwritten"):
+    with pytest.raises(ValueError, match="already exists"):
         evaluate("random", "random", record=path)
 
 

@@ -36,7 +36,9 @@ def test_a_comparison_is_paired():
     result = compare("heuristic", "greedy", {"random": 1, "greedy": 1}, SHORT, matches=60, seed=2)
     assert result.b == evaluate("greedy", {"random": 1, "greedy": 1}, SHORT, matches=60, seed=2)
     assert result.difference_interval == students(result.a.by_seed["margin"] - result.b.by_seed["margin"])
-    assert result.wins_difference_interval == students(result.a.by_seed["wins"] - result.b.by_seed["wins"])
+    wins = result.a.by_seed["wins"] - result.b.by_seed["wins"]
+    assert result.wins_difference == pytest.approx(wins.mean())
+    assert 4 * stats.sem(wins) < np.ptp(result.wins_difference_interval) < 6 * stats.sem(wins)
     assert compare("greedy", "greedy", "random", SHORT, matches=9).difference_interval == (0, 0)
 
 
@@ -116,7 +118,8 @@ def test_a_failed_recording_keeps_its_finished_matches_out_of_the_way(tmp_path):
     assert not list(tmp_path.iterdir())
     with pytest.raises(RuntimeError, match=r"finished are in .*matches\.unfinished-1\.jsonl"):
         evaluate(failing_after(700), "random", SHORT, matches=128, record=path)
-    assert len(list(oh.read_records(tmp_path / "matches.unfinished-1.jsonl"))) == 32 * 4
+    with pytest.warns(UserWarning, match="the file is unfinished"):
+        assert len(list(oh.read_records(tmp_path / "matches.unfinished-1.jsonl"))) == 32 * 4
     assert evaluate("random", "random", SHORT, matches=1, record=path).matches == 1
 
 

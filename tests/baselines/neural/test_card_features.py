@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from ohhell_baselines.neural.cards import DESCRIBERS, cards_in
+from ohhell_baselines.neural.cards import cards_in
+from ohhell_baselines.registry import players_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.state import FIRST
 from ohhell_env.core.view import states_of
@@ -56,7 +57,7 @@ def test_every_feature_of_every_card_is_written_and_small(preset, options):
 
     # Kernels check no bounds, so a spare row and column show a write that runs over.
     fenced = np.full(np.add(cards.features.shape, 1), np.nan, np.float32)
-    DESCRIBERS[views.rules.family].describe(observations, masks, cards.rows, fenced)
+    players_of(views.rules.family).card_features.describe(observations, masks, cards.rows, fenced)
     assert np.isnan(fenced[-1]).all() and np.isnan(fenced[:, -1]).all()
     assert (np.abs(fenced[:-1, :-1]) <= 4).all()
     assert np.array_equal(fenced[:-1, :-1], cards.features)

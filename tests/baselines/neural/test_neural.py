@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from safetensors.numpy import save_file
 
 import ohhell_env as oh
-from ohhell_baselines import evaluate
+from ohhell_baselines import NeuralAgent, evaluate
 from ohhell_baselines.neural.agent import shipped_weights
 from ohhell_baselines.neural.tensors import read_tensors, write_tensors
 from positions import HOUSE_RULES, random_positions, trick_view, views_of_a_match
@@ -80,10 +81,11 @@ def test_one_view_and_a_batch_get_the_same_legal_moves():
         batch.step(batch.from_absolute(actions))
 
 
-@pytest.mark.filterwarnings("ignore:.*not trained with")
 @pytest.mark.parametrize(("preset", "options"), HOUSE_RULES)
 def test_its_chances_sum_to_one_and_are_blind_to_hidden_cards(preset, options):
-    agent = oh.load_agent("neural", oh.make_rules(preset, **options))
+    rules = oh.make_rules(preset, **options)
+    # As a run that `--init neural` has started on this table, since `neural` itself refuses some scorings.
+    agent = NeuralAgent(rules, weights=replace(shipped_weights(rules), trained_on=(rules,)))
     for game in random_positions(preset, options):
         seat = game.current_player
         numbers = agent.opinion(game.view(seat)).numbers

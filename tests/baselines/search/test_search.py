@@ -5,7 +5,9 @@ import pytest
 
 import ohhell_env as oh
 from ohhell_baselines import SearchAgent, evaluate
-from ohhell_baselines.search.agent import LONGEST_HEAT, MAX_SAMPLES, SEARCHES
+from ohhell_baselines.search import agent as search
+from ohhell_baselines.search.agent import LONGEST_HEAT, MAX_SAMPLES
+from ohhell_baselines.search.rows import SEARCH as ROW_SEARCH
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.view import states_of
 from positions import HOUSE_RULES, random_positions, trick_view
@@ -39,8 +41,8 @@ def test_row_deals_are_weighted_by_the_moves(num_players):
     for turn in weights:
         view = game.view(game.current_player)
         move = agent.choose(view)
-        SEARCHES["rows"].roll_out(
-            struct_of(game.rules), states_of(view), np.array([move]), 0, 0, np.empty((2000, 1)), turn
+        ROW_SEARCH.roll_out(
+            struct_of(game.rules), states_of(view), np.array([move]), 0, 0, np.empty((2000, 1, 3)), turn
         )
         game.step(move)
     assert (weights.max(axis=1) == 1).all()  # some deals explain every move, as the true one does
@@ -108,3 +110,23 @@ def test_in_wizard_every_trump_is_tried_and_wizards_are_worth_the_same():
 
 def test_search_beats_greedy():
     assert evaluate("search:samples=32", "greedy", matches=3, seed=1000).margin > 1
+
+
+def test_when_every_bid_is_lost_it_makes_the_nearest():
+    hand = ["AC", "2H", "3H", "4H", "5H", "6H", "7H"]  # one trick, which the hook forbids it to bid
+    view = oh.make_view("oh_hell", seat=3, dealer=3, hand=hand, turned="9C", moves=["bid 2"] * 3)
+    agents = [SearchAgent(seed=seed) for seed in range(20)]
+    assert {view.rules.moves[agent.choose(view)] for agent in agents} <= {"bid 0", "bid 2"}
+    assert {view.rules.moves[agent.opinion(view).action] for agent in agents} <= {"bid 0", "bid 2"}
+
+
+def test_rounding_never_settles_a_tie(monkeypatch):
+    def figures():
+        return evaluate("search:samples=4", "random", "fan_tan", matches=40, seed=7, num_rounds=2)
+
+    def rounded_otherwise(*arguments):
+        return tuple(each + generator.normal(0, 1e-13, len(each)) for each in compare(*arguments))
+
+    expected, compare, generator = figures(), search._compare, np.random.default_rng(0)
+    monkeypatch.setattr(search, "_compare", rounded_otherwise)
+    assert figures() == expected

@@ -6,7 +6,7 @@ import pytest
 import ohhell_env as oh
 from ohhell_baselines import evaluate, exploitability, solve
 from ohhell_baselines.neural.tensors import read_tensors, write_tensors
-from ohhell_baselines.solving.table import Table
+from ohhell_baselines.solving.tabular import TabularPolicy
 from pages import ROOT
 from small_games import small
 
@@ -128,7 +128,7 @@ def test_rules_that_change_no_round_are_accepted():
     ],
 )
 def test_a_damaged_table_is_refused(tmp_path, damage):
-    table = Table.load(SAMPLE)
+    table = TabularPolicy.load(SAMPLE)
     dataclasses.replace(table, **damage(table)).save(tmp_path / "bad", {})
     with pytest.raises(ValueError, match="bad is damaged"):
         exploitability(tmp_path / "bad", SAMPLE_RULES)

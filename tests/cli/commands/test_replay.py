@@ -1,6 +1,7 @@
 """`ohhell replay`."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -12,7 +13,7 @@ from ohhell_cli import main
 from recording import SAMPLE, played
 
 FIRST_ROUND = """\
-Match 1: oh_hell. Scores 0, 10, 11. Won by seat 2 (heuristic).
+Match 1: oh_hell (num_players=3, hand_sizes=[2, 1]). Scores 0, 10, 11. Won by seat 2 (heuristic).
 
 Round 1 of 2: 2 cards each, clubs are trump (4C turned)
                               Bids  Tricks  Points  Score  Hand
@@ -29,14 +30,14 @@ def test_every_match_is_shown(capsys):
     assert main(["replay", str(SAMPLE)]) == 0
     printed = capsys.readouterr()
     assert printed.out.startswith(FIRST_ROUND)
-    assert "Match 2: cinquillo. Scores 9, 0. Won by seat 0." in printed.out
-    assert "Match 3: pocha. Scores 0, 0, 0. Unfinished." in printed.out
+    assert "Match 2: cinquillo (num_players=2, num_rounds=1). Scores 9, 0. Won by seat 0." in printed.out
+    assert re.search(r"Match 3: pocha \(num_players=3, .*\)\. Scores 0, 0, 0\. Unfinished\.", printed.out)
     assert not printed.err
 
 
 def test_one_match_in_brief(capsys):
     assert main(["replay", str(SAMPLE), "--match", "2", "--brief"]) == 0
-    assert capsys.readouterr().out == "Match 2: cinquillo. Scores 9, 0. Won by seat 0.\n"
+    assert capsys.readouterr().out == "Match 2: cinquillo (num_players=2, num_rounds=1). Scores 9, 0. Won by seat 0.\n"
 
 
 @pytest.mark.parametrize("moves", [0, 8])

@@ -1,6 +1,6 @@
 """Lists the events that bear on each other seat's hand: its bid, what it still needs, and each card that it played.
 
-An event has a row in the belief table. In that row, each unseen card has a cell, by its kind and its height.
+An event has a row in the belief weights. In that row, each unseen card has a cell, by its kind and its height.
 """
 
 from typing import NamedTuple
@@ -24,11 +24,11 @@ _NUM_ROLES, _NUM_KINDS, _NUM_NEEDS, _NUM_HEIGHTS = 5, 6, 4, 3
 _MOST_TRICKS, _MOST_NEEDED = 10, 6  # larger numbers share a row
 _GOAL_ROWS = _MOST_TRICKS * (_MOST_NEEDED + 2) * 2
 _BID_ROW, _NEED_ROW, _PLAY_ROW = 0, _GOAL_ROWS, 2 * _GOAL_ROWS  # where each sort of event begins
-TABLE_SHAPE = (_PLAY_ROW + _NUM_ROLES * _NUM_NEEDS * _NUM_HEIGHTS * 2 * 2, _NUM_KINDS, RANKS)
+BELIEF_SHAPE = (_PLAY_ROW + _NUM_ROLES * _NUM_NEEDS * _NUM_HEIGHTS * 2 * 2, _NUM_KINDS, RANKS)
 
 EVIDENCE_FIELDS = [
     ("num_events", np.int8, MAX_PLAYERS),
-    ("cells", np.uint16, (MAX_PLAYERS, MAX_HAND + 2, CARDS)),  # places in the flat table, by seat, event and card
+    ("cells", np.uint16, (MAX_PLAYERS, MAX_HAND + 2, CARDS)),  # places in the flat weights, by seat, event and card
     # Working memory, since a kernel cannot make its own.
     ("cards_played", np.int8, CARDS),
     ("players", np.int8, CARDS),
@@ -103,13 +103,13 @@ def _note_plays(rules: Struct, view: Struct, notes: Struct) -> None:
             card, cards = lowest(cards), cards & (cards - 1)
             notes.cards_played[view.turn_of[card] - 1], notes.players[view.turn_of[card] - 1] = card, seat
 
-    led = beating = table = 0
+    led = beating = in_trick = 0
     for turn in range(view.turns):
         card, seat = notes.cards_played[turn], notes.players[turn]
         trick, place = divmod(turn, rules.num_players)
         if place == 0:
             notes.tricks[seat] += trick > 0  # whoever leads took the trick before
-            gone, led, beating, role = gone | table, rules.suit_cards[rules.suit_of[card]], 0, _LEAD
+            gone, led, beating, role = gone | in_trick, rules.suit_cards[rules.suit_of[card]], 0, _LEAD
         elif contains(beating, card):
             role = _BEAT if contains(led, card) else _RUFF
         else:
@@ -121,4 +121,4 @@ def _note_plays(rules: Struct, view: Struct, notes: Struct) -> None:
             _note(rules, view, notes, seat, Event(row, gone, card, beating))
         if role in (_LEAD, _BEAT, _RUFF):
             beating = cards_beating(rules, view, card)
-        table |= 1 << card
+        in_trick |= 1 << card

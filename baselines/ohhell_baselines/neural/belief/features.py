@@ -1,4 +1,4 @@
-"""More features for each card of the hand: what the belief table suggests that the other seats can do about it."""
+"""More features for each card of the hand: what the belief weights suggest that the other seats can do about it."""
 
 from typing import NamedTuple
 
@@ -29,12 +29,12 @@ class Threat(NamedTuple):
 
 
 @kernel
-def describe(settings: Array, views: Array, table: Array, scratch: Array, out: Array) -> None:
+def describe(settings: Array, views: Array, weights: Array, scratch: Array, out: Array) -> None:
     """A row for each card of each viewer's hand, in the order of the `relative` encoding."""
     rules, notes, entry = settings[0], scratch[0], 0
     for row in range(len(views)):
         view = views[row]
-        weigh_cards(rules, view, table, notes)
+        weigh_cards(rules, view, weights, notes)
         hand = view.hands[view.viewer]
         for suit in suit_order(rules, view, hand):
             cards = hand & rules.suit_cards[suit]

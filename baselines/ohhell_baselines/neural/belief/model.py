@@ -1,6 +1,6 @@
-"""Where the unseen cards are likely to be, by a belief table.
+"""Where the unseen cards are likely to be, by some belief weights.
 
-A cell is the logarithm of how much likelier an event makes a card, so a seat's cells add up. The table comes flat.
+A cell is the logarithm of how much likelier an event makes a card, so a seat's cells add up. The weights come flat.
 """
 
 import math
@@ -18,7 +18,7 @@ from ohhell_env.tricks.relative import CARDS
 
 # A share is the chance that a given hidden card of the seat is this one.
 NOTES = struct_dtype([*EVIDENCE_FIELDS, ("shares", np.float32, (MAX_PLAYERS, CARDS))])
-_LARGEST_SUM = 30  # keeps any table's shares finite
+_LARGEST_SUM = 30  # keeps the shares finite under any weights
 
 
 @kernel
@@ -27,7 +27,7 @@ def hidden_count(view: Struct, seat: int) -> int:
 
 
 @kernel
-def weigh_cards(rules: Struct, view: Struct, table: Array, notes: Struct) -> None:
+def weigh_cards(rules: Struct, view: Struct, weights: Array, notes: Struct) -> None:
     """Sets the other seats' `shares`."""
     list_events(rules, view, notes)
     for place in range(1, rules.num_players):
@@ -37,27 +37,27 @@ def weigh_cards(rules: Struct, view: Struct, table: Array, notes: Struct) -> Non
         shares[:] = 0
         while cards:
             card, cards = lowest(cards), cards & (cards - 1)
-            shares[card] = odds = _odds(table, notes, seat, card)
+            shares[card] = odds = _odds(weights, notes, seat, card)
             total += odds
         for card in range(CARDS if candidates else 0):
             shares[card] /= total
 
 
 @kernel
-def _odds(table: Array, notes: Struct, seat: int, card: int) -> float:
+def _odds(weights: Array, notes: Struct, seat: int, card: int) -> float:
     total = 0.0
     for event in range(notes.num_events[seat]):
-        total += table[notes.cells[seat, event, card]]
+        total += weights[notes.cells[seat, event, card]]
     return math.exp(min(max(total, -_LARGEST_SUM), _LARGEST_SUM))
 
 
 @kernel
-def tally(settings: Array, views: Array, hands: Array, table: Array, scratch: Array, tallies: Array) -> None:
-    """Adds up, for each cell, how many of its cards the true `hands` hold, and how many the table expected."""
+def tally(settings: Array, views: Array, hands: Array, weights: Array, scratch: Array, tallies: Array) -> None:
+    """Adds up, for each cell, how many of its cards the true `hands` hold, and how many the weights expected."""
     rules, notes = settings[0], scratch[0]
     for row in range(len(views)):
         view = views[row]
-        weigh_cards(rules, view, table, notes)
+        weigh_cards(rules, view, weights, notes)
         for place in range(1, rules.num_players):
             seat = seat_after(rules, view.viewer, place)
             cards = unseen_cards(rules, view) & ~view.lacks[seat]

@@ -25,7 +25,7 @@ from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import clear_struct, copy_struct
 from ohhell_env.kernels.random import derive
 
-PROFILE_LAYER, PROFILE_FAMILY = "profile.weight", "tricks"
+PROFILE_LAYER = "profile.weight"
 _SEATS_APART = 3  # the next two seats and the one before have features of their own. Then comes the mean of all
 NUM_PROFILE_FEATURES = NUM_TRAITS * (_SEATS_APART + 1)
 _DOUBT = 3  # marks of 0 that every mean starts with
@@ -43,7 +43,7 @@ def profile_features(views: Views) -> NDArray[np.float32]:
     return out
 
 
-def orthodoxy(views: Views) -> NDArray[np.float32]:
+def heuristic_agreement(views: Views) -> NDArray[np.float32]:
     """How much more often the opponents chose as `heuristic` than not, from -1 to 1. The lower of bids and cards."""
     means = profile_features(views)[:, NUM_TRAITS * _SEATS_APART :]
     return -np.maximum(means[:, BID_UNLIKE_HEURISTIC], means[:, CARD_UNLIKE_HEURISTIC])

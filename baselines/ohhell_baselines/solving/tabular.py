@@ -1,4 +1,4 @@
-"""A policy as a table by information key: its file, and the agent that plays it."""
+"""A solved policy, listed by information key: its file, and the agent that plays it."""
 
 import os
 from collections.abc import Iterable
@@ -9,19 +9,19 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.hints import RulesLike
 from ohhell_baselines.neural.tensors import read_tensors, write_tensors
 from ohhell_baselines.scripted.agents import HeuristicAgent
 from ohhell_baselines.scripted.policy import SeededAgent
 from ohhell_baselines.solving.subgame import Subgame
 from ohhell_baselines.solving.values import Floats
+from ohhell_baselines.type_aliases import RulesLike
 from ohhell_env import Opinion, Prediction, Rules, View, Views, make_rules
 from ohhell_env.agents.agent import checked_view, legal_mask
 from ohhell_env.agents.loading import register_format
 from ohhell_env.core.keys import information_keys
-from ohhell_env.core.rules import stored_rules
 from ohhell_env.core.view import alone, states_of
 from ohhell_env.kernels.compile import Index
+from ohhell_env.plumbing.limits import reading_stored_rules
 
 KIND, FORMAT_VERSION = "table", 1
 _DTYPES = {"keys": "int64", "counts": "uint8", "probabilities": "float32"}
@@ -30,7 +30,7 @@ _BETWEEN_ROUNDS = ("preset", "schedule", "max_hand", "episode", "tie_break", "ta
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TabularPolicy:
     rules: Rules
     keys: Index  # of the information states with a choice, rising
     counts: NDArray[np.uint8]  # how many legal moves each has
@@ -53,7 +53,7 @@ class Table:
 
     def save(self, path: Path, about: dict[str, Any]) -> None:
         tensors = {name: getattr(self, name) for name in _DTYPES}
-        write_tensors(path, KIND, FORMAT_VERSION, {"rules": stored_rules(self.rules), **about}, tensors)
+        write_tensors(path, KIND, FORMAT_VERSION, {"rules": self.rules.to_dict(), **about}, tensors)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -68,7 +68,9 @@ class Table:
             raise ValueError(f"{path} is damaged: its keys, counts and probabilities do not fit each other")
         if (probabilities < 0).any() or not np.allclose(np.add.reduceat(probabilities, _starts(counts)), 1):
             raise ValueError(f"{path} is damaged: its probabilities do not add up to 1")
-        return cls(make_rules(description["rules"]), keys, counts, probabilities, os.fspath(path))
+        with reading_stored_rules():
+            rules = make_rules(description["rules"])
+        return cls(rules, keys, counts, probabilities, os.fspath(path))
 
     def check_fits(self, rules: Rules) -> None:
         solved, asked = self.rules.to_dict(), rules.to_dict()
@@ -90,31 +92,31 @@ def _spans(starts: Index, counts: NDArray[np.uint8]) -> Index:
     return np.repeat(starts - _starts(counts), counts) + np.arange(counts.sum(dtype=np.int64))
 
 
-class TableAgent(SeededAgent):
+class TabularAgent(SeededAgent):
     """Draws its moves from a solved table. Tie-break rounds are no part of what was solved: `heuristic` plays them."""
 
     draws_from_predict = True
 
-    def __init__(self, rules: RulesLike, seed: int | None, weights: str | os.PathLike[str] | Table) -> None:
+    def __init__(self, rules: RulesLike, seed: int | None, weights: str | os.PathLike[str] | TabularPolicy) -> None:
         super().__init__(rules, seed)
-        self._table = weights if isinstance(weights, Table) else Table.load(weights)
-        self._table.check_fits(self._rules)
-        self._first, self._stand_in = _starts(self._table.counts), HeuristicAgent(self._rules, seed)
+        self._policy = weights if isinstance(weights, TabularPolicy) else TabularPolicy.load(weights)
+        self._policy.check_fits(self._rules)
+        self._first, self._stand_in = _starts(self._policy.counts), HeuristicAgent(self._rules, seed)
 
     def predict(self, views: Views) -> Prediction:
-        legal, table = legal_mask(views), self._table
+        legal, policy = legal_mask(views), self._policy
         if views.rules != self._rules:
-            table.check_fits(views.rules)
+            policy.check_fits(views.rules)
         probabilities, counts, states = legal.astype(np.float32), legal.sum(axis=1), states_of(views)
         is_tie_break = states["round"] >= views.rules.num_rounds
         if is_tie_break.any():
             probabilities[is_tie_break] = self._stand_in.predict(views[is_tie_break]).probabilities
         is_listed = (counts > 1) & ~is_tie_break
         keys = information_keys(states)[is_listed]
-        rows = np.searchsorted(table.keys, keys) % len(table.keys)
-        if (table.keys[rows] != keys).any() or (table.counts[rows] != counts[is_listed]).any():
-            raise ValueError(f"{table.source} is damaged: it lacks a position of its own game")
-        probabilities[legal & is_listed[:, None]] = table.probabilities[_spans(self._first[rows], table.counts[rows])]
+        rows = np.searchsorted(policy.keys, keys) % len(policy.keys)
+        if (policy.keys[rows] != keys).any() or (policy.counts[rows] != counts[is_listed]).any():
+            raise ValueError(f"{policy.source} is damaged: it lacks a position of its own game")
+        probabilities[legal & is_listed[:, None]] = policy.probabilities[_spans(self._first[rows], policy.counts[rows])]
         return Prediction(probabilities, None)
 
     def opinion(self, view: View) -> Opinion:
@@ -128,4 +130,4 @@ class TableAgent(SeededAgent):
         return actions
 
 
-register_format(f"ohhell-{KIND}", TableAgent)
+register_format(f"ohhell-{KIND}", TabularAgent)

@@ -1,0 +1,58 @@
+"""Registers what plays each of our families."""
+
+from ohhell_baselines.neural import row_features, trick_features, wizard_features
+from ohhell_baselines.neural.cards import card_features
+from ohhell_baselines.neural.familiarity import pays_for_missing, row_options_as_met, trick_options_as_met
+from ohhell_baselines.registry import Players, register_players
+from ohhell_baselines.scripted.rows import greedy as row_greedy
+from ohhell_baselines.scripted.rows import heuristic as row_heuristic
+from ohhell_baselines.scripted.tricks import greedy as trick_greedy
+from ohhell_baselines.scripted.tricks import heuristic as trick_heuristic
+from ohhell_baselines.scripted.wizard import greedy as wizard_greedy
+from ohhell_baselines.scripted.wizard import heuristic as wizard_heuristic
+from ohhell_baselines.search import rows, tricks, wizard
+
+_TRICK_SIZES = ("hand_sizes", "ranks_per_suit", "num_suits", "num_players")
+
+register_players(
+    "tricks",
+    Players(
+        greedy=trick_greedy.choose,
+        heuristic=trick_heuristic.choose,
+        search=tricks.SEARCH,
+        neural=("oh_hell", "tricks"),
+        champion=("champion_oh_hell", "champion_tricks"),
+        card_features=card_features(trick_features),
+        has_tells=True,
+        has_profiles=True,
+        has_bids=True,
+        options_as_met=trick_options_as_met,
+        pays_for_missing=pays_for_missing,
+        size_options=_TRICK_SIZES,
+    ),
+)
+register_players(
+    "wizard",
+    Players(
+        greedy=wizard_greedy.choose,
+        heuristic=wizard_heuristic.choose,
+        search=wizard.SEARCH,
+        neural=("wizard",),
+        card_features=card_features(wizard_features),
+        has_bids=True,
+        options_as_met=trick_options_as_met,
+        pays_for_missing=pays_for_missing,
+        size_options=_TRICK_SIZES,
+    ),
+)
+register_players(
+    "rows",
+    Players(
+        greedy=row_greedy.choose,
+        heuristic=row_heuristic.choose,
+        search=rows.SEARCH,
+        neural=("rows",),
+        card_features=card_features(row_features),
+        options_as_met=row_options_as_met,
+    ),
+)

@@ -1,0 +1,21 @@
+"""The files that commands write. `check_outputs` holds every one of them to the same rule before the work starts."""
+
+import io
+from pathlib import Path
+from typing import Annotated, Any
+
+import tyro
+
+from ohhell_env.plumbing.files import output_path, write_atomically
+
+OverwriteFlag = Annotated[bool, tyro.conf.arg(help="Replace output files that exist. Without it they are refused.")]
+
+
+def write_output(path: Path, content: bytes, *, overwrite: bool) -> None:
+    write_atomically(output_path(path, overwrite=overwrite), content)
+
+
+def png_of(figure: Any) -> bytes:
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=120)
+    return picture.getvalue()
