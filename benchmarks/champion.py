@@ -111,7 +111,7 @@ def margins_by_round(agent: str, against, matches: int, seed: int, **options) ->
     margins = np.zeros((matches, batch.rules.num_rounds))
 
     def note(games: np.ndarray, results: dict) -> None:
-        margins[games, results["round"]] = results["points"][:, 0] - results["points"][:, 1:].mean(axis=1)
+        margins[games, results["round"]] = batch.rules.margins(results["points"])[:, 0]
 
     batch.seat(against, seat=0, player=agent)
     batch.reset()

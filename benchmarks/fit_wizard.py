@@ -17,18 +17,18 @@ from ohhell_baselines.scripted.wizard.heuristic import choose_by
 from ohhell_env.core.outcome import MARGIN, write_rewards
 from ohhell_env.core.rules import struct_of
 from ohhell_env.engine.game_array import GameArray
+from ohhell_env.families.tricks.view import fill_view
+from ohhell_env.families.wizard.play import play
 from ohhell_env.kernels.compile import Array, allocating_kernel
 from ohhell_env.kernels.intrinsics import copy_struct, spare_like
-from ohhell_env.tricks.view import fill_view
-from ohhell_env.wizard.play import play
 
 NUDGE, FIRST_STEP, MOMENTUM = 0.25, 0.1, 0.7
 
 
 @allocating_kernel
-def margins_of(settings: Array, deals: Array, nudged: Array, usual: Array) -> Array:
+def margins_of(rules_array: Array, deals: Array, nudged: Array, usual: Array) -> Array:
     """Seat 0 plays each deal by its own row of `nudged`."""
-    rules, margins = settings[0], np.empty((len(deals), settings[0].num_players))
+    rules, margins = rules_array[0], np.empty((len(deals), rules_array[0].num_players))
     state, view = spare_like(deals[0]), spare_like(deals[0])
     for row in range(len(deals)):
         copy_struct(deals[row], state)

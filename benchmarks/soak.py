@@ -22,7 +22,7 @@ import tyro
 import ohhell_env as oh
 from ohhell_env.core.rules import deck_of
 from ohhell_env.core.view import states_of
-from ohhell_env.rows.options import stock_size
+from ohhell_env.families.rows.options import stock_size
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from cross_checks import CHECKS

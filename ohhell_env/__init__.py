@@ -3,6 +3,10 @@
 from ohhell_env.agents.agent import Agent, Opinion, Prediction
 from ohhell_env.agents.loading import load_agent
 from ohhell_env.agents.wrappers import PolicyAgent
+from ohhell_env.api.batch import Batch
+from ohhell_env.api.game import Game
+from ohhell_env.api.step import Step
+from ohhell_env.api.typed_view import make_view
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.layout import Layout
 from ohhell_env.core.rules import Rules
@@ -12,22 +16,18 @@ from ohhell_env.envs.aec import CardEnv, env
 from ohhell_env.envs.ids import register_ids as _register_ids
 from ohhell_env.envs.seat import SeatEnv
 from ohhell_env.envs.seat_vector import SeatVectorEnv
-from ohhell_env.games.batch import Batch
-from ohhell_env.games.game import Game
-from ohhell_env.games.step import Step
-from ohhell_env.games.typed_view import make_view
+from ohhell_env.families.rows.options import RowRules
+from ohhell_env.families.rows.points import RowResult
+from ohhell_env.families.rows.view import RowView
+from ohhell_env.families.tricks.options import TrickRules
+from ohhell_env.families.tricks.points import TrickResult
+from ohhell_env.families.tricks.scoring import Scoring
+from ohhell_env.families.tricks.view import TrickView
+from ohhell_env.families.wizard.options import WizardRules
 from ohhell_env.moved import keep_pickles_loading as _keep_pickles_loading
 from ohhell_env.records.arrays import RecordArrays, records_to_arrays
 from ohhell_env.records.files import read_records, write_records
 from ohhell_env.records.record import Record
-from ohhell_env.rows.options import RowRules
-from ohhell_env.rows.scoring import RowResult
-from ohhell_env.rows.view import RowView
-from ohhell_env.tricks.options import TrickRules
-from ohhell_env.tricks.scoring import TrickResult
-from ohhell_env.tricks.scorings import Scoring
-from ohhell_env.tricks.view import TrickView
-from ohhell_env.wizard.options import WizardRules
 
 __version__ = "0.1.0"
 __all__ = [

@@ -3,13 +3,13 @@
 import sys
 from types import ModuleType
 
+from ohhell_env.api.game import Game
 from ohhell_env.engine.referee import Referee
-from ohhell_env.games.game import Game
+from ohhell_env.families.rows.options import RowRules
+from ohhell_env.families.tricks.options import TrickRules
+from ohhell_env.families.tricks.scoring import Scoring
+from ohhell_env.families.wizard.options import WizardRules
 from ohhell_env.records.record import Record
-from ohhell_env.rows.options import RowRules
-from ohhell_env.tricks.options import TrickRules
-from ohhell_env.tricks.scorings import Scoring
-from ohhell_env.wizard.options import WizardRules
 
 MOVED: dict[str, tuple[type, ...]] = {
     "ohhell_env._game": (Game,),

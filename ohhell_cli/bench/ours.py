@@ -27,8 +27,16 @@ def _any_legal(masks: NDArray[Any], generator: np.random.Generator) -> Any:
     return ((1 + generator.random(masks.shape, np.float32)) * masks).argmax(axis=-1)
 
 
-def batch(rules: oh.Rules, encoding: str, num_games: int = NUM_GAMES, num_threads: int = 1, steps: int = 440) -> Loop:
-    games = oh.Batch(rules, num_games, seed=0, encoding=encoding, num_threads=num_threads)
+def batch(
+    rules: oh.Rules,
+    encoding: str,
+    num_games: int = NUM_GAMES,
+    num_threads: int = 1,
+    steps: int = 440,
+    *,
+    copy: bool = False,
+) -> Loop:
+    games = oh.Batch(rules, num_games, seed=0, encoding=encoding, num_threads=num_threads, copy=copy)
     step, generator, moves = games.reset(), np.random.default_rng(0), []
     for _ in range(steps):
         moves.append(_any_legal(step.action_mask, generator))
@@ -40,7 +48,9 @@ def batch(rules: oh.Rules, encoding: str, num_games: int = NUM_GAMES, num_thread
             games.step(actions)
         return steps * num_games
 
-    return Loop(f"Batch.step, {encoding}", run, features=games.layout.size)
+    return Loop(
+        f"Batch.step, {encoding}, {'default settings' if copy else 'copy=False'}", run, features=games.layout.size
+    )
 
 
 def fill(features: int, num_games: int = NUM_GAMES) -> Loop:

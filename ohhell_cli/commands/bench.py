@@ -30,6 +30,7 @@ _PEERS: dict[str, Callable[[], Loop]] = {
 }
 _RATIOS = [
     ("batch_relative", "open_spiel_core"),
+    ("batch_relative_default", "open_spiel_core"),
     ("batch_absolute", "open_spiel_core"),
     ("batch_absolute", "fill"),
     ("pettingzoo", "open_spiel_movers_loop"),
@@ -99,6 +100,7 @@ def _main_loops(rules: oh.Rules) -> dict[str, Loop]:
         "batch_absolute": absolute,
         "fill": ours.fill(absolute.features or 0),
         "batch_relative": ours.batch(rules, "relative"),
+        "batch_relative_default": ours.batch(rules, "relative", copy=True),
         "pettingzoo": ours.aec_loop("PettingZoo loop", oh.env(rules), 10),
         "playouts": ours.playouts(rules),
         "vector_env": ours.vector_env(rules),

@@ -4,19 +4,20 @@ import shutil
 import textwrap
 from typing import Annotated
 
-import tyro
-
+from ohhell_cli.terminal.arguments import Flag
 from ohhell_cli.terminal.flags import RuleFlags
 from ohhell_env import PRESETS, Rules, make_rules
+from ohhell_env.core.descriptions import preset_in_words
 from ohhell_env.core.rules import deck_of, given_options, options_of
-from ohhell_env.engine.presets import OTHER_NAMES, rules_from_flags
+from ohhell_env.engine.presets import rules_from_flags
+from ohhell_env.plumbing.printing import columns
 from ohhell_env.plumbing.settings import assignment
-from ohhell_env.plumbing.text import columns
 
 
 def games(
-    preset: Annotated[tyro.conf.Positional[str | None], tyro.conf.arg(metavar="PRESET")] = None,
-    game: Annotated[str | None, tyro.conf.arg(metavar="PRESET|FILE")] = None,
+    preset: str | None = None,
+    /,
+    game: Annotated[str | None, Flag("PRESET|FILE")] = None,
     rule: RuleFlags = (),
 ) -> None:
     """List the presets, or show the options of one game as a rules file.
@@ -43,7 +44,7 @@ def _presets() -> str:
     indent = heading.index("Also called")
     width = max(shutil.get_terminal_size().columns - indent, 30)
     for row, preset in enumerate(PRESETS):
-        other_names = textwrap.wrap(", ".join(OTHER_NAMES.get(preset, ())), width)
+        other_names = textwrap.wrap(", ".join(preset_in_words(make_rules(preset)).other_names), width)
         lines[row] = (lines[row].ljust(indent) + ("\n" + " " * indent).join(other_names)).rstrip()
     return "\n".join([heading, *lines, "", "`ohhell games PRESET` shows the options of one."])
 

@@ -4,21 +4,20 @@ import io
 import sys
 from typing import Annotated
 
-import tyro
-
 from ohhell_baselines.neural.agent import neural_can_play
+from ohhell_cli.terminal.arguments import Flag
 from ohhell_cli.terminal.flags import GameFlag, RuleFlags
 from ohhell_env import Agent, Game, IllegalMoveError, View, load_agent
 from ohhell_env.agents.blame import checked_opinion, forget_view, legal_choice
+from ohhell_env.api.replay import end_of_round
 from ohhell_env.core.cards import squeezed
+from ohhell_env.core.descriptions import rules_in_words
 from ohhell_env.core.replies import move_spellings
 from ohhell_env.core.rules import checked_seat
-from ohhell_env.core.words import rules_in_words
 from ohhell_env.engine.presets import rules_from_flags
-from ohhell_env.games.replay import end_of_round
 from ohhell_env.plumbing.checks import seed_or_fresh, shown
+from ohhell_env.plumbing.printing import columns
 from ohhell_env.plumbing.seeds import agent_seed
-from ohhell_env.plumbing.text import columns
 
 _HELP = "Type a card, a bid, `hint`, `rules`, `help` or `quit`. When there is only one move, Enter makes it."
 _HINTS_SHOWN = 5
@@ -31,10 +30,10 @@ class _LeftError(Exception):
 def play(
     game: GameFlag = "oh_hell",
     rule: RuleFlags = (),
-    opponents: Annotated[tuple[str, ...] | None, tyro.conf.arg(metavar="AGENT [AGENT ...]")] = None,
-    hint: Annotated[str | None, tyro.conf.arg(metavar="AGENT")] = None,
+    opponents: Annotated[tuple[str, ...] | None, Flag("AGENT")] = None,
+    hint: Annotated[str | None, Flag("AGENT")] = None,
     seat: int = 0,
-    seed: Annotated[int | None, tyro.conf.arg(metavar="INT")] = None,
+    seed: int | None = None,
 ) -> None:
     """Play a match in the terminal.
 

@@ -5,26 +5,26 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
-import tyro
-
+from ohhell_cli.terminal.arguments import Flag
 from ohhell_cli.terminal.outputs import OverwriteFlag, write_output
 from ohhell_cli.terminal.reports import game_name
 from ohhell_env import Game, Record, read_records
-from ohhell_env.core.text import hand_text
-from ohhell_env.games.game import match_of
-from ohhell_env.games.replay import end_of_round, positions
+from ohhell_env.api.game import match_of
+from ohhell_env.api.replay import end_of_round, positions
+from ohhell_env.core.position_text import hand_text
 from ohhell_env.plumbing.checks import whole_number
 from ohhell_env.plumbing.files import check_outputs
-from ohhell_env.plumbing.text import columns, printable
+from ohhell_env.plumbing.printing import columns, printable
 
 _MAX_MATCH_NUMBER = 2**31
 
 
 def replay(
-    file: Annotated[tyro.conf.Positional[Path], tyro.conf.arg(metavar="FILE")],
-    match: Annotated[int | None, tyro.conf.arg(metavar="N")] = None,
-    brief: tyro.conf.FlagCreatePairsOff[bool] = False,
-    gif: Annotated[Path | None, tyro.conf.arg(metavar="OUT")] = None,
+    file: Path,
+    /,
+    match: int | None = None,
+    brief: bool = False,
+    gif: Annotated[Path | None, Flag("OUT")] = None,
     overwrite: OverwriteFlag = False,
 ) -> None:
     """Check recorded matches against the rules, and show them.
@@ -82,7 +82,7 @@ def _rounds(game: Game, names: list[str]) -> Iterator[str]:
     dealt.setdefault(game.round, match_of(game).open_view())
     sheet, players = game.sheet, game.rules.num_players
     for index, deal in dealt.items():
-        ending = open_view(end_of_round(game, index) if index < len(sheet) else game)
+        ending = match_of(end_of_round(game, index) if index < len(sheet) else game).open_view()
         result = vars(sheet[index]) if index < len(sheet) else {}
         by_seat = {name: values for name, values in result.items() if isinstance(values, list)}
         by_seat |= {"score": ending.scores, "hand": [hand_text(deal, seat) for seat in range(players)]}

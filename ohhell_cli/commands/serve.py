@@ -1,10 +1,8 @@
 """`ohhell serve`: a card table in the browser."""
 
 from pathlib import Path
-from typing import Annotated
 
 import platformdirs
-import tyro
 
 from ohhell_cli.terminal.flags import GameFlag, RuleFlags
 from ohhell_env.engine.presets import rules_from_flags
@@ -14,7 +12,8 @@ MAX_PORT = 65_535
 
 
 def serve(
-    agents: Annotated[tyro.conf.Positional[tuple[str, ...]], tyro.conf.arg(metavar="[AGENT ...]")] = (),
+    agents: tuple[str, ...] = (),
+    /,
     game: GameFlag = "oh_hell",
     rule: RuleFlags = (),
     port: int = 8000,

@@ -14,7 +14,7 @@ from ohhell_cli.terminal.reports import game_name, progress_bar
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import import_extra
 from ohhell_env.plumbing.files import check_outputs
-from ohhell_env.plumbing.text import printable
+from ohhell_env.plumbing.printing import printable
 
 
 def solve(

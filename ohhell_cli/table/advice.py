@@ -5,17 +5,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from ohhell_cli.table.names import YOU, Player
-from ohhell_cli.table.review import lone_opinion
+from ohhell_cli.table.review import one_off_opinion
 from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.save_format import YOUR_SEAT
 from ohhell_cli.table.scene import scene_from_view
 from ohhell_cli.table.typed_moves import ALIKE, typed_cards, typed_moves
-from ohhell_cli.table.wording import for_a_player
-from ohhell_env import RowRules, Rules, TrickRules, View, make_view
+from ohhell_cli.table.wording import for_a_player, page_of
+from ohhell_env import Rules, View, make_view
 from ohhell_env.core.rules import deck_of
 from ohhell_env.plumbing.checks import shown, whole_number
-from ohhell_env.rows.options import stock_size
-from ohhell_env.tricks.options import trump_cycle
 
 # The arguments of `make_view`, as its errors name them and as the page does.
 _FIELD_WORDS = {
@@ -33,16 +31,10 @@ _FIELD_WORDS = {
 
 def questions(rules: Rules) -> dict[str, Any]:
     """Which fields this game needs, and the cards and moves to tap."""
-    deck, is_tricks = deck_of(rules), isinstance(rules, TrickRules)
-    needs = {
-        "turned": isinstance(rules, TrickRules) and "turned" in trump_cycle(rules),
-        "foreheads": isinstance(rules, TrickRules) and rules.forehead,
-        "drawn": not is_tricks and stock_size(rules) > 0,
-        "starter": isinstance(rules, RowRules) and rules.opening == "card",
-    }
-    hidden_bid = ["bid ?"] * (isinstance(rules, TrickRules) and rules.bidding == "hidden")
+    deck, needs = deck_of(rules), page_of(rules).advice_fields(rules)
+    hidden_bid = ["bid ?"] * needs.get("hidden_bids", False)
     return {
-        "needless": [name for name, is_needed in needs.items() if not is_needed],
+        "needless": [name for name in ("turned", "foreheads", "drawn", "starter") if not needs.get(name)],
         "suits": [[rank + suit for rank in deck.ranks] for suit in deck.suits],
         "suitless": [cards[0] for cards in ALIKE.values() if cards[0] in deck.suitless],
         "other_moves": [*rules.moves[deck.size :], *hidden_bid],
@@ -63,7 +55,7 @@ def opinion(rules: Rules, fields: Mapping[str, Any], roster: Roster) -> dict[str
     view = _typed_view(rules, fields)
     if view.current_player != YOUR_SEAT:
         raise ValueError("you have no move to make")
-    return lone_opinion(roster.load(fields.get("agent"), view.rules), view)
+    return one_off_opinion(roster.load(fields.get("agent"), view.rules), view)
 
 
 def _typed_view(rules: Rules, fields: Mapping[str, Any]) -> View:
@@ -74,9 +66,7 @@ def _typed_view(rules: Rules, fields: Mapping[str, Any]) -> View:
         raise ValueError("enter your hand as it was dealt, with the cards that you have played since")
     if len(turned) > 1 or len(foreheads) not in (0, rules.num_players - 1):
         raise ValueError("only one card is turned" if turned[1:] else "enter one forehead card for each other player")
-    if isinstance(rules, TrickRules) and len(hand) > rules.max_hand:  # this table deals more than is usual
-        whole_number("the number of cards in your hand", len(hand), 1, deck_of(rules).size // rules.num_players)
-        rules = rules.replace(max_hand=len(hand))
+    rules = page_of(rules).with_room_for(rules, len(hand))
     moves, standing = typed_moves(rules, _text(fields, "moves")), _standing(rules, fields)
 
     def view_after(made: list[str]) -> View:

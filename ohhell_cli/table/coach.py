@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ohhell_baselines import SearchAgent
 from ohhell_env import Rules, View
-from ohhell_env.core.text import heading
+from ohhell_env.core.position_text import heading
 
 SHOWN = 5
 SHORTLIST = 10

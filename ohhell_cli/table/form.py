@@ -1,17 +1,13 @@
 """The form for a new table: from the page's choices to rules, and what to offer next."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
-from ohhell_cli.table.wording import PRESETS, house_rules, length_of
-from ohhell_env import RowRules, Rules, TrickRules, make_rules
-from ohhell_env.core.family import HouseRule
-from ohhell_env.core.rules import deck_of, presets_of
+from ohhell_cli.table.wording import PRESETS, house_rules, length_of, page_of
+from ohhell_env import Rules, make_rules
+from ohhell_env.core.page import HouseRule
+from ohhell_env.core.rules import presets_of
 from ohhell_env.plumbing.checks import one_of, shown, unknown
-from ohhell_env.tricks.scorings import SCORINGS
-
-SHORT_SHARE = 0.7  # of the largest hand, which makes the classic 10 cards the usual short game's 7
 
 
 class Form:
@@ -30,7 +26,7 @@ class Form:
 
     def described(self) -> dict[str, Any]:
         rules, values, given = self.rules, self.rules.to_dict(), self._base.to_dict()
-        fewest, most = presets_of(rules)[rules.preset]["tables"]
+        fewest, most = presets_of(rules)[rules.preset]["player_range"]
         lengths = [(name, f"{name.capitalize()}: {length_of(each)}") for name, each in self._lengths.items()]
         return {
             "summary": PRESETS[rules.preset].summary,
@@ -42,16 +38,13 @@ class Form:
                 for name, rule in house_rules(rules).items()
                 if self._has_effect(name)
             },
-            "formula": _formula_of(rules),
+            "formula": page_of(rules).formula(rules),
         }
 
     def _has_effect(self, name: str) -> bool:
-        rules = self.rules
-        if isinstance(rules, TrickRules):
-            needs = {"hook": rules.bidding == "in_turn", "hook_from": rules.hook}
-            return (needs | {"high_three": deck_of(rules).is_spanish}).get(name, True)
-        assert isinstance(rules, RowRules)
-        return {"free_passes": rules.free_pass, "target_score": self._length == "long"}.get(name, True)
+        page = page_of(self.rules)
+        is_overruled = self._length == "short" and name in page.short_match(self.rules)
+        return page.options_in_effect(self.rules).get(name, True) and not is_overruled
 
     def _checked_options(self, options: object) -> dict[str, Any]:
         if not isinstance(options, dict):
@@ -66,19 +59,10 @@ class Form:
 
 
 def _shortened(rules: Rules) -> Rules:
-    if isinstance(rules, TrickRules):
-        try:
-            return rules.replace(max_hand=math.ceil(SHORT_SHARE * rules.max_hand))
-        except ValueError:  # a formula that holds for the given hand sizes only
-            return rules
-    return rules.replace(num_rounds=1, target_score=None)
-
-
-def _formula_of(rules: Rules) -> str | None:
-    """Empty under any other scoring, and None in a game that takes no formula."""
-    if not isinstance(rules, TrickRules):
-        return None
-    return rules.scoring if isinstance(rules.scoring, str) and rules.scoring not in SCORINGS else ""
+    try:
+        return rules.replace(**page_of(rules).short_match(rules))
+    except ValueError:  # a formula that holds for the given hand sizes only
+        return rules
 
 
 def _with_others(rule: HouseRule, given: object, chosen: object) -> list[tuple[object, str]]:

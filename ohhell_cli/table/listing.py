@@ -8,9 +8,9 @@ from typing import Any
 from ohhell_cli.table.names import players_in_match
 from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.saves import SaveFile, SaveFolder, checked_match
-from ohhell_env.core.text import heading
-from ohhell_env.core.words import preset_in_words
-from ohhell_env.games.game import match_of
+from ohhell_env.api.game import match_of
+from ohhell_env.core.descriptions import preset_in_words
+from ohhell_env.core.position_text import heading
 
 
 def listing(folder: SaveFolder, roster: Roster) -> dict[str, Any]:

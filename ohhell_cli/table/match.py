@@ -10,12 +10,13 @@ from typing import Any
 from ohhell_cli.table.coach import costliest_moves
 from ohhell_cli.table.names import players_in_match
 from ohhell_cli.table.position import Position, StaleError
-from ohhell_cli.table.review import Review, lone_opinion
+from ohhell_cli.table.review import Review, one_off_opinion
 from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.save_format import PERSON, YOUR_SEAT, SavedMatch
 from ohhell_cli.table.saves import SaveFile
 from ohhell_cli.table.scene import scene_of
-from ohhell_env import Game, Rules, TrickRules
+from ohhell_cli.table.wording import page_of
+from ohhell_env import Game, Rules
 from ohhell_env.plumbing.checks import integer, shown
 from ohhell_env.plumbing.seeds import agent_seed
 from ohhell_env.records.record import record_line
@@ -87,7 +88,7 @@ class Match:
         # An opinion on a bot's move would list that bot's cards.
         if seat is None or self._you not in (None, seat):
             raise ValueError("you have no move to make")
-        return lone_opinion(self._adviser(self._roster.checked(agent)), game.view(seat))
+        return one_off_opinion(self._adviser(self._roster.checked(agent)), game.view(seat))
 
     def record(self) -> str:
         game = self._saved.position.game
@@ -128,11 +129,7 @@ def _finished_part(game: Game) -> Game:
     rules, sheet = game.rules, game.sheet
     if not sheet:
         raise ValueError("a record holds finished rounds only, and there is none yet")
-    if isinstance(rules, TrickRules):
-        rules = rules.replace(hand_sizes=[result.hand_size for result in sheet], tie_break="shared")
-    else:
-        rules = rules.replace(num_rounds=len(sheet))
-    part = Game(rules, deals=game.deals[: len(sheet)])
+    part = Game(rules.replace(**page_of(rules).match_of(sheet)), deals=game.deals[: len(sheet)])
     for _, move in game.history:
         if not part.is_over:
             part.step(move)

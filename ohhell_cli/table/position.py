@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ohhell_env import Game
-from ohhell_env.games.game import match_of
-from ohhell_env.games.replay import end_of_round
+from ohhell_env.api.game import match_of
+from ohhell_env.api.replay import end_of_round
 
 
 class StaleError(Exception):

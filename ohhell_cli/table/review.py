@@ -13,7 +13,7 @@ from ohhell_env import Game, View
 from ohhell_env.plumbing.checks import whole_number
 
 
-def lone_opinion(adviser: Bot, view: View) -> dict[str, Any]:
+def one_off_opinion(adviser: Bot, view: View) -> dict[str, Any]:
     """An adviser follows no match to its end, so it is told to forget each position that it is asked about."""
     opinion = adviser.opinion(view)
     adviser.forget(view)
@@ -52,7 +52,7 @@ class Review:
         game = self._at(turn).shown
         if game.current_player is None:
             raise ValueError("nobody has a move to make")
-        return lone_opinion(self._adviser(self._roster.checked(agent)), game.view(game.current_player))
+        return one_off_opinion(self._adviser(self._roster.checked(agent)), game.view(game.current_player))
 
     def moves_of(self, seat: int) -> Iterator[tuple[int, View, str]]:
         """Each turn at which the seat moved, with what it knew and what it did."""

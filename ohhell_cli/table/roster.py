@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from ohhell_baselines import SearchAgent
-from ohhell_env import Rules, View, load_agent, make_rules
+from ohhell_env import PRESETS, Rules, View, load_agent, make_rules
 from ohhell_env.agents.blame import checked_opinion, forget_view, legal_choice
 from ohhell_env.agents.loading import agent_names
 from ohhell_env.plumbing.checks import shown, unknown
 
 USUAL_AGENT = "champion"  # the opponent and the adviser, unless the command line names another
-_ONE_OF_EACH_FAMILY = ("oh_hell", "cinquillo", "wizard")
 
 
 class AgentError(Exception):
@@ -114,7 +113,7 @@ def _try_loading(source: str, rules: Rules) -> None:
     try:
         load_agent(source, rules)
     except (ValueError, TypeError) as error:
-        for other in map(make_rules, _ONE_OF_EACH_FAMILY):
+        for other in map(make_rules, PRESETS):
             with suppress(ValueError, TypeError):
                 load_agent(source, other)
                 return

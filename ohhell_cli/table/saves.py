@@ -9,7 +9,7 @@ from ohhell_cli.table.lobby import ClosedError
 from ohhell_cli.table.position import StaleError
 from ohhell_cli.table.save_format import NewerFormatError, SavedMatch, parse_saved, text_of
 from ohhell_env.plumbing.files import open_text, write_atomically
-from ohhell_env.plumbing.text import printable
+from ohhell_env.plumbing.printing import printable
 from ohhell_env.records.record import MAX_LINE_LENGTH
 
 _SUFFIX = ".json"

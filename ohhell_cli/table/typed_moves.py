@@ -4,12 +4,11 @@ import functools
 import re
 
 from ohhell_env import Rules
-from ohhell_env.core.cards import squeezed
+from ohhell_env.api.typed_round import HIDDEN_BID
+from ohhell_env.core.cards import JESTERS, WIZARDS, squeezed
 from ohhell_env.core.replies import move_spellings
 from ohhell_env.core.rules import deck_of
-from ohhell_env.games.typed_round import HIDDEN_BID
 from ohhell_env.plumbing.checks import shown
-from ohhell_env.wizard.options import JESTERS, WIZARDS
 
 # The wizards are alike, and so are the jesters. Nobody at a real table knows which of the four was played.
 ALIKE = {"wizard": WIZARDS, "jester": JESTERS}

@@ -82,8 +82,7 @@ def _hyphenated(word: str, flags: list[str]) -> str:
 
 
 def _is_positional(parameter: inspect.Parameter) -> bool:
-    is_marked = "Positional" in map(repr, getattr(parameter.annotation, "__metadata__", ()))
-    return parameter.kind is parameter.POSITIONAL_ONLY or is_marked
+    return parameter.kind is parameter.POSITIONAL_ONLY
 
 
 def _add_arguments(
@@ -98,7 +97,7 @@ def _add_arguments(
             parser.add_argument("--help-all", action="help", help="show every flag, and not only the common ones")
             flags += _add_arguments(parser, *marks[0], shows_all=shows_all)
             continue
-        flag = next((each for each in marks if hasattr(each, "metavar")), Flag((common or {}).get(name)))
+        flag = marks[0] if marks and isinstance(marks[0], Flag) else Flag((common or {}).get(name))
         words = _with_default(flag.help or helps.get(name) or "", parameter.default)
         is_shown = common is None or name in common or shows_all
         spelt = name if _is_positional(parameter) else f"--{name.replace('_', '-')}"
@@ -115,7 +114,7 @@ def _options_for(parameter: inspect.Parameter, metavar: str | None) -> dict[str,
     kind = next(each for each in _METAVARS if each in types)
     options = {
         "type": functools.partial(_read, kind, parameter.default is None),
-        "metavar": (metavar or _METAVARS[kind]).strip("[").split()[0],
+        "metavar": metavar or _METAVARS[kind],
     }
     if _is_positional(parameter):
         return options | {"metavar": parameter.name.upper(), "nargs": "*" if tuple in types else "?"}

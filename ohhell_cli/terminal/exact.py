@@ -2,15 +2,12 @@
 
 from typing import Annotated
 
-import tyro
-
 from ohhell_baselines import Exploitability
+from ohhell_cli.terminal.arguments import Flag
 from ohhell_cli.terminal.reports import game_name, network_lines, print_table
 
-PointsFlag = Annotated[
-    str, tyro.conf.arg(metavar="margin|score", help="margin is a seat's score less the mean of the others'.")
-]
-GigabytesFlag = Annotated[float, tyro.conf.arg(help="A game that needs more memory than this is refused at once.")]
+PointsFlag = Annotated[str, Flag("margin|score", help="margin is a seat's score less the mean of the others'.")]
+GigabytesFlag = Annotated[float, Flag(help="A game that needs more memory than this is refused at once.")]
 
 
 def print_gains(title: str, result: Exploitability) -> None:

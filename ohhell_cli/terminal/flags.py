@@ -5,22 +5,22 @@ from typing import Annotated, Any
 
 from ohhell_cli.terminal.arguments import Flag
 
-GameFlag = Annotated[str, Flag(metavar="PRESET|FILE", help="A preset, or a TOML file of house rules.")]
+GameFlag = Annotated[str, Flag("PRESET|FILE", "A preset, or a TOML file of house rules.")]
 RuleFlags = Annotated[
     tuple[str, ...],
-    Flag(metavar="KEY=VALUE", help="Sets one option of the game, such as num_players=5. May be repeated."),
+    Flag("KEY=VALUE", "Sets one option of the game, such as num_players=5. May be repeated."),
 ]
 AgainstFlag = Annotated[
     tuple[str, ...],
-    Flag(metavar="AGENT [AGENT ...]", help="The agent in every other seat, or one for each, in turn."),
+    Flag("AGENT", "The agent in every other seat, or one for each, in turn."),
 ]
 WeightsFlag = Annotated[
     tuple[float, ...],
-    Flag(metavar="[WEIGHT ...]", help="Makes --against a pool, from which each seat is drawn."),
+    Flag("WEIGHT", "Makes --against a pool, from which each seat is drawn."),
 ]
 OnIllegalFlag = Annotated[
     str,
-    Flag(metavar="raise|replace", help="replace counts an illegal answer, and makes the first legal move."),
+    Flag("raise|replace", "replace counts an illegal answer, and makes the first legal move."),
 ]
 
 

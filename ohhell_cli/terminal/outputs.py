@@ -4,11 +4,10 @@ import io
 from pathlib import Path
 from typing import Annotated, Any
 
-import tyro
-
+from ohhell_cli.terminal.arguments import Flag
 from ohhell_env.plumbing.files import output_path, write_atomically
 
-OverwriteFlag = Annotated[bool, tyro.conf.arg(help="Replace output files that exist. Without it they are refused.")]
+OverwriteFlag = Annotated[bool, Flag(help="Replace output files that exist. Without it they are refused.")]
 
 
 def write_output(path: Path, content: bytes, *, overwrite: bool) -> None:

@@ -13,8 +13,8 @@ from rich.text import Text
 from ohhell_baselines import Evaluation
 from ohhell_baselines.arena.entrants import house_rules_of
 from ohhell_env import Rules
+from ohhell_env.plumbing.printing import printable
 from ohhell_env.plumbing.settings import assignment
-from ohhell_env.plumbing.text import printable
 
 
 def with_interval(mean: float, interval: tuple[float, float] | None, form: str = "+.2f") -> str:

@@ -76,7 +76,7 @@ def position_keys(states: Array, index: Index) -> Index:
     return keys
 
 
-def lone_keys(states: Array) -> Callable[[], Index]:
+def single_game_keys(states: Array) -> Callable[[], Index]:
     """`position_keys` for one game, each time in the same array."""
     keys = np.zeros(1, np.int64)
     fill = direct(_position_keys, states.dtype, FIRST.dtype, keys.dtype)
@@ -123,9 +123,9 @@ def _identity(agent: AgentLike) -> object:
 
 @kernel
 def _draw_seats(
-    settings: Array, states: Array, index: Array, thresholds: Array, alike: float, seats: Array, seated: Array
+    rules_array: Array, states: Array, index: Array, thresholds: Array, alike: float, seats: Array, seated: Array
 ) -> None:
-    rules = settings[0]
+    rules = rules_array[0]
     for row, game in enumerate(index):
         key = derive(match_key(states[game]), _SEATING)
         if seats[row] == NONE:

@@ -8,8 +8,8 @@ import numpy as np
 from ohhell_env.agents.agent import Agent, has_memory
 from ohhell_env.agents.loading import AgentLike, load_agent
 from ohhell_env.agents.seating import Seating
-from ohhell_env.core.lone import signed
 from ohhell_env.core.rules import Rules
+from ohhell_env.core.single import signed
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.engine.threads import run_sliced
 from ohhell_env.kernels.compile import Array, Index

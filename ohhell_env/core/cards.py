@@ -21,6 +21,11 @@ _SUIT_SYMBOLS = {"C": "♣♧", "D": "♦♢", "H": "♥♡❤", "S": "♠♤", 
 FRENCH_SUITS = ("C", "D", "H", "S")
 SPANISH_SUITS = ("o", "c", "e", "b")
 NO_SUIT = 4  # the suit id of a card that has none
+JESTERS = ("J1", "J2", "J3", "J4")
+WIZARDS = ("W1", "W2", "W3", "W4")
+KIND_OF = dict.fromkeys(JESTERS, "jester") | dict.fromkeys(WIZARDS, "wizard")  # of each card without a suit
+_FRENCH_RANKS = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+_SPANISH_RANKS = {"1": "ace", "10": "jack", "11": "knight", "12": "king"}
 
 
 def squeezed(text: str) -> str:
@@ -79,6 +84,13 @@ class Deck:
             if isinstance(typed, str) and squeezed(typed) in suit_spellings(suit):
                 return suit
         raise unknown(f"{option} suit", typed, self.suits)
+
+    def spoken_rank(self, card: str) -> str:
+        return (_SPANISH_RANKS if self.is_spanish else _FRENCH_RANKS).get(card[:-1], card[:-1])
+
+    def spoken(self, card: str) -> str:
+        """Such as "the 5 of coins", or "a wizard"."""
+        return f"a {KIND_OF[card]}" if card in KIND_OF else f"the {self.spoken_rank(card)} of {SUIT_NAMES[card[-1]]}"
 
     def names_of(self, cards: int) -> list[str]:
         return [self.names[card] for card in members_of(cards)]

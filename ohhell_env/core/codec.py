@@ -30,9 +30,11 @@ class Codec:
 
     def __init__(self, rules: Rules, encoding: str) -> None:
         known = family_of(rules).encodings
-        self.rules, self._settings = rules, struct_of(rules)
+        self.rules, self._rules_array = rules, struct_of(rules)
         self.name = one_of("encoding", encoding, known)
         self.encoding, self.loops = known[self.name]
+        if rules.num_players > self.encoding.most_seats:
+            raise ValueError(f"the {self.name} encoding has room for {self.encoding.most_seats} seats")
         self.layout, self.size = _layout(rules, self.encoding)
         self.num_actions = self.layout.num_actions
 
@@ -41,19 +43,19 @@ class Codec:
 
     @cached_property
     def _observe_one(self) -> Callable[[Array, Array, int, Array, Array], None]:
-        return direct(self.loops.observe_one, self._settings.dtype, family_of(self.rules).state, int, _FLOAT, _BYTE)
+        return direct(self.loops.observe_one, self._rules_array.dtype, family_of(self.rules).state, int, _FLOAT, _BYTE)
 
     @cached_property
     def _decode_one(self) -> Callable[[Array, Array, int], int]:
-        return direct(self.loops.decode_one, self._settings.dtype, family_of(self.rules).state, int)
+        return direct(self.loops.decode_one, self._rules_array.dtype, family_of(self.rules).state, int)
 
     def decode_one(self, states: Array, action: int) -> int:
         """The absolute id, or NONE unless it is legal."""
-        return self._decode_one(self._settings, states, action) if 0 <= action < self.num_actions else NONE
+        return self._decode_one(self._rules_array, states, action) if 0 <= action < self.num_actions else NONE
 
     def observe_one(self, states: Array, seat: int) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
         observation, mask = np.empty(self.size, _FLOAT), np.empty(self.num_actions, _BYTE)
-        self._observe_one(self._settings, states, seat, observation, mask)
+        self._observe_one(self._rules_array, states, seat, observation, mask)
         return observation, mask
 
     def observe(
@@ -70,17 +72,17 @@ class Codec:
 
     def observe_into(self, states: Array, index: Index, seats: Index | None, observations: Array, masks: Array) -> None:
         seats = np.full(len(index), NONE) if seats is None else seats
-        self.loops.observe_each(self._settings, states, index, seats, observations, masks.view(np.int8))
+        self.loops.observe_each(self._rules_array, states, index, seats, observations, masks.view(np.int8))
 
     def decode(self, states: Array, index: Index, actions: Index) -> tuple[Index, int]:
         """Absolute ids, with NONE for an id that names no move, and the number that are not legal."""
         absolute = np.empty(len(index), np.int64)
-        return absolute, self.loops.decode(self._settings, states, index, actions, self.num_actions, absolute)
+        return absolute, self.loops.decode(self._rules_array, states, index, actions, self.num_actions, absolute)
 
     def encode(self, states: Array, index: Index, actions: Index) -> Index:
         """Ids in this encoding, with NONE for a move that has none just now."""
         encoded = np.empty(len(index), np.int64)
-        self.loops.encode(self._settings, states, index, actions, encoded)
+        self.loops.encode(self._rules_array, states, index, actions, encoded)
         return encoded
 
     def convert(self, states: Array, ids: object, *, to_absolute: bool) -> Index:

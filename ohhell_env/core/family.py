@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ohhell_env.core.layout import Layout
+from ohhell_env.core.layout import RELEASED_SEATS, Layout
 from ohhell_env.core.loops import EncodingLoops, MatchLoops
+from ohhell_env.core.page import HouseRule, Page
 from ohhell_env.core.rules import Rules
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.plumbing.checks import one_of
+from ohhell_env.plumbing.checks import one_of, plain_name, unknown
 
 
 @kernel
@@ -31,6 +32,7 @@ class Encoding(NamedTuple):
     observe: Callable[[Struct, Struct, int, Array, Array], None]  # kernel: fills a seat's observation and mask
     to_absolute: Callable[[Struct, Struct, int], int] = same_action  # kernel: NONE for an id that names no move
     from_absolute: Callable[[Struct, Struct, int], int] = same_action
+    most_seats: int = RELEASED_SEATS
 
 
 def encoding_label(name: str, version: int) -> str:
@@ -41,18 +43,10 @@ def encoding_label(name: str, version: int) -> str:
 class Preset(NamedTuple):
     title: str
     summary: str
+    other_names: tuple[str, ...] = ()  # which users may type in its place
 
 
-class HouseRule(NamedTuple):
-    label: str  # of a switch, what holds when it is on
-    choices: tuple[tuple[object, str], ...] = ()  # (value, words); none for a switch
-
-    def sentence(self, value: object) -> str:
-        words = next((words for choice, words in self.choices if choice == value), None)
-        return f"{self.label}: {words[0].lower()}{words[1:]}." if words else f"{self.label}."
-
-
-class Words(NamedTuple):
+class Descriptions(NamedTuple):
     """The game for somebody who has not read the docs: a person at either table, or a language model."""
 
     presets: Mapping[str, Preset]
@@ -116,7 +110,7 @@ class Family:
     result_of: Callable[[Any, Struct], Any]  # a finished round's line of the score sheet
     why_illegal: Callable[[Any, Array, int], str]
     view_text: Callable[[Any], str]
-    words: Words
+    descriptions: Descriptions
 
     # What the adapters ask.
     most_moves: Callable[[Any], int]  # in a round; the bound need not be reached
@@ -124,6 +118,8 @@ class Family:
     result_fields: tuple[str, ...] = ()  # of the state, which `on_round_end` gets beside the common ones
     opens_alike: bool = False  # whether nothing at the start of a round depends on the hands, as `from_hands` needs
     real_table: RealTable = field(default_factory=RealTable)
+    picture: str | None = None  # the module with its `seat_note` and `draw_table`, by name since it needs Pillow
+    page: Page | None = None  # without one, the browser table does not offer its games
 
     encodings: dict[str, tuple[Encoding, EncodingLoops]] = field(default_factory=dict, init=False)  # by label
 
@@ -141,16 +137,31 @@ class Family:
 
 
 _FAMILIES: dict[str, Family] = {}
+_PRESETS: dict[str, tuple[str, str, Family]] = {}  # by its letters: a name, the preset that it names, and its family
 
 
 def register(family: Family, *encodings: Encoding) -> None:
     _FAMILIES[family.rules.family] = family
+    for preset, described in family.descriptions.presets.items():
+        _PRESETS.update({_letters(name): (name, preset, family) for name in (preset, *described.other_names)})
     for encoding in encodings:
         family.add_encoding(encoding)
 
 
-def families() -> list[Family]:
-    return list(_FAMILIES.values())
+def _letters(name: str) -> str:
+    return plain_name(name).replace("_", "").rstrip("!")
+
+
+def is_preset(name: object) -> bool:
+    return isinstance(name, str) and _letters(name) in _PRESETS
+
+
+def preset_named(name: object) -> tuple[str, type[Rules]]:
+    """The preset that goes by this name, however it is spelt, and the class of its rules."""
+    if not is_preset(name):
+        raise unknown("preset", name, [known for known, _, _ in _PRESETS.values()])
+    _, preset, family = _PRESETS[_letters(str(name))]
+    return preset, family.rules
 
 
 def family_of(rules: Rules) -> Family:

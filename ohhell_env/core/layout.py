@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import LANES, store_bits, store_scaled
 
+RELEASED_SEATS = 7  # the seats that version 1 of each encoding has room for, whatever a state can hold
 SCORE_SCALE = 100  # the score that is squashed to one half
 
 

@@ -1,6 +1,6 @@
 """The kernels that Python calls: loops over games, written once and compiled for each family.
 
-`settings` is the rules as an array of one struct, `states` holds a struct for each game, and `index`
+`rules_array` is the rules as an array of one struct, `states` holds a struct for each game, and `index`
 names the games to touch. Other arrays have a row for each entry of `index`, unless said otherwise.
 A factory is used because a kernel that is passed as an argument cannot be cached.
 """
@@ -34,46 +34,46 @@ class MatchLoops:
         sample: Kernel,
     ) -> None:
         @kernel
-        def start(settings: Array, states: Array, index: Array) -> None:
+        def start(rules_array: Array, states: Array, index: Array) -> None:
             for game in index:
-                start_match(settings[0], states[game])
+                start_match(rules_array[0], states[game])
 
         @kernel
-        def deal(settings: Array, states: Array, index: Array) -> None:
+        def deal(rules_array: Array, states: Array, index: Array) -> None:
             for game in index:
                 if states[game].round_is_over and not states[game].is_over:
-                    next_round(settings[0], states[game])
+                    next_round(rules_array[0], states[game])
 
         @kernel
-        def play_one(settings: Array, states: Array, action: int) -> int:
+        def play_one(rules_array: Array, states: Array, action: int) -> int:
             if not is_legal(states[0], action):
                 return ILLEGAL
-            play(settings[0], states[0], action)
+            play(rules_array[0], states[0], action)
             return int(states[0].player)
 
         @kernel
         def play_each(
-            settings: Array, states: Array, index: Array, actions: Array, moves_made: Array, ended: Array
+            rules_array: Array, states: Array, index: Array, actions: Array, moves_made: Array, ended: Array
         ) -> None:
             for row, game in enumerate(index):
-                play(settings[0], states[game], actions[row])
+                play(rules_array[0], states[game], actions[row])
                 moves_made[game] += 1
                 ended[row] = states[game].round_is_over
 
         @kernel
-        def play_forced(settings: Array, states: Array, index: Array, moves_made: Array, ended: Array) -> None:
+        def play_forced(rules_array: Array, states: Array, index: Array, moves_made: Array, ended: Array) -> None:
             for row, game in enumerate(index):
                 state = states[game]
                 was_open = not state.round_is_over
                 while count(state.legal) == 1:
-                    play(settings[0], state, state.first_action + lowest(state.legal))
+                    play(rules_array[0], state, state.first_action + lowest(state.legal))
                     moves_made[game] += 1
                 ended[row] = was_open and state.round_is_over
 
         @kernel
-        def play_out(settings: Array, states: Array, index: Array, decisions: Array) -> None:
+        def play_out(rules_array: Array, states: Array, index: Array, decisions: Array) -> None:
             """Deals each game's next match and plays it at random."""
-            rules = settings[0]
+            rules = rules_array[0]
             for row, game in enumerate(index):
                 state = states[game]
                 state.episode += 1
@@ -87,41 +87,41 @@ class MatchLoops:
                 decisions[row] = made
 
         @kernel
-        def views(settings: Array, states: Array, index: Array, seats: Array, out: Array) -> None:
+        def views(rules_array: Array, states: Array, index: Array, seats: Array, out: Array) -> None:
             for row, game in enumerate(index):
-                fill_view(settings[0], states[game], _seat_or_mover(states[game], seats[row]), out[row])
+                fill_view(rules_array[0], states[game], _seat_or_mover(states[game], seats[row]), out[row])
 
         @allocating_kernel
-        def resample(settings: Array, views: Array, keys: Array, out: Array) -> None:
+        def resample(rules_array: Array, views: Array, keys: Array, out: Array) -> None:
             """`keys` and `out` are (views, samples)."""
             for row in range(len(views)):
-                plan = plan_samples(settings[0], views[row])
+                plan = plan_samples(rules_array[0], views[row])
                 for column in range(keys.shape[1]):
-                    sample(settings[0], views[row], plan, keys[row, column], out[row, column])
+                    sample(rules_array[0], views[row], plan, keys[row, column], out[row, column])
 
         @kernel
-        def hold(settings: Array, states: Array, hand: int, action: int) -> bool:
+        def hold(rules_array: Array, states: Array, hand: int, action: int) -> bool:
             """Gives the seat to move another hand. Returns whether the action is legal with it."""
             states[0].hands[states[0].player] = hand
-            states[0].legal = legal_moves(settings[0], states[0])
+            states[0].legal = legal_moves(rules_array[0], states[0])
             return is_legal(states[0], action)
 
         @kernel
-        def view_one(settings: Array, states: Array, seat: int, out: Array) -> None:
-            fill_view(settings[0], states[0], seat, out[0])
+        def view_one(rules_array: Array, states: Array, seat: int, out: Array) -> None:
+            fill_view(rules_array[0], states[0], seat, out[0])
 
         @kernel
-        def key_one(settings: Array, states: Array, seat: int, salts: Array) -> int:
+        def key_one(rules_array: Array, states: Array, seat: int, salts: Array) -> int:
             view = spare_like(states[0])
-            fill_view(settings[0], states[0], seat, view)
+            fill_view(rules_array[0], states[0], seat, view)
             return hash_of(view, salts)
 
         @allocating_kernel
-        def resample_one(settings: Array, states: Array, seat: int, seed: int, out: Array) -> None:
+        def resample_one(rules_array: Array, states: Array, seat: int, seed: int, out: Array) -> None:
             """The state may be the seat's view already, since a view of a view is the same."""
             view = spare_like(states[0])
-            fill_view(settings[0], states[0], seat, view)
-            sample(settings[0], view, plan_samples(settings[0], view), derive(derive(seed, 0), -1), out[0])
+            fill_view(rules_array[0], states[0], seat, view)
+            sample(rules_array[0], view, plan_samples(rules_array[0], view), derive(derive(seed, 0), -1), out[0])
 
         self.view_one, self.key_one, self.resample_one = view_one, key_one, resample_one
         self.start, self.deal, self.views, self.resample, self.hold = start, deal, views, resample, hold
@@ -139,37 +139,37 @@ class EncodingLoops:
         from_absolute: Kernel,
     ) -> None:
         @kernel
-        def observe_one(settings: Array, states: Array, seat: int, observation: Array, mask: Array) -> None:
-            observe(settings[0], states[0], seat, observation, mask)
+        def observe_one(rules_array: Array, states: Array, seat: int, observation: Array, mask: Array) -> None:
+            observe(rules_array[0], states[0], seat, observation, mask)
 
         @kernel
         def observe_each(
-            settings: Array, states: Array, index: Array, seats: Array, observations: Array, masks: Array
+            rules_array: Array, states: Array, index: Array, seats: Array, observations: Array, masks: Array
         ) -> None:
             for row, game in enumerate(index):
                 seat = _seat_or_mover(states[game], seats[row])
-                observe(settings[0], states[game], seat, observations[row], masks[row])
+                observe(rules_array[0], states[game], seat, observations[row], masks[row])
 
         @kernel
-        def decode(settings: Array, states: Array, index: Array, actions: Array, limit: int, out: Array) -> int:
+        def decode(rules_array: Array, states: Array, index: Array, actions: Array, limit: int, out: Array) -> int:
             """Writes absolute ids, or NONE for an id that names no move. Returns how many are illegal."""
             illegal = 0
             for row, game in enumerate(index):
                 state = states[game]
                 named = 0 <= actions[row] < limit and not state.round_is_over
-                out[row] = to_absolute(settings[0], state, actions[row]) if named else NONE
+                out[row] = to_absolute(rules_array[0], state, actions[row]) if named else NONE
                 illegal += not is_legal(state, out[row])
             return illegal
 
         @kernel
-        def encode(settings: Array, states: Array, index: Array, actions: Array, out: Array) -> None:
+        def encode(rules_array: Array, states: Array, index: Array, actions: Array, out: Array) -> None:
             for row, game in enumerate(index):
-                named = 0 <= actions[row] < settings[0].num_actions and not states[game].round_is_over
-                out[row] = from_absolute(settings[0], states[game], actions[row]) if named else NONE
+                named = 0 <= actions[row] < rules_array[0].num_actions and not states[game].round_is_over
+                out[row] = from_absolute(rules_array[0], states[game], actions[row]) if named else NONE
 
         @kernel
         def step(
-            settings: Array,
+            rules_array: Array,
             states: Array,
             index: Array,
             actions: Array,
@@ -188,7 +188,7 @@ class EncodingLoops:
 
             `finished` and `counts` are those of a `History`. Returns the largest count that it has raised.
             """
-            rules, most = settings[0], 0
+            rules, most = rules_array[0], 0
             for row, game in enumerate(index):
                 if len(index) > _FITS_IN_CACHE:
                     prefetch_row(states, game + _AHEAD)
@@ -214,9 +214,9 @@ class EncodingLoops:
             return most
 
         @kernel
-        def decode_one(settings: Array, states: Array, action: int) -> int:
+        def decode_one(rules_array: Array, states: Array, action: int) -> int:
             """For an id within the action space. NONE unless it is legal."""
-            absolute = NONE if states[0].round_is_over else to_absolute(settings[0], states[0], action)
+            absolute = NONE if states[0].round_is_over else to_absolute(rules_array[0], states[0], action)
             return absolute if is_legal(states[0], absolute) else NONE
 
         self.decode_one = decode_one

@@ -4,12 +4,11 @@ import math
 from collections.abc import Callable
 
 from ohhell_env.core.family import Encoding
-from ohhell_env.core.layout import Field, Layout, put_zeros, squash, starts_of
+from ohhell_env.core.layout import RELEASED_SEATS, Field, Layout, put_zeros, squash, starts_of
 from ohhell_env.core.state import seat_after
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.plumbing.limits import MAX_PLAYERS
 
-_SEAT = (MAX_PLAYERS,)
+_SEAT = (RELEASED_SEATS,)
 FIELDS = (
     Field("score_gap", _SEAT, "The seat's score less yours, squashed with scale 10"),
     Field("gap_to_close", _SEAT, "That gap / sqrt(rounds to come + 1), squashed with scale 10"),

@@ -7,11 +7,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ohhell_env.core.cards import SUIT_NAMES, squeezed, suit_spellings
+from ohhell_env.core.cards import KIND_OF, SUIT_NAMES, squeezed, suit_spellings
 from ohhell_env.core.errors import NoMoveError
 from ohhell_env.core.family import family_of
-from ohhell_env.core.lone import legal_actions
-from ohhell_env.core.rules import Rules, deck_of
+from ohhell_env.core.rules import Rules, deck_of, spellings_of
+from ohhell_env.core.single import legal_actions
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import shown
 
@@ -20,9 +20,6 @@ _NUMBERS = (
     "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
 )
 _NUMBER_WORDS = {str(number): word for number, word in enumerate(_NUMBERS.split())}
-_RANK_WORDS = _NUMBER_WORDS | {"T": "ten 10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
-_SPANISH_RANK_WORDS = _NUMBER_WORDS | {"1": "one ace", "10": "ten jack", "11": "eleven knight", "12": "twelve king"}
-_SUITLESS_WORDS = {"W": "wizard", "J": "jester"}
 
 # A chat template may open the block itself, and a reply that is cut short never closes it.
 _THOUGHTS = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)", re.IGNORECASE | re.DOTALL)
@@ -53,12 +50,13 @@ def move_spellings(rules: Rules) -> dict[str, set[int]]:
     deck, meanings = deck_of(rules), defaultdict(set)
     for action, name in enumerate(rules.moves):
         verb, _, what = name.partition(" ")
-        spellings = [name, *(typed for typed, card in deck.spellings.items() if card == action)]
+        spellings = [typed for typed, meant in spellings_of(rules).items() if meant == action]
         if name in deck.suitless:
-            spellings += [f"{article}{_SUITLESS_WORDS.get(name[0], name)}" for article in ("", "a ")]
+            spellings += [KIND_OF[name], deck.spoken(name)]
         elif action < deck.size:
-            words = (_SPANISH_RANK_WORDS if deck.is_spanish else _RANK_WORDS).get(name[:-1], "").split()
-            spellings += [f"{rank} of {SUIT_NAMES[name[-1]]}" for rank in (name[:-1], *words)]
+            ranks = [name[:-1], deck.spoken_rank(name)]
+            ranks += [_NUMBER_WORDS[rank] for rank in ranks if rank in _NUMBER_WORDS]
+            spellings += [f"{rank} of {SUIT_NAMES[name[-1]]}" for rank in ranks]
         elif what:
             words = list(suit_spellings(what)) if what in SUIT_NAMES else [what, _NUMBER_WORDS.get(what, what)]
             spellings += [*words, *(f"{verb} {word}" for word in words)]

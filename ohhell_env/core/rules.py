@@ -12,12 +12,12 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ohhell_env.core.cards import NO_SUIT, Deck, squeezed
+from ohhell_env.core.cards import NO_SUIT, Deck, squeezed, suit_spellings
 from ohhell_env.core.outcome import to_margins, to_win_shares
 from ohhell_env.core.state import fill_struct
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import check_version, one_of, shown, switch, unknown, whole_number
-from ohhell_env.plumbing.limits import MAX_CARDS, MAX_TARGET_SCORE, reading_stored_rules
+from ohhell_env.plumbing.limits import MAX_CARDS, MAX_PLAYERS, MAX_TARGET_SCORE, reading_stored_rules
 from ohhell_env.plumbing.settings import setting, typed
 
 COMMON_FIELDS = [
@@ -45,7 +45,6 @@ class Option(NamedTuple):
     kind: Literal["plain", "switch", "list"] = "plain"  # how to read it from text
     changes_play: bool = True  # whether a player trained under another value meets a different round
     choices: tuple[str, ...] = ()
-    is_always_stored: bool = True  # if not, files leave out its default, and so open in releases that lack the option
 
     def checked(self, name: str, value: object) -> object:
         if self.kind == "switch":
@@ -81,7 +80,9 @@ class Rules(ABC):
                     raise unknown(f"{self.preset} option", name, self._OPTIONS)
         values = {"episode": "match", **self._PRESETS[self.preset], **options}
         with setting("num_players"):
-            self.num_players = whole_number(f"num_players in {self.preset}", values["num_players"], *values["tables"])
+            fewest, most = values["player_range"]
+            self.num_players = whole_number(f"num_players in {self.preset}", values["num_players"], fewest, most)
+            whole_number("num_players", self.num_players, 2, MAX_PLAYERS)
         for name, option in self._OPTIONS.items():
             if (option.choices or option.kind == "switch") and name in values:
                 with setting(name):
@@ -157,7 +158,13 @@ class Rules(ABC):
 
     @cached_property
     def _spellings(self) -> dict[str, int]:
-        return self._deck.spellings | {squeezed(move): action for action, move in enumerate(self.moves)}
+        """Every way to type a move's name, squeezed. A move that ends in a suit takes any spelling of that suit."""
+        spellings = dict(self._deck.spellings)
+        for action, move in enumerate(self.moves):
+            verb, _, what = move.partition(" ")
+            for ending in suit_spellings(what) if what in self._deck.suits else [what]:
+                spellings[squeezed(verb + ending)] = action
+        return spellings
 
     @cached_property
     def _identity(self) -> tuple[object, ...]:
@@ -227,25 +234,14 @@ def given_options(rules: Rules) -> Mapping[str, Any]:
     return rules._given
 
 
-def stored_rules(rules: Rules) -> dict[str, Any]:
-    """`to_dict` as files hold it."""
-    defaults = rules._PRESETS[rules.preset]
-    unused = [
-        name
-        for name, option in rules._OPTIONS.items()
-        if not option.is_always_stored and getattr(rules, name) == defaults[name]
-    ]
-    return {name: value for name, value in rules.to_dict().items() if name not in unused}
-
-
-def is_a_move(rules: Rules, text: str) -> bool:
-    return squeezed(text) in rules._spellings
+def spellings_of(rules: Rules) -> Mapping[str, int]:
+    return rules._spellings
 
 
 def action_id(rules: Rules, move: object) -> int:
     if not isinstance(move, str):
         raise TypeError(f"a move's name must be text, such as {rules.moves[0]!r}, not {shown(move)}")
-    if not is_a_move(rules, move):
+    if squeezed(move) not in rules._spellings:
         raise unknown("move", move, rules.moves)
     return rules._spellings[squeezed(move)]
 

@@ -12,8 +12,9 @@ from ohhell_env.kernels.random import derive, draw_below
 from ohhell_env.plumbing.limits import MAX_PLAYERS
 
 PER_SEAT = (MAX_PLAYERS,)
+SEAT_SET = np.min_scalar_type(-(2**MAX_PLAYERS))  # the smallest signed integer with a bit for each seat
 NONE = -1  # no card, suit or seat
-FIRST = np.zeros(1, np.int64)  # the index of a lone game
+FIRST = np.zeros(1, np.int64)  # the index of a single game
 
 _MATCH_FIELDS = [
     ("stream", np.int64),  # secret: the key of all this slot's deals

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env.core.codec import Codec
+from ohhell_env.core.descriptions import prompt_for
 from ohhell_env.core.family import family_of
-from ohhell_env.core.lone import legal_actions, lone_loops, signed
 from ohhell_env.core.replies import read_move
 from ohhell_env.core.rules import Rules, deck_of, struct_of
+from ohhell_env.core.single import legal_actions, signed, single_loops
 from ohhell_env.core.state import NONE
 from ohhell_env.core.structs import copied, joined, scratch
-from ohhell_env.core.words import prompt_for
 from ohhell_env.kernels.bits import members_of
 from ohhell_env.kernels.compile import Array, Index, Struct
 from ohhell_env.plumbing.checks import seed_or_fresh, shown, whole_number
@@ -59,6 +59,7 @@ class View(ABC):
 
     @property
     def rules(self) -> Rules:
+        """The preset and its options."""
         return self._rules
 
     @property
@@ -153,8 +154,8 @@ class View(ABC):
 
     def information_key(self) -> int:
         """`information_state` as a 64-bit hash, as `Batch.information_keys` gives it."""
-        lone = lone_loops(self._rules)
-        return lone.key(struct_of(self._rules), self._states, self.seat, lone.salts)
+        single = single_loops(self._rules)
+        return single.key(struct_of(self._rules), self._states, self.seat, single.salts)
 
     def describe(self) -> str:
         """A whole prompt for a language model: the rules of this table, the standing, the round and the legal moves."""
@@ -167,9 +168,9 @@ class View(ABC):
     def resample(self, seed: int | None = None) -> Any:
         """A `Game` drawn evenly from all that would give this view. Its sheet and history start at this round."""
         check_in_play(self._states)
-        lone = lone_loops(self._rules)
-        states = scratch(lone.struct)
-        lone.resample(struct_of(self._rules), self._states, self.seat, signed(seed_or_fresh(seed)), states)
+        single = single_loops(self._rules)
+        states = scratch(single.struct)
+        single.resample(struct_of(self._rules), self._states, self.seat, signed(seed_or_fresh(seed)), states)
         return game_behind(self, states)
 
     def __eq__(self, other: object) -> bool:

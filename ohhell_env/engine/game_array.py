@@ -139,8 +139,8 @@ class GameArray:
         for game in index.tolist() if self.fixed_deals else ():
             self.fixed_deals.pop(game, None)
         self.states["episode"][index] += 1
-        start, settings = family_of(self.rules).loops.start, struct_of(self.rules)
-        run_sliced(lambda rows: start(settings, self.states, index[rows]), len(index), self.num_threads)
+        start, rules_array = family_of(self.rules).loops.start, struct_of(self.rules)
+        run_sliced(lambda rows: start(rules_array, self.states, index[rows]), len(index), self.num_threads)
         if standing is not None:
             start_from(self.rules, self.states, index, standing)
 
@@ -158,10 +158,10 @@ class GameArray:
 
     def play_legal(self, index: Index, absolute: Index) -> NDArray[np.bool_]:
         """`play`, for ids that have been checked."""
-        play_each, settings = family_of(self.rules).loops.play_each, struct_of(self.rules)
+        play_each, rules_array = family_of(self.rules).loops.play_each, struct_of(self.rules)
         ended = np.empty(len(index), np.bool_)
         run_sliced(
-            lambda rows: play_each(settings, self.states, index[rows], absolute[rows], self.moves_made, ended[rows]),
+            lambda rows: play_each(rules_array, self.states, index[rows], absolute[rows], self.moves_made, ended[rows]),
             len(index),
             self.num_threads,
         )
@@ -169,10 +169,10 @@ class GameArray:
 
     def play_forced(self, index: Index) -> NDArray[np.bool_]:
         """Plays on while there is only one legal move. Returns which rounds that ended."""
-        play_forced, settings = family_of(self.rules).loops.play_forced, struct_of(self.rules)
+        play_forced, rules_array = family_of(self.rules).loops.play_forced, struct_of(self.rules)
         ended = np.empty(len(index), np.bool_)
         run_sliced(
-            lambda rows: play_forced(settings, self.states, index[rows], self.moves_made, ended[rows]),
+            lambda rows: play_forced(rules_array, self.states, index[rows], self.moves_made, ended[rows]),
             len(index),
             self.num_threads,
         )
@@ -180,10 +180,10 @@ class GameArray:
 
     def play_out(self) -> int:
         """Plays every game's next match at random, without leaving compiled code. Returns the moves made."""
-        play_out, settings = family_of(self.rules).loops.play_out, struct_of(self.rules)
+        play_out, rules_array = family_of(self.rules).loops.play_out, struct_of(self.rules)
         moves = np.empty(len(self.states), np.int64)
         run_sliced(
-            lambda rows: play_out(settings, self.states, self.everyone[rows], moves[rows]),
+            lambda rows: play_out(rules_array, self.states, self.everyone[rows], moves[rows]),
             len(moves),
             self.num_threads,
             smallest=128,
@@ -218,9 +218,9 @@ class GameArray:
     def bare_views(self, index: Index, seats: Index | None = None) -> Views:
         """Without ids and earlier rounds, for the agents that read neither."""
         views, viewers = np.empty(len(index), self.states.dtype), np.full(len(index), NONE) if seats is None else seats
-        fill, settings = family_of(self.rules).loops.views, struct_of(self.rules)
+        fill, rules_array = family_of(self.rules).loops.views, struct_of(self.rules)
         run_sliced(
-            lambda rows: fill(settings, self.states, index[rows], viewers[rows], views[rows]),
+            lambda rows: fill(rules_array, self.states, index[rows], viewers[rows], views[rows]),
             len(index),
             self.num_threads,
         )

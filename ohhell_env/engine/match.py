@@ -14,9 +14,9 @@ import numpy as np
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.family import family_of
-from ohhell_env.core.lone import IS_OVER_BYTE, NO_PLAYER, PLAYER_BYTE, lone_loops, round_in, signed
 from ohhell_env.core.loops import ROUND_OVER
 from ohhell_env.core.rules import Rules, struct_of
+from ohhell_env.core.single import IS_OVER_BYTE, NO_PLAYER, PLAYER_BYTE, round_in, signed, single_loops
 from ohhell_env.core.state import FIRST, NONE
 from ohhell_env.core.structs import copied, joined, scratch
 from ohhell_env.core.view import NOT_KEPT, View, view_of
@@ -37,19 +37,19 @@ class Match:
         "_seen",
         "finished",
         "fixed_deals",
-        "lone",
         "lost_rounds",
         "memory",
         "referee",
         "rules",
-        "settings",
+        "rules_array",
+        "single",
         "states",
     )
 
     def __init__(self, rules: Rules, states: Array, finished: Sequence[Array] = (), on_illegal: str = "raise") -> None:
-        self.rules, self.settings, self.lone = rules, struct_of(rules), lone_loops(rules)
+        self.rules, self.rules_array, self.single = rules, struct_of(rules), single_loops(rules)
         self.memory = bytearray(states.tobytes())
-        self.states: Array = np.ndarray(1, self.lone.struct, self.memory)
+        self.states: Array = np.ndarray(1, self.single.struct, self.memory)
         self.finished = tuple(finished)  # each round's last state; the sheet, history and deals are read from them
         if self.is_over and not finished:
             self.finished = (copied(states),)
@@ -105,11 +105,11 @@ class Match:
 
     def play(self, action: int) -> int:
         """Returns the next player, ROUND_OVER (the next round is dealt), or ILLEGAL (nothing has changed)."""
-        outcome = self.lone.play(self.settings, self.states, action)
+        outcome = self.single.play(self.rules_array, self.states, action)
         if outcome == ROUND_OVER:
             self.finished += (copied(self.states),)
             if not self.is_over:
-                family_of(self.rules).loops.deal(self.settings, self.states, FIRST)
+                family_of(self.rules).loops.deal(self.rules_array, self.states, FIRST)
                 self._apply_fixed_deal()
         return outcome
 
@@ -122,8 +122,8 @@ class Match:
         return int(self.referee.check(codec, self.states, FIRST, np.array([action]), names_game=False)[0])
 
     def view(self, seat: int) -> View:
-        seen = scratch(self.lone.struct)
-        self.lone.view(self.settings, self.states, seat, seen)
+        seen = scratch(self.single.struct)
+        self.single.view(self.rules_array, self.states, seat, seen)
         return view_of(self.rules, seen, self.id | seat, None if self.lost_rounds else self._rounds_seen_by(seat))
 
     def open_view(self, states: Array | None = None) -> View:
@@ -139,16 +139,16 @@ class Match:
 
     def clone(self) -> Match:
         twin = Match.__new__(Match)
-        twin.rules, twin.settings, twin.lone = self.rules, self.settings, self.lone
+        twin.rules, twin.rules_array, twin.single = self.rules, self.rules_array, self.single
         twin.finished, twin.fixed_deals, twin.lost_rounds = self.finished, self.fixed_deals, self.lost_rounds
         twin._id, twin._seen, twin.memory = 0, self._seen, self.memory[:]
-        twin.states = np.ndarray(1, self.lone.struct, twin.memory)
+        twin.states = np.ndarray(1, self.single.struct, twin.memory)
         twin.referee = self.referee if self.referee.on_illegal == "raise" else copy.copy(self.referee)  # its count
         return twin
 
     def resample(self, seat: int, seed: int) -> Match:
         twin = self.clone()
-        self.lone.resample(self.settings, self.states, seat, signed(seed), twin.states)
+        self.single.resample(self.rules_array, self.states, seat, signed(seed), twin.states)
         twin.fixed_deals = ()
         if self.memory[IS_OVER_BYTE]:
             twin.finished, twin._seen = (*self.finished[:-1], copied(twin.states)), {}
@@ -187,7 +187,7 @@ class Match:
             family_of(self.rules).fix_deal(self.rules, self.states, self.fixed_deals[self.round])
 
     def _rounds_seen_by(self, seat: int) -> bytes:
-        seen, kind = self._seen.get(seat, b""), self.lone.struct
+        seen, kind = self._seen.get(seat, b""), self.single.struct
         if unseen := self.finished[len(seen) // kind.itemsize :]:
             states = joined([ending.tobytes() for ending in unseen], kind)
             seen += as_seen(self.rules, states, np.arange(len(unseen)), np.full(len(unseen), seat)).tobytes()

@@ -4,48 +4,17 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from ohhell_env.core.rules import Rules, options_from_text, options_of, presets_of
+from ohhell_env.core.family import is_preset, preset_named
+from ohhell_env.core.rules import Rules, options_from_text, options_of
+from ohhell_env.families.rows.family import FAMILY as ROWS
+from ohhell_env.families.tricks.family import FAMILY as TRICKS
+from ohhell_env.families.wizard.family import FAMILY as WIZARD
 from ohhell_env.plumbing.checks import plain_name, shown, unknown
 from ohhell_env.plumbing.settings import parse_value, plain_table, setting, settings_in, split_assignment
-from ohhell_env.rows.family import FAMILY as ROWS
-from ohhell_env.tricks.family import FAMILY as TRICKS
-from ohhell_env.wizard.family import FAMILY as WIZARD
 
 RulesLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Rules
 
-_KINDS = {name: family.rules for family in (TRICKS, ROWS, WIZARD) for name in presets_of(family.rules)}
-PRESETS = tuple(_KINDS)
-OTHER_NAMES = {
-    "oh_hell": (
-        "Blackout",
-        "Oh Pshaw",
-        "Oh Well",
-        "Up and Down the River",
-        "Nomination Whist",
-        "Contract Whist",
-        "Elevator",
-    ),
-    "pocha": ("juego de las bazas",),
-    "cinquillo": ("cinquet",),
-    "sevens": ("Parliament",),
-}
-_PRESET_OF = {name: preset for preset in PRESETS for name in (preset, *OTHER_NAMES.get(preset, ()))}
-
-
-def _letters(name: str) -> str:
-    return plain_name(name).replace("_", "").rstrip("!")
-
-
-def _find_preset(name: object) -> str | None:
-    typed = _letters(name) if isinstance(name, str) else None
-    return next((preset for known, preset in _PRESET_OF.items() if _letters(known) == typed), None)
-
-
-def _preset_named(name: object) -> str:
-    preset = _find_preset(name)
-    if preset is None:
-        raise unknown("preset", name, _PRESET_OF)
-    return preset
+PRESETS = tuple(name for family in (TRICKS, ROWS, WIZARD) for name in family.descriptions.presets)
 
 
 def _with_plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
@@ -62,8 +31,7 @@ def rules_from_text(table: Mapping[str, Any]) -> Rules:
     """Rules from a table that was typed or stored, where "4" may stand for 4."""
     options = _with_plain_keys(table)
     with setting("preset"):
-        preset = _preset_named(options.pop("preset", "oh_hell"))
-    kind = _KINDS[preset]
+        preset, kind = preset_named(options.pop("preset", "oh_hell"))
     for name in options:
         if name not in options_of(kind):
             with setting(name):
@@ -81,9 +49,9 @@ def make_rules(game: RulesLike = "oh_hell", **options: Any) -> Rules:
         raise TypeError(f"the game must be a preset's name, a rules file or a Rules object, not {shown(game)}")
     path = os.fspath(game)
     names_a_file = not isinstance(game, str) or path.lower().endswith(".toml") or os.path.exists(path)
-    if _find_preset(game) or not names_a_file:
-        preset = _preset_named(game)
-        return _KINDS[preset](preset, **options)
+    if is_preset(game) or not names_a_file:
+        preset, kind = preset_named(game)
+        return kind(preset, **options)
     with settings_in(path) as table:
         rules = rules_from_text(table)
     return rules.replace(**options)

@@ -7,7 +7,7 @@ import numpy as np
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.family import family_of
-from ohhell_env.core.lone import legal_actions
+from ohhell_env.core.single import legal_actions
 from ohhell_env.core.state import NONE
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.plumbing.checks import one_of, shown

@@ -8,6 +8,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from ohhell_env.api.game import match_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.loops import ILLEGAL, ROUND_OVER
@@ -17,7 +18,6 @@ from ohhell_env.engine.match import Match
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.envs.base import OneGame
 from ohhell_env.envs.spaces import action_space, observation_space
-from ohhell_env.games.game import match_of
 from ohhell_env.plumbing.checks import integer, unknown
 from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
 

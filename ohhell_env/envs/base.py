@@ -1,4 +1,4 @@
-"""What the PettingZoo and the Gymnasium environments share: their keywords, and a lone game's episodes."""
+"""What the PettingZoo and the Gymnasium environments share: their keywords, and a single game's episodes."""
 
 import warnings
 from collections.abc import Mapping
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ohhell_env.api.game import Game, match_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.layout import Layout
 from ohhell_env.core.outcome import REWARDS, rewards_of
@@ -14,7 +15,6 @@ from ohhell_env.core.rules import Rules, struct_of
 from ohhell_env.engine.game_array import NOT_DEALT
 from ohhell_env.engine.match import LARGEST_ID
 from ohhell_env.engine.referee import Referee
-from ohhell_env.games.game import Game, match_of
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.plumbing.checks import one_of, seed_or_fresh, shown, unknown, whole_number
 from ohhell_env.render.modes import checked_render_mode, checked_render_seat

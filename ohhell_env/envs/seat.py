@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_env.agents.opponents import OpponentPools, Opponents
+from ohhell_env.api.game import Game, match_of
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.rules import checked_seat
 from ohhell_env.core.state import FIRST, NONE
@@ -16,7 +17,6 @@ from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.envs.base import Environment, OneGame
 from ohhell_env.envs.single_game import SingleGameArray
 from ohhell_env.envs.spaces import action_space, observation_space
-from ohhell_env.games.game import Game, match_of
 from ohhell_env.kernels.compile import Index
 from ohhell_env.plumbing.checks import integer
 from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render

@@ -11,6 +11,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env.agents.opponents import position_keys
+from ohhell_env.api.game import game_of
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.view import Views
 from ohhell_env.engine.game_array import NOT_DEALT, GameArray
@@ -19,7 +20,6 @@ from ohhell_env.engine.standing import Standing, checked_standing
 from ohhell_env.envs.base import reset_options
 from ohhell_env.envs.seat import Observation, Seated, SeatEnv
 from ohhell_env.envs.spaces import action_space, observation_space
-from ohhell_env.games.game import game_of
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.kernels.random import streams_of
 from ohhell_env.plumbing.checks import flag_array, integer, integer_array, seed_or_fresh, switch, unknown, whole_number

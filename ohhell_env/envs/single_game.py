@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from ohhell_env.agents.opponents import lone_keys
-from ohhell_env.core.lone import forced_action
+from ohhell_env.agents.opponents import single_game_keys
+from ohhell_env.api.game import Game, match_of
 from ohhell_env.core.loops import ILLEGAL
+from ohhell_env.core.single import forced_action
 from ohhell_env.core.structs import scratch
 from ohhell_env.core.view import Views, alone
 from ohhell_env.engine.game_array import GameArray
-from ohhell_env.games.game import Game, match_of
 from ohhell_env.kernels.compile import Index
 
 
@@ -20,7 +20,7 @@ class SingleGameArray(GameArray):
     def __init__(self, game: Game) -> None:
         self._game, self._match = game, match_of(game)
         super().__init__(game.rules, self._match.states)
-        self._seen, self.key_for = scratch(self.states.dtype), lone_keys(self.states)
+        self._seen, self.key_for = scratch(self.states.dtype), single_game_keys(self.states)
         self._scratch = Views(game.rules, self._seen)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -36,7 +36,7 @@ class SingleGameArray(GameArray):
 
     def scratch_view(self, seat: int) -> Views:
         """Without ids and earlier rounds, and good until the next call."""
-        self._match.lone.view(self._match.settings, self.states, seat, self._seen)
+        self._match.single.view(self._match.rules_array, self.states, seat, self._seen)
         return self._scratch
 
     def move(self, action: int) -> None:

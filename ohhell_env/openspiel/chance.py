@@ -9,8 +9,8 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ohhell_env.api.dealt import DealShape, deal_shapes
 from ohhell_env.core.rules import Rules
-from ohhell_env.games.dealt import DealShape, deal_shapes
 
 ROUND, DEALER = range(2)  # the first two nodes
 

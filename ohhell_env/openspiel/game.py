@@ -7,13 +7,13 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 
+from ohhell_env.api.dealt import deal_shapes
+from ohhell_env.api.game import Game
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import Rules, deck_of, given_options
 from ohhell_env.core.view import View
 from ohhell_env.engine.presets import RulesLike, make_rules
-from ohhell_env.games.dealt import deal_shapes
-from ohhell_env.games.game import Game
 from ohhell_env.openspiel.chance import ROUND, Dealing, nodes_in
 from ohhell_env.plumbing.checks import import_extra, one_of
 from ohhell_env.plumbing.limits import MAX_PLAYERS

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ohhell_env.api.game import Game, match_of
+from ohhell_env.api.replay import positions
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import checked_encoding
 from ohhell_env.core.outcome import REWARDS, rewards_of
 from ohhell_env.core.rules import Rules, struct_of
 from ohhell_env.core.state import FIRST
-from ohhell_env.games.game import Game, match_of
-from ohhell_env.games.replay import positions
 from ohhell_env.plumbing.checks import one_of
 from ohhell_env.records.files import read_records
 from ohhell_env.records.record import Record, as_record

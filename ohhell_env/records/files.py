@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
-from ohhell_env.games.game import Game
+from ohhell_env.api.game import Game
 from ohhell_env.plumbing.files import check_outputs, open_text, output_path, spare_name
 from ohhell_env.records.record import MAX_LINE_LENGTH, CutOffError, Record, as_record, parse_record, record_line
 

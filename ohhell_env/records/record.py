@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from ohhell_env.api.game import Game, match_of
 from ohhell_env.core.family import family_of
 from ohhell_env.engine.presets import rules_from_text
-from ohhell_env.games.game import Game, match_of
 from ohhell_env.plumbing.checks import as_list, integer, shown, switch, unknown
 from ohhell_env.plumbing.limits import reading_stored_rules
 from ohhell_env.plumbing.settings import check_nesting, plain_table, typed

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ohhell_env.api.game import Game, match_of
 from ohhell_env.core.rules import Rules, checked_seat
-from ohhell_env.games.game import Game, match_of
 from ohhell_env.plumbing.checks import one_of
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]

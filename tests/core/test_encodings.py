@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import example, given, settings
 
 import ohhell_env as oh
-from ohhell_env.tricks.options import sizes_dealt
+from ohhell_env.families.tricks.options import sizes_dealt
 from reference import row_features, trick_features, wizard_features
 from reference.tricks import FORMULAS
 from setups import ENCODINGS, Setup, any_setups, seeds

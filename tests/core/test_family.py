@@ -9,9 +9,9 @@ import ohhell_env as oh
 from ohhell_baselines.neural.agent import shipped_weights
 from ohhell_env.core.family import Encoding
 from ohhell_env.core.layout import Field
+from ohhell_env.families.tricks import relative
+from ohhell_env.families.tricks.family import FAMILY
 from ohhell_env.kernels.compile import kernel
-from ohhell_env.tricks import relative
-from ohhell_env.tricks.family import FAMILY
 
 OLD_SIZE = relative.LAYOUT.size
 LONGER = oh.Layout((*relative.LAYOUT.fields, Field("round", (1,), "Rounds finished")), relative.LAYOUT.num_actions)

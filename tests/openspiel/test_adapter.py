@@ -10,7 +10,7 @@ from open_spiel.python.algorithms import cfr, exploitability, external_sampling_
 
 import ohhell_baselines
 import ohhell_env as oh
-from ohhell_env.games.dealt import deal_shapes
+from ohhell_env.api.dealt import deal_shapes
 from ohhell_env.openspiel import AgentPolicy, OpenSpielAgent, load_game
 from small_games import Quirky, small
 
@@ -157,3 +157,12 @@ def test_mistakes_are_named():
         OpenSpielAgent("uniform")
     with pytest.raises(TypeError, match="must come from"):
         AgentPolicy(pyspiel.load_game("kuhn_poker"), "random")
+
+
+def test_an_observer_that_the_game_lacks_is_none_and_a_playthrough_is_generated():
+    from open_spiel.python.algorithms.generate_playthrough import playthrough
+
+    game = load_game("oh_hell", hand_sizes=[1], num_players=2)
+    public = pyspiel.IIGObservationType(perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE)
+    assert game.make_py_observer(public) is None
+    assert "IsTerminal() = True" in playthrough(str(game), None, seed=0)

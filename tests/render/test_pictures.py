@@ -11,10 +11,10 @@ import pytest
 from PIL import Image, ImageSequence
 
 import ohhell_env as oh
+from ohhell_env.api.replay import end_of_round, positions
 from ohhell_env.core.rules import deck_of
-from ohhell_env.games.replay import end_of_round, positions
+from ohhell_env.drawing.shapes import card_face
 from ohhell_env.render.pictures import animation, picture
-from ohhell_env.render.pictures.shapes import card_face
 from recording import played
 
 SHAPE = (704, 1024, 3)

@@ -139,3 +139,12 @@ def test_a_run_on_win_sees_the_standing_unless_told_otherwise(tiny, settings, en
     for decisions in (1, 1000):
         run = train(tiny(reward="win", rule=("hand_sizes=1,1",), decisions=decisions, resume=decisions > 1, **settings))
         assert read_config(run / "config.toml").encoding == encoding
+
+
+def test_the_sheet_takes_the_end_of_a_round_from_the_step_and_not_from_its_rewards():
+    batch = oh.Batch("oh_hell", 2, seed=0, hand_sizes=[1, 1], scoring="0 * bid")
+    sheet, step = ScoreSheet(batch.rules, 2, "score"), batch.reset()
+    for move in range(12):
+        step = batch.step(step.action_mask.argmax(axis=1))
+        sheet.note_step(step._replace(rewards=step.rewards + 1e-6 * (move != 7)))
+    assert sheet.rounds.tolist() == [1, 1]

@@ -16,8 +16,9 @@ from ohhell_baselines.solving.size import check_is_small
 from ohhell_env import Rules, make_rules
 from ohhell_env.agents.importing import is_reference
 from ohhell_env.core.codec import Codec
-from ohhell_env.core.rules import given_options
+from ohhell_env.core.family import family_of
 from ohhell_env.core.outcome import REWARDS
+from ohhell_env.core.rules import given_options
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import one_of, plain_name, shown, unknown
 from ohhell_env.plumbing.limits import MAX_SEED, MAX_THREADS
@@ -242,7 +243,9 @@ def _check_rules(config: TrainConfig, mix: Sequence[Rules]) -> None:
     has_rounds = not config.profiles or "round" not in map(episode_asked, mix)
     _require(has_rounds, "profiles", "profiles need the earlier rounds of a match, so leave episode=round out")
     with setting("encoding"):
-        codecs = [Codec(rules, CARDS_ENCODING if config.encoding == "auto" else config.encoding) for rules in mix]
+        codecs = [
+            Codec(rules, usual_encoding(rules) if config.encoding == "auto" else config.encoding) for rules in mix
+        ]
     sizes = {(codec.size, codec.num_actions) for codec in codecs}
     _require(len(sizes) == 1, "mix", f"the {codecs[0].name} encoding differs in size between the games of mix")
     reads_cards = not config.tells or extends(codecs[0], CARDS_ENCODING)
@@ -281,6 +284,12 @@ def rules_of(config: TrainConfig) -> tuple[Rules, ...]:
                 error.args = (f"{error} (in mix {shown(entry)})",)
                 raise
     return tuple(mix)
+
+
+def usual_encoding(rules: Rules) -> str:
+    """The one that is made for learning, or the first of a family that has no such one."""
+    known = family_of(rules).encodings
+    return CARDS_ENCODING if CARDS_ENCODING in known else next(iter(known))
 
 
 def episode_asked(rules: Rules) -> str | None:

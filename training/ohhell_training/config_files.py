@@ -15,8 +15,8 @@ from ohhell_baselines.neural.weights import words_for
 from ohhell_env import PRESETS
 from ohhell_env.agents.loading import AgentSpec, agent_names, names_code
 from ohhell_env.plumbing.checks import plain_name
+from ohhell_env.plumbing.printing import printable
 from ohhell_env.plumbing.settings import assignment, plain_table, setting, settings_in
-from ohhell_env.plumbing.text import printable
 from ohhell_training.config import OWN_NETWORKS, TrainConfig, checked, settings_of, split_entry
 
 CONFIG_NAME, ABOUT_NAME = "config.toml", "run.json"  # in a run's folder

@@ -43,9 +43,8 @@ class ScoreSheet:
         self._note(games, results["points"])
 
     def note_step(self, step: Step) -> None:
-        """For `batch.step`. A round's last move is seldom a choice, and where it is, as in a row game, it scores."""
-        if step.rewards.any():
-            games = np.flatnonzero(step.rewards.any(axis=1))
+        """For `batch.step`, whose move may be the last of a round."""
+        if len(games := np.flatnonzero(step.round_over)):
             self._note(games, step.rewards[games])
 
     def _note(self, games: Index, points: NDArray[np.generic]) -> None:
@@ -67,7 +66,7 @@ class ScoreSheet:
         if self._reward == "score":
             return points / reward_scale(self._rules, "score")
         seats = self._rules.num_players
-        margins: Floats = (points * seats - points.sum(axis=2, keepdims=True)) / (seats - 1) / reward_scale(self._rules)
+        margins = self._rules.margins(points) / reward_scale(self._rules)
         if self._reward == "margin":
             return margins
         # The win itself is too rare a signal. The changes in its chance add up to it, and come with every round.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ohhell_baselines.neural.network import CARDS_ENCODING
+from ohhell_baselines.registry import players_of
 from ohhell_env import Agent, Batch, Rules
 from ohhell_env.agents.agent import has_memory
 from ohhell_training.config import TrainConfig, episode_asked, rules_of
@@ -19,6 +20,11 @@ class Task(NamedTuple):
     given: Rules
     played: Rules  # the same, with `episode` as the trainer plays it
     whole_matches: bool  # whether a move is also credited with later rounds
+
+
+def yardstick(rules: Rules) -> str:
+    """The agent that a run is measured against."""
+    return "heuristic" if players_of(rules.family).heuristic else "random"
 
 
 def tasks_for(config: TrainConfig) -> tuple[Task, ...]:
@@ -35,7 +41,7 @@ def rounds_in_a_game(rules: Rules) -> float:
     """A match to a target score has no fixed length."""
     if rules.episode == "round" or not rules.target_score:
         return 1 if rules.episode == "round" else rules.num_rounds
-    batch = Batch(rules, 64, seed=0, autoreset=False)
+    batch = Batch(rules, 64, seed=0, autoreset=False, history=False)
     sheet = ScoreSheet(rules, batch.num_games, "score")
     batch.seat("random", player="random")
     batch.reset()
@@ -58,6 +64,7 @@ def deal_batch(
         seed=int(generator.integers(2**63)),
         encoding=config.encoding,
         autoreset=False,
+        copy=False,
         num_threads=num_threads,
         history=config.profiles or any(agent is not None and has_memory(agent) for agent in opponents),
     )

@@ -21,12 +21,11 @@ class Matches:
     """Each seed has a row for each seat: row `i` has seed `i // seats`, with the agent in seat `i % seats`.
 
     A row is a game of its own, unless a deterministic agent fills every seat: with `once`, a seed's rows share one.
-    Sums are of whole numbers, and are divided last, so that an agent among its equals has a margin of exactly 0.
     """
 
     def __init__(self, rules: Rules, seed: int, slots: range, *, history: bool, on_illegal: str, once: bool) -> None:
         self._rules, self._seats = rules, rules.num_players
-        settings: dict[str, Any] = {"autoreset": False, "history": history, "on_illegal": on_illegal}
+        settings: dict[str, Any] = {"autoreset": False, "copy": False, "history": history, "on_illegal": on_illegal}
         deals = Batch(rules, len(slots), seed=seed, first_slot=slots.start, **settings)
         deals.reset()
         self._rows_a_game = self._seats if once else 1
@@ -49,10 +48,12 @@ class Matches:
         self._batch.seat(opponents, self._seat[:: self._rows_a_game], agent)
         self._batch.advance(on_round_end)
         games, whole = np.arange(len(self._seat)), math.lcm(*range(1, self._seats + 1))
-        leaders = self._scores == self._scores.max(axis=1, keepdims=True)
-        self._add("wins", games, leaders[games, self._seat] * whole // leaders.sum(axis=1))
-        for figure, (totals, _) in self.tally.items():
-            totals /= whole if figure == "wins" else 1 if figure in ("points", "bids_made") else self._seats - 1
+        self._add("wins", games, self._rules.win_shares(self._scores)[games, self._seat])
+        for (
+            totals,
+            _,
+        ) in self.tally.values():  # all are in parts of `whole`, so that an agent among equals has exactly 0
+            totals[:] = (totals * whole).round() / whole + 0.0
 
     def drop_copies(self) -> bool:
         """If every seed gave the same match from every seat, keeps one of each and returns True."""
@@ -84,7 +85,7 @@ class Matches:
         counted = np.flatnonzero(results["round"] < self._rules.num_rounds)  # tie-breaks count toward the win only
         games, seat = games[counted], self._seat[games[counted]]
         points = results["points"][counted, seat]
-        margin = points * self._seats - results["points"].sum(axis=1)[counted]
+        margin = self._rules.margins(results["points"])[counted, seat]
         self._add("margin", games, margin)
         self._add("points", games, points)
         breakdowns = {"position": (seat - results["dealer"][counted] - 1) % self._seats + 1}

@@ -7,12 +7,12 @@ from typing import Any
 from ohhell_baselines.registry import players_of
 from ohhell_env import RowRules, Rules, TrickRules
 from ohhell_env.core.family import family_of
-from ohhell_env.core.lone import scratch
 from ohhell_env.core.rules import deck_of, options_of, presets_of, struct_of
+from ohhell_env.core.structs import scratch
+from ohhell_env.families.tricks.options import sizes_dealt, trump_cycle
+from ohhell_env.families.tricks.points import points_for
+from ohhell_env.families.tricks.scoring import checked_scoring, nearest_coefficients
 from ohhell_env.kernels.compile import Array, kernel
-from ohhell_env.tricks.options import sizes_dealt, trump_cycle
-from ohhell_env.tricks.scoring import points_for
-from ohhell_env.tricks.scorings import checked_scoring, nearest_coefficients
 
 
 @functools.lru_cache(maxsize=1024)
@@ -72,8 +72,8 @@ def pays_for_missing(rules: TrickRules) -> bool:
 
 
 @kernel
-def _pays_for_missing(settings: Array, states: Array, hand_size: int) -> bool:
-    rules, state = settings[0], states[0]
+def _pays_for_missing(rules_array: Array, states: Array, hand_size: int) -> bool:
+    rules, state = rules_array[0], states[0]
     state.hand_size = hand_size
     for bid in range(hand_size + 1):
         for tricks in range(hand_size + 1):

@@ -2,23 +2,23 @@
 
 import numpy as np
 
+from ohhell_env.families.tricks.points import points_for
+from ohhell_env.families.tricks.relative import CARDS
+from ohhell_env.families.tricks.view import known_bids
 from ohhell_env.kernels.bits import below, contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import count
-from ohhell_env.tricks.relative import CARDS
-from ohhell_env.tricks.scoring import points_for
-from ohhell_env.tricks.view import known_bids
 
 REACH = 3  # tricks above the bid that the network likes. Higher bids cost 5 points each, and won none of 346 matches
 
 
 @kernel
-def rule_out_hopeless_bids(settings: Array, views: Array, logits: Array) -> None:
+def rule_out_hopeless_bids(rules_array: Array, views: Array, logits: Array) -> None:
     """Masks the bids that cannot reach first place even if all the others fail.
 
     It masks nothing if no bid can, or if several can and all are out of reach.
     """
-    rules = settings[0]
+    rules = rules_array[0]
     for row in range(len(views)):
         view, hopeful = views[row], 0
         if not view.bidding or view.round < rules.num_rounds - 1:

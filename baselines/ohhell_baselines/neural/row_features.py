@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 from ohhell_baselines.neural.feature_io import put, read_bits
-from ohhell_env.core.layout import squash
+from ohhell_env.core.layout import RELEASED_SEATS, squash
+from ohhell_env.families.rows.relative import AT, MIDDLE, PASS, PLACES
 from ohhell_env.kernels.bits import above, below, contains
 from ohhell_env.kernels.compile import Array, kernel
 from ohhell_env.kernels.intrinsics import count, highest, lowest
-from ohhell_env.plumbing.limits import MAX_PLAYERS
-from ohhell_env.rows.relative import AT, MIDDLE, PASS, PLACES
 
 NUM_FEATURES = 32
 
@@ -43,7 +42,7 @@ def read_hand(observation: Array) -> int:
 
 @kernel
 def _read_situation(observation: Array) -> Situation:
-    rivals, lead = count(read_bits(observation, AT.seated, MAX_PLAYERS)) - 1, -1.0
+    rivals, lead = count(read_bits(observation, AT.seated, RELEASED_SEATS)) - 1, -1.0
     for place in range(1, rivals + 1):
         lead = max(lead, observation[AT.lead + place])
     hand, unseen = read_hand(observation), read_bits(observation, AT.unseen, PASS)

@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 from ohhell_baselines.neural.feature_io import put, read_bits
-from ohhell_env.core.layout import squash
+from ohhell_env.core.layout import RELEASED_SEATS, squash
+from ohhell_env.families.tricks.relative import AT, CARDS, RANKS
 from ohhell_env.kernels.bits import above, below, contains
 from ohhell_env.kernels.compile import Array, kernel
 from ohhell_env.kernels.intrinsics import count, highest, lowest
-from ohhell_env.plumbing.limits import MAX_PLAYERS
-from ohhell_env.tricks.relative import AT, CARDS, RANKS
 
 NUM_FEATURES, ROUND_FEATURES_AT = 48, 31
 _OVER, _MADE, _NEEDS_ONE, _NEEDS_TWO, _NEEDS_MORE = range(5)  # the observation's `need_class`
@@ -73,7 +72,7 @@ def put_suits(observation: Array, mask: Array, situation: Situation, out: Array,
 @kernel
 def _seats_with(observation: Array, start: int, stride: int) -> int:
     seats = 0
-    for place in range(MAX_PLAYERS):
+    for place in range(RELEASED_SEATS):
         seats |= (observation[start + stride * place] != 0) << place
     return seats
 

@@ -3,10 +3,10 @@
 from ohhell_baselines.neural import trick_features as tricks
 from ohhell_baselines.neural.feature_io import put, read_bits
 from ohhell_env.core.layout import squash
+from ohhell_env.families.wizard.relative import ALIKE, AT, FIRST_JESTER, FIRST_WIZARD
 from ohhell_env.kernels.bits import below, contains
 from ohhell_env.kernels.compile import Array, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
-from ohhell_env.wizard.relative import ALIKE, AT, FIRST_JESTER, FIRST_WIZARD
 
 NUM_FEATURES = tricks.NUM_FEATURES + 16
 

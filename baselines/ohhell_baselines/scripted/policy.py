@@ -30,9 +30,9 @@ def over_views(policy: Policy) -> BatchPolicy:
     """The policy as a loop over views. It is asked only where there is a move to make."""
 
     @kernel
-    def choose_each(settings: Array, views: Array, keys: Array, actions: Array) -> None:
+    def choose_each(rules_array: Array, views: Array, keys: Array, actions: Array) -> None:
         for row in range(len(views)):
-            actions[row] = policy(settings[0], views[row], keys[row]) if views[row].legal else 0
+            actions[row] = policy(rules_array[0], views[row], keys[row]) if views[row].legal else 0
 
     return choose_each
 
@@ -54,11 +54,11 @@ def until_round_ends(policy: Policy, fill_view: Kernel, play: Kernel) -> Callabl
 
 def over_games(finish: Callable[[Struct, Struct, Struct, int], None]) -> PlayOuts:
     @kernel
-    def play_out_each(settings: Array, states: Array, seed: int, first: int, spare: Array, points: Array) -> None:
+    def play_out_each(rules_array: Array, states: Array, seed: int, first: int, spare: Array, points: Array) -> None:
         for row in range(len(states)):
             copy_struct(states[row], spare[0])
-            finish(settings[0], spare[0], spare[1], derive(derive(seed, 1), first + row))
-            for seat in range(settings[0].num_players):
+            finish(rules_array[0], spare[0], spare[1], derive(derive(seed, 1), first + row))
+            for seat in range(rules_array[0].num_players):
                 points[row, seat] = spare[0].points[seat]
 
     return play_out_each
@@ -138,8 +138,8 @@ def identity_of(agent: Agent, rules: Rules) -> Hashable:
 
 
 def run_policy(policy: BatchPolicy, views: Views, keys: Index) -> Index:
-    settings, states, actions = struct_of(views.rules), states_of(views), np.empty(len(keys), np.int64)
-    direct(policy, settings.dtype, states.dtype, actions.dtype, actions.dtype)(settings, states, keys, actions)
+    rules_array, states, actions = struct_of(views.rules), states_of(views), np.empty(len(keys), np.int64)
+    direct(policy, rules_array.dtype, states.dtype, actions.dtype, actions.dtype)(rules_array, states, keys, actions)
     return actions
 
 

@@ -29,9 +29,9 @@ def make_rollouts(
 
     @allocating_kernel
     def roll_out(
-        settings: Array, views: Array, moves: Array, key: int, first: int, outcomes: Array, weights: Array
+        rules_array: Array, views: Array, moves: Array, key: int, first: int, outcomes: Array, weights: Array
     ) -> None:
-        rules, view = settings[0], views[0]
+        rules, view = rules_array[0], views[0]
         plan = plan_samples(rules, view)
         deal, state, seen = spare_like(view), spare_like(view), spare_like(view)
         rewards = np.empty(rules.num_players)

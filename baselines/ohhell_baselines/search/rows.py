@@ -4,17 +4,17 @@ from ohhell_baselines.registry import Search
 from ohhell_baselines.scripted.rows import heuristic
 from ohhell_baselines.search.rollouts import make_rollouts
 from ohhell_env.core.state import ROUND_START
+from ohhell_env.families.rows.play import begin_round, play
+from ohhell_env.families.rows.sampling import RowPlan, plan_samples, sample
+from ohhell_env.families.rows.view import fill_view
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, lowest, spare_like
-from ohhell_env.rows.play import begin_round, play
-from ohhell_env.rows.sampling import RowPlan, plan_samples, sample
-from ohhell_env.rows.view import fill_view
 
 SAMPLES = 2048  # moves differ less than in the trick games, and rollouts cost less
 OTHER_CARD = 0.25  # how likely a move is, beside the heuristic's own
 
 
-def moves_to_try(settings: Array, views: Array) -> int:
+def moves_to_try(rules_array: Array, views: Array) -> int:
     return int(views["legal"][0])
 
 

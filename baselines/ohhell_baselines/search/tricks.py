@@ -10,13 +10,13 @@ from ohhell_baselines.scripted.tricks.counting import distinct_moves
 from ohhell_baselines.search.rollouts import make_rollouts
 from ohhell_env.core.sampling import Plan
 from ohhell_env.core.state import ROUND_START
+from ohhell_env.families.tricks.play import begin_round, play
+from ohhell_env.families.tricks.sampling import plan_samples, sample
+from ohhell_env.families.tricks.view import fill_view, known_bids
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, spare_like
 from ohhell_env.kernels.random import derive, draw_fraction
-from ohhell_env.tricks.play import begin_round, play
-from ohhell_env.tricks.sampling import plan_samples, sample
-from ohhell_env.tricks.view import fill_view, known_bids
 
 SAMPLES = 256
 DEALS_PER_SAMPLE = 8  # judging a deal costs far less than playing it out
@@ -75,8 +75,8 @@ def _tricks_off(rules: Struct, ending: Struct, seat: int, move: int) -> int:
 
 
 @kernel
-def _moves_to_try(settings: Array, views: Array) -> int:
-    return distinct_moves(settings[0], views[0])
+def _moves_to_try(rules_array: Array, views: Array) -> int:
+    return distinct_moves(rules_array[0], views[0])
 
 
 @kernel

@@ -4,14 +4,14 @@ from ohhell_baselines.registry import Search
 from ohhell_baselines.scripted.wizard import heuristic
 from ohhell_baselines.scripted.wizard.coefficients import COEFFICIENTS
 from ohhell_baselines.search.tricks import SAMPLES, make_trick_rollouts
+from ohhell_env.families.wizard.play import begin_round, play
+from ohhell_env.families.wizard.sampling import sample
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.wizard.play import begin_round, play
-from ohhell_env.wizard.sampling import sample
 
 
 @kernel
-def _moves_to_try(settings: Array, views: Array) -> int:
-    return heuristic.distinct_moves(settings[0], views[0])
+def _moves_to_try(rules_array: Array, views: Array) -> int:
+    return heuristic.distinct_moves(rules_array[0], views[0])
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_env import Batch, Rules
-from ohhell_env.games.dealt import DealShape, deal_shapes
+from ohhell_env.api.dealt import DealShape, deal_shapes
 
 Sets = NDArray[np.int64]  # of cards, as bits
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ohhell_baselines.registry import players_of
 from ohhell_env import Batch, Rules
-from ohhell_env.games.dealt import DealShape, deal_shapes
+from ohhell_env.api.dealt import DealShape, deal_shapes
 from ohhell_env.plumbing.checks import shown
 
 MAX_ENDINGS = 200_000_000

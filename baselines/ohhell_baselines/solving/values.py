@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.solving.subgame import Subgame
+from ohhell_env.core.outcome import margin, total_of
+from ohhell_env.core.rules import struct_of
 from ohhell_env.kernels.compile import Array, kernel
 
 Floats = NDArray[np.float64]
@@ -20,7 +22,7 @@ def reach_of(game: Subgame, policy: Floats) -> Floats:
 def payoffs_of(game: Subgame, reach: Floats, place: int, points: str) -> Floats:
     """For each of the place's sequences, its points from the endings at which that is its last, by their chances."""
     payoffs = np.zeros_like(reach)
-    _add_endings(game.endings, game.points, reach, place, points == "margin", payoffs)
+    _add_endings(struct_of(game.deals.rules), game.endings, game.points, reach, place, points == "margin", payoffs)
     payoffs *= game.deals.chance
     return payoffs
 
@@ -44,15 +46,16 @@ def _multiply_down(parents: Array, first: Array, policy: Array, reach: Array) ->
 
 
 @kernel
-def _add_endings(endings: Array, points: Array, reach: Array, place: int, as_margin: bool, payoffs: Array) -> None:
-    players = endings.shape[1]
-    share = as_margin / (players - 1)
+def _add_endings(
+    rules_array: Array, endings: Array, points: Array, reach: Array, place: int, as_margin: bool, payoffs: Array
+) -> None:
+    rules = rules_array[0]
     for ending in range(len(endings)):
-        chance, paid = 1.0, np.float64(points[ending, place])
-        for other in range(players):
+        chance, own = 1.0, float(points[ending, place])
+        for other in range(rules.num_players):
             if other != place:
                 chance *= reach[endings[ending, other]]
-                paid -= share * points[ending, other]
+        paid = margin(rules, own, total_of(rules, points[ending])) if as_margin else own
         payoffs[endings[ending, place]] += chance * paid
 
 

@@ -16,8 +16,8 @@ export function drawFelt(scene) {
       { class: `side ${side}` },
       seats.map((seat) => place(scene, seat)),
     );
-  const isTricks = scene.family === "tricks";
-  byId("felt").className = `${scene.family} players-${players}`;
+  const isTricks = scene.layout === "tricks";
+  byId("felt").className = `${scene.layout} players-${players}`;
   fill(
     byId("felt"),
     scene.notes.length > 0 && html("p", { id: "notes" }, scene.notes.join(" ")),
@@ -73,7 +73,7 @@ function place(scene, seat) {
       html("span", { class: "player" }, player),
       html("span", { class: "score", title: "Score" }, score),
     ),
-    html("div", { class: "tally" }, scene.family === "tricks" ? trickTally(scene, seat) : rowTally(scene, seat)),
+    html("div", { class: "tally" }, scene.layout === "tricks" ? trickTally(scene, seat) : rowTally(scene, seat)),
     seat === scene.dealer && html("span", { class: "tag dealer" }, "Dealer"),
     points !== null &&
       html("span", { class: ["tag points", points > 0 && "gain", points < 0 && "loss"] }, signed(points)),

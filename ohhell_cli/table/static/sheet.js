@@ -6,12 +6,12 @@ import { signed } from "./words.js";
 
 let drawn = "";
 
-export function drawSheet({ seats, sheet, family, double_suit: doubled }) {
+export function drawSheet({ seats, sheet, layout, double_suit: doubled }) {
   // Most moves leave the sheet as it is, and then it should stay where it was scrolled to.
-  const content = JSON.stringify([family, doubled, seats.map(({ name }) => name), sheet]);
+  const content = JSON.stringify([layout, doubled, seats.map(({ name }) => name), sheet]);
   if (content === drawn) return;
   drawn = content;
-  const isTricks = family === "tricks";
+  const isTricks = layout === "tricks";
   const cell = (result, seat) => {
     const note = isTricks ? `${result.tricks[seat]}/${result.bids[seat]}` : result.cards_left[seat];
     const isSuccess = isTricks ? result.tricks[seat] === result.bids[seat] : result.winner === seat;

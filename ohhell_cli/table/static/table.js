@@ -42,8 +42,8 @@ export function setDrawer(isOpen) {
 
 byId("more").onclick = () => setDrawer(byId("more").ariaExpanded !== "true");
 
-function keysFor({ family }) {
-  const isTricks = family === "tricks";
+function keysFor({ layout }) {
+  const isTricks = layout === "tricks";
   const keys = {
     play: [
       "Left and right arrows pick a move, and Enter makes it.",
@@ -65,7 +65,7 @@ export function drawScene(scene, onMove, buttons) {
   drawSheet(scene);
 
   const lastTrick = byId("show-last-trick");
-  lastTrick.hidden = scene.family !== "tricks";
+  lastTrick.hidden = scene.layout !== "tricks";
   lastTrick.disabled = !scene.last_trick?.length;
   lastTrick.onclick = () => showDialog(`${scene.seats[scene.leader].name} took the last trick`, lastTrickOf(scene));
   byId("show-help").onclick = () =>

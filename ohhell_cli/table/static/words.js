@@ -29,7 +29,7 @@ function outcome({ winners, seats }) {
 function roundNews(scene) {
   const { winner, bids, tricks, points } = scene.sheet.at(-1);
   if (scene.paid) return `${scene.seats[winner].name} took the pot of ${potOf(scene.paid)}`;
-  if (scene.family === "rows") return `${scene.seats[winner].name} went out: ${signed(points[winner])}`;
+  if (scene.layout === "rows") return `${scene.seats[winner].name} went out: ${signed(points[winner])}`;
   if (scene.you === null) return "The round is over";
   const [bid, taken, gain] = [bids, tricks, points].map((numbers) => numbers[scene.you]);
   return `${bid === taken ? `You made your bid of ${bid}` : `You bid ${bid} and took ${taken}`}: ${signed(gain)}`;

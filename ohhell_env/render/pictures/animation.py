@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from ohhell_env.games.game import Game
-from ohhell_env.games.replay import end_of_round, positions
+from ohhell_env.api.game import Game
+from ohhell_env.api.replay import end_of_round, positions
 from ohhell_env.render.pictures.frame import picture
 
 MAX_ANIMATED_MOVES = 10_000

@@ -1,20 +1,20 @@
 """One position as a picture: the heading and the seats, around what the family draws."""
 
+import importlib
 import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_env.core.text import heading, task_of
+from ohhell_env.api.game import Game, match_of
+from ohhell_env.api.replay import end_of_round
+from ohhell_env.core.family import family_of
+from ohhell_env.core.position_text import heading, task_of
 from ohhell_env.core.view import View
-from ohhell_env.games.game import Game, match_of
-from ohhell_env.games.replay import end_of_round
-from ohhell_env.render.pictures import rows, tricks
-from ohhell_env.render.pictures.canvas import GOLD, HEADER_HEIGHT, PALE, PLATE, WHITE, WIDTH, Canvas, seat_place
-from ohhell_env.render.pictures.shapes import lettering, panel
+from ohhell_env.drawing.canvas import GOLD, HEADER_HEIGHT, PALE, PLATE, WHITE, WIDTH, Canvas, seat_place
+from ohhell_env.drawing.shapes import lettering, panel
 
-_FAMILIES = {"tricks": tricks, "rows": rows, "wizard": tricks}
 _PLATE_WIDTH = 230
 _NAME_WIDTH = 120  # leaves room for "(you)" and the score
 
@@ -30,7 +30,9 @@ def picture(game: Game, seat: int | None, players: Sequence[str] | None = None) 
     is_first_lap = len(view.history) < game.rules.num_players
     points = match_of(game).last_points if ending and (is_between_rounds or is_first_lap) else None
 
-    canvas, family = Canvas(), _FAMILIES[game.rules.family]
+    if (module := family_of(game.rules).picture) is None:
+        raise ValueError(f"{game.rules.preset} has no picture: render it as text")
+    canvas, family = Canvas(), importlib.import_module(module)
     canvas.write(game.rules.preset.replace("_", " ").title(), 20, HEADER_HEIGHT / 2, 20, GOLD, align=0, bold=True)
     canvas.write(heading(view), WIDTH / 2, HEADER_HEIGHT / 2, 18)
     names = [_fitted(players[each]) if players else f"Seat {each}" for each in range(game.rules.num_players)]

@@ -8,9 +8,9 @@ from ohhell_baselines.neural.belief import model
 from ohhell_baselines.neural.belief.features import describe
 from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, NUM_BELIEF_FEATURES, belief_features, tally
 from ohhell_baselines.neural.cards import cards_in
+from ohhell_env.api.game import match_of
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.view import states_of
-from ohhell_env.games.game import match_of
 from positions import HOUSE_RULES, random_positions, together, trick_view, views_of_a_match
 
 TRICK_RULES = [(preset, options) for preset, options in HOUSE_RULES if oh.make_rules(preset).family == "tricks"]

@@ -6,7 +6,6 @@ from ohhell_cli.table import advice
 from ohhell_cli.table.names import players_in_match
 from ohhell_cli.table.scene import scene_from_view
 from ohhell_cli.table.typed_moves import typed_moves
-from ohhell_cli.table.wording import card_words
 from ohhell_env import Game, make_rules
 from ohhell_env.core.rules import deck_of
 
@@ -40,7 +39,7 @@ def test_moves_are_read_as_people_type_them(preset, text, moves):
 )
 def test_a_typed_position_is_shown_as_it_is_at_the_table(rules):
     def in_words(moves):
-        return ", ".join(card_words(rules, move) if move in deck_of(rules).names else move for move in moves)
+        return ", ".join(deck_of(rules).spoken(move) if move in deck_of(rules).names else move for move in moves)
 
     def facts(scene):
         """The wizards are alike, and so are the jesters."""

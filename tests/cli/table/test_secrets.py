@@ -6,7 +6,6 @@ import re
 import pytest
 
 from cli.table.serving import SEED, Seat, connected, is_over, is_your_turn
-from ohhell_cli.table.wording import card_words
 from ohhell_env import Game, make_rules
 from ohhell_env.core.rules import deck_of
 from ohhell_env.records.record import parse_record
@@ -26,7 +25,7 @@ TABLES = {
 def cards_named(text, rules):
     """By name or in words."""
     names = deck_of(rules).names
-    in_words = {card for card in names if card not in deck_of(rules).suitless and card_words(rules, card) in text}
+    in_words = {card for card in names if card not in deck_of(rules).suitless and deck_of(rules).spoken(card) in text}
     return set(re.findall(r"[\w-]+", text)) & set(names) | in_words
 
 

@@ -21,6 +21,7 @@ from ohhell_training.run.monitor import Callback, Monitor
 from ohhell_training.run.resume import check_same_run
 from ohhell_training.run.start import starting_point
 from ohhell_training.run.workers import equipped, join_workers, on_device
+from ohhell_training.tasks import yardstick
 
 # torch has no class for these on a CPU. The last is what its matrix library makes of it.
 _OUT_OF_MEMORY = ("allocate memory", "not enough memory", "out of memory", "bad_alloc", "could not create a primitive")
@@ -90,7 +91,8 @@ def _warm_up(learner: Learner) -> None:
     batches, noise = learner.deal(16)
     ppo.collect(learner.policy(), batches, learner.config.gae_lambda, noise)
     if learner.config.eval_matches and learner.worker.rank == 0:
-        evaluate("heuristic", "heuristic", learner.tasks[0].played, matches=1)
+        rules = learner.tasks[0].played
+        evaluate(yardstick(rules), yardstick(rules), rules, matches=1)
 
 
 def _iterate(learner: Learner, folder: Path, callback: Callback | None) -> None:

@@ -16,7 +16,7 @@ from ohhell_env.plumbing.files import write_atomically
 from ohhell_training.config import share_spent
 from ohhell_training.run.folder import BOARD_NAME, CURVE_NAME, EXPLOITABILITY_NAME, METRICS_NAME, skipped_if_held
 from ohhell_training.run.learner import Learner
-from ohhell_training.tasks import rounds_in_a_game
+from ohhell_training.tasks import rounds_in_a_game, yardstick
 
 Callback = Callable[[dict[str, float]], object]
 
@@ -27,6 +27,7 @@ EVALUATION_SEED = 999
 class Monitor:
     def __init__(self, folder: Path, learner: Learner, callback: Callback | None) -> None:
         self._folder, self._learner, self._callback = folder, learner, callback
+        self._yardstick = yardstick(learner.tasks[0].played)
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         self._bar = Progress(console=self._console, transient=True, disable=not self._console.is_terminal)
         self._task = self._bar.add_task("Training", total=1)
@@ -68,9 +69,9 @@ class Monitor:
     def _evaluate(self) -> dict[str, float]:
         learner, rules, counters = self._learner, self._learner.tasks[0].played, self._learner.counters
         seeds = math.ceil(learner.config.eval_matches / rounds_in_a_game(rules))
-        result = evaluate(learner.agent(rules), "heuristic", rules, matches=seeds, seed=EVALUATION_SEED)
+        result = evaluate(learner.agent(rules), self._yardstick, rules, matches=seeds, seed=EVALUATION_SEED)
         low, high = result.margin_interval or (result.margin, result.margin)
-        self._say(f"margin against heuristic {result.margin:+.2f} ({low:+.2f} to {high:+.2f})")
+        self._say(f"margin against {self._yardstick} {result.margin:+.2f} ({low:+.2f} to {high:+.2f})")
         figures = {"margin": result.margin, "margin_low": low, "margin_high": high}
         if rules.episode == "match":
             figures["wins"] = result.wins
@@ -99,10 +100,10 @@ class Monitor:
         )
         figure = Figure(figsize=(7, 4), layout="constrained")
         axes = figure.subplots()
-        axes.axhline(0, color="grey", linewidth=1, label="heuristic")
+        axes.axhline(0, color="grey", linewidth=1, label=self._yardstick)
         axes.fill_between(decisions, lows, highs, alpha=0.25, label="95% interval")
         axes.plot(decisions, margins, marker="o", label="this run")
-        axes.set(ylabel="Margin a round against heuristic")
+        axes.set(ylabel=f"Margin a round against {self._yardstick}")
         axes.legend(loc="lower right")
         self._save(figure, CURVE_NAME)
 

@@ -9,7 +9,7 @@ from ohhell_baselines.neural.network import CARDS_ENCODING, extends
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env.core.codec import Codec
 from ohhell_env.plumbing.checks import plain_name
-from ohhell_training.config import TrainConfig, check_together, given_settings, rules_of, shape_of
+from ohhell_training.config import TrainConfig, check_together, given_settings, rules_of, shape_of, usual_encoding
 from ohhell_training.config_files import CONFIG_NAME, saved_config, with_flags
 from ohhell_training.run.checkpoint import CHECKPOINT_NAME
 from ohhell_training.run.folder import check_folder, is_run
@@ -49,7 +49,7 @@ def starting_point(config: TrainConfig) -> tuple[TrainConfig, tuple[Task, ...], 
 def _encoding_for(config: TrainConfig, start: Weights | None) -> str:
     if config.encoding != "auto":
         return Codec(rules_of(config)[0], config.encoding).name
-    encoding = start.encoding if start else CARDS_ENCODING
+    encoding = start.encoding if start else usual_encoding(rules_of(config)[0])
     return "match" if config.reward == "win" and encoding == CARDS_ENCODING else encoding
 
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from ohhell_baselines.scripted.tricks.counting import tricks_needed, unseen_cards
 from ohhell_env.core.state import NONE, seat_after
+from ohhell_env.families.tricks.play import cards_beating
+from ohhell_env.families.tricks.relative import CARDS, RANKS
+from ohhell_env.families.tricks.state import MAX_HAND
+from ohhell_env.families.tricks.view import known_bids
 from ohhell_env.kernels.bits import above, contains
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import count, lowest, pick
 from ohhell_env.plumbing.limits import MAX_PLAYERS
-from ohhell_env.tricks.play import cards_beating
-from ohhell_env.tricks.relative import CARDS, RANKS
-from ohhell_env.tricks.state import MAX_HAND
-from ohhell_env.tricks.view import known_bids
 
 _LEAD, _DUCK, _BEAT, _DISCARD, _RUFF = range(5)
 _PLAIN, _TRUMP, _LOWER, _LOWER_WINNER, _HIGHER, _HIGHER_WINNER = range(6)  # the last four are in the suit played

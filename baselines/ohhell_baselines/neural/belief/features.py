@@ -7,11 +7,11 @@ from ohhell_baselines.neural.feature_io import put
 from ohhell_baselines.scripted.tricks.counting import tricks_needed
 from ohhell_env.core.layout import put_zeros
 from ohhell_env.core.state import seat_after
+from ohhell_env.families.tricks.relative import suit_order
+from ohhell_env.families.tricks.view import known_bids
 from ohhell_env.kernels.bits import above, below, contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import lowest
-from ohhell_env.tricks.relative import suit_order
-from ohhell_env.tricks.view import known_bids
 
 _PER_SEAT, _SEATS_APART = 9, 3  # the next two seats and the one before have features of their own
 NUM_BELIEF_FEATURES = _PER_SEAT * _SEATS_APART + 5
@@ -29,9 +29,9 @@ class Threat(NamedTuple):
 
 
 @kernel
-def describe(settings: Array, views: Array, weights: Array, scratch: Array, out: Array) -> None:
+def describe(rules_array: Array, views: Array, weights: Array, scratch: Array, out: Array) -> None:
     """A row for each card of each viewer's hand, in the order of the `relative` encoding."""
-    rules, notes, entry = settings[0], scratch[0], 0
+    rules, notes, entry = rules_array[0], scratch[0], 0
     for row in range(len(views)):
         view = views[row]
         weigh_cards(rules, view, weights, notes)

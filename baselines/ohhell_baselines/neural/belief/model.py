@@ -10,11 +10,11 @@ import numpy as np
 from ohhell_baselines.neural.belief.evidence import EVIDENCE_FIELDS, list_events
 from ohhell_baselines.scripted.tricks.counting import unseen_cards
 from ohhell_env.core.state import seat_after, struct_dtype
+from ohhell_env.families.tricks.relative import CARDS
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
 from ohhell_env.plumbing.limits import MAX_PLAYERS
-from ohhell_env.tricks.relative import CARDS
 
 # A share is the chance that a given hidden card of the seat is this one.
 NOTES = struct_dtype([*EVIDENCE_FIELDS, ("shares", np.float32, (MAX_PLAYERS, CARDS))])
@@ -52,9 +52,9 @@ def _odds(weights: Array, notes: Struct, seat: int, card: int) -> float:
 
 
 @kernel
-def tally(settings: Array, views: Array, hands: Array, weights: Array, scratch: Array, tallies: Array) -> None:
+def tally(rules_array: Array, views: Array, hands: Array, weights: Array, scratch: Array, tallies: Array) -> None:
     """Adds up, for each cell, how many of its cards the true `hands` hold, and how many the weights expected."""
-    rules, notes = settings[0], scratch[0]
+    rules, notes = rules_array[0], scratch[0]
     for row in range(len(views)):
         view = views[row]
         weigh_cards(rules, view, weights, notes)

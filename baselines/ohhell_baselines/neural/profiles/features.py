@@ -51,7 +51,7 @@ def heuristic_agreement(views: Views) -> NDArray[np.float32]:
 
 @kernel
 def _describe(
-    settings: Array,
+    rules_array: Array,
     salt: int,
     views: Array,
     rounds: Array,
@@ -61,7 +61,7 @@ def _describe(
     spare: Array,
     out: Array,
 ) -> None:
-    rules, start = settings[0], 0
+    rules, start = rules_array[0], 0
     for row in range(len(views)):
         if counts[row] > 0:
             slot = _tally_of(rules, salt, rounds[start : start + counts[row]], keys, tallies, spare)

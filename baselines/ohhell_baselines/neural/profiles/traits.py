@@ -8,12 +8,12 @@ import numpy as np
 from ohhell_baselines.scripted.tricks import greedy, heuristic
 from ohhell_baselines.scripted.tricks.counting import tricks_needed
 from ohhell_env.core.state import ROUND_START, struct_dtype
+from ohhell_env.families.tricks.play import begin_round, play
+from ohhell_env.families.tricks.view import fill_view
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, lowest
 from ohhell_env.plumbing.limits import MAX_PLAYERS
-from ohhell_env.tricks.play import begin_round, play
-from ohhell_env.tricks.view import fill_view
 
 # A trait is a mean of marks. A yes is 1 and a no is -1, so that 0 is what nothing is known about.
 _WAS_SEEN, _MADE_BID, _TRICKS_OVER_BID = range(3)

@@ -3,11 +3,11 @@
 import math
 
 from ohhell_baselines.scripted.rows.greedy import cards_behind
+from ohhell_env.families.rows.play import playable_after
+from ohhell_env.families.rows.state import CHIPS
 from ohhell_env.kernels.bits import above, below, contains
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import count, highest, lowest
-from ohhell_env.rows.play import playable_after
-from ohhell_env.rows.state import CHIPS
 
 # A card's worth, in units of one card that the others must lay before we can finish the row. Fitted by self-play.
 OWN_CARD = 0.75  # each of ours that waits behind it

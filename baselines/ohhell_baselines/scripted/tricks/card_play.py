@@ -9,9 +9,9 @@ from ohhell_baselines.scripted.tricks.points import Reach, Stakes, expected_poin
 from ohhell_baselines.scripted.tricks.suits import judge_suit, read_suit, threats_over
 from ohhell_baselines.scripted.tricks.trick import foresee_trick
 from ohhell_env.core.state import seat_after
+from ohhell_env.families.tricks.points import points_for
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
-from ohhell_env.tricks.scoring import points_for
 
 
 @kernel

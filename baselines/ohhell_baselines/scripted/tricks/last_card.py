@@ -1,10 +1,10 @@
 """A trick in which every seat has one card. Nobody has a choice, so the chance can be counted outright."""
 
 from ohhell_baselines.scripted.tricks.counting import chance_to_lack, tricks_needed
+from ohhell_env.families.tricks.play import cards_beating
+from ohhell_env.families.tricks.view import known_bids
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Struct, kernel
-from ohhell_env.tricks.play import cards_beating
-from ohhell_env.tricks.view import known_bids
 
 
 @kernel

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
+from ohhell_env.families.tricks.points import points_for
 from ohhell_env.kernels.compile import Struct, kernel
-from ohhell_env.tricks.scoring import points_for
 
 LEAST_SPREAD = 0.02  # even a count that looks certain may be wrong
 

@@ -2,9 +2,9 @@
 
 from ohhell_baselines.scripted.tricks.counting import chance_to_lack, tricks_needed
 from ohhell_env.core.state import seat_after
+from ohhell_env.families.tricks.play import cards_beating
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Struct, kernel
-from ohhell_env.tricks.play import cards_beating
 
 
 @kernel

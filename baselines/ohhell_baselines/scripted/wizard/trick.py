@@ -4,9 +4,9 @@ from ohhell_baselines.scripted.tricks.counting import chance_to_lack, tricks_nee
 from ohhell_baselines.scripted.tricks.last_card import odds_of_strength
 from ohhell_baselines.scripted.tricks.trick import chance_to_overtake, harm_of_a_trick
 from ohhell_env.core.state import places_after, seat_after
+from ohhell_env.families.wizard.play import cards_beating, led_after
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Struct, kernel
-from ohhell_env.wizard.play import cards_beating, led_after
 
 
 @kernel

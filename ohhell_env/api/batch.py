@@ -1,0 +1,391 @@
+"""Many games, stepped together in compiled code."""
+
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ohhell_env.agents.loading import AgentLike
+from ohhell_env.agents.opponents import OpponentPools, Opponents
+from ohhell_env.agents.play_outs import play_out, player_for
+from ohhell_env.api.dealt import games_with_hands
+from ohhell_env.api.game import Game, game_of, match_of
+from ohhell_env.api.seated import RoundCallback, SeatedAgents, results_of
+from ohhell_env.api.step import Step, step_arrays, step_of
+from ohhell_env.core.codec import Codec
+from ohhell_env.core.errors import IllegalMoveError
+from ohhell_env.core.keys import information_keys
+from ohhell_env.core.layout import Layout
+from ohhell_env.core.outcome import REWARDS
+from ohhell_env.core.rules import Rules, checked_seat, deck_of, struct_of
+from ohhell_env.core.state import NONE
+from ohhell_env.core.view import View, Views, members_under_same_rules, states_of
+from ohhell_env.engine.game_array import NOT_DEALT, GameArray
+from ohhell_env.engine.presets import RulesLike, make_rules
+from ohhell_env.engine.standing import Standing, checked_standing
+from ohhell_env.engine.threads import checked_threads, run_sliced
+from ohhell_env.kernels.compile import Index
+from ohhell_env.kernels.random import streams_of
+from ohhell_env.plumbing.checks import flag_array, integer_array, one_of, seed_or_fresh, share, switch, whole_number
+from ohhell_env.plumbing.indexes import picked_row, picked_rows
+from ohhell_env.plumbing.limits import MAX_GAMES
+
+
+class SeatingChart(NamedTuple):
+    seats: NDArray[np.int64]  # (games,) yours, or the player's
+    agents: NDArray[np.object_]  # (games, seats) the agent there, or None where you play
+    illegal_moves: NDArray[np.int64]  # (games, seats) the agents' moves that `on_illegal="replace"` has replaced
+
+
+class Batch:
+    """Many independent games under the same rules, which one call moves together. This is the fast way to play.
+
+    Args:
+        game: A preset's name, the path of a rules file, or a `Rules` object.
+        num_games: How many games there are.
+        seed: Decides every deal. Without one, the deals are fresh.
+        encoding: The form of the observations and the action ids: "absolute", "relative" or "match".
+        reward: What a round pays: "score", "margin" or "win".
+        autoreset: Restarts a finished game in the same step, whose rewards still belong to the finished game.
+            Without it, the game ignores its actions until `reset`.
+        on_illegal: "raise" refuses an illegal move, and "replace" plays the first legal move in its place.
+        num_threads: Shares a large batch among threads. It never changes a result.
+        history: Keeps the finished rounds, for views and games to show. Each takes as much memory as a game.
+        copy: Gives each `Step` arrays of its own. With False, every call overwrites one set, which is faster.
+        standing: The round and the scores from which every episode starts.
+        first_slot: Makes this batch a part of a larger one with the same seed, from that game on.
+        options: House rules, such as `num_players=5`.
+    """
+
+    _standing: Standing | None
+
+    def __init__(
+        self,
+        game: RulesLike = "oh_hell",
+        num_games: int = 1024,
+        *,
+        seed: int | None = None,
+        encoding: str = "absolute",
+        reward: str = "score",
+        autoreset: bool = True,
+        on_illegal: str = "raise",
+        num_threads: int = 1,
+        history: bool = True,
+        copy: bool = True,
+        standing: Mapping[str, Any] | None = None,
+        first_slot: int = 0,
+        **options: Any,
+    ) -> None:
+        rules = make_rules(game, **options)
+        size = whole_number("num_games", num_games, 1, MAX_GAMES)
+        slots = whole_number("first_slot", first_slot, 0, 2**62) + np.arange(size)
+        start = None if standing is None else checked_standing(rules, standing, size)
+        streams = streams_of(seed_or_fresh(seed), slots)
+        games = GameArray.undealt(rules, streams, on_illegal=on_illegal, num_threads=num_threads, history=history)
+        self._adopt(games, encoding, reward, autoreset, copy)
+        self._slots, self._standing, self._is_dealt = slots, start, False
+
+    def _adopt(self, games: GameArray, encoding: str, reward: str, autoreset: bool, copy: bool) -> None:
+        self._games, self._slots, self._standing, self._is_dealt = games, games.everyone, None, True
+        self._codec = Codec(games.rules, encoding)
+        self._reward = REWARDS.index(one_of("reward", reward, REWARDS))
+        self._autoreset = switch("autoreset", autoreset)
+        self._seated: SeatedAgents | None = None
+        self._copy = switch("copy", copy)
+        self._reused: list[Any] | None = None  # made when first needed, as positions that are only played out need none
+
+    @classmethod
+    def from_games(
+        cls,
+        games: Iterable[Game],
+        *,
+        encoding: str = "absolute",
+        reward: str = "score",
+        autoreset: bool = False,
+        on_illegal: str = "raise",
+        num_threads: int = 1,
+        history: bool | None = None,
+        copy: bool = True,
+    ) -> Self:
+        """A batch of copies of `games`, as they stand. They must have the same rules.
+
+        The keywords are those of `Batch`. By default the finished rounds are kept if the games have them.
+        """
+        matches = [match_of(game) for game in members_under_same_rules("games", games, Game)]
+        copies = GameArray.of_matches(matches, history, on_illegal=on_illegal, num_threads=num_threads)
+        return cls._of(copies, encoding, reward, autoreset, copy)
+
+    @classmethod
+    def from_views(
+        cls,
+        views: Views | Iterable[View],
+        samples: int = 1,
+        seed: int | None = None,
+        *,
+        encoding: str = "absolute",
+        reward: str = "score",
+        autoreset: bool = False,
+        on_illegal: str = "raise",
+        num_threads: int = 1,
+        history: bool | None = None,
+        copy: bool = True,
+    ) -> Self:
+        """A batch of `samples` games for the first of the `views`, then for the next, drawn as `View.resample` draws.
+
+        The `seed` decides the draws, and the keywords are those of `Batch`. By default the finished rounds are kept if
+        the views have them.
+        """
+        seen, count = Views.of(views), whole_number("samples", samples, 1, MAX_GAMES)
+        whole_number(f"{len(seen):,} views times their samples", len(seen) * count, 1, MAX_GAMES)
+        settings = {"on_illegal": on_illegal, "num_threads": checked_threads(num_threads)}
+        games = GameArray.sampled(seen, count, seed_or_fresh(seed), history, **settings)
+        return cls._of(games, encoding, reward, autoreset, copy)
+
+    @classmethod
+    def from_hands(
+        cls,
+        game: RulesLike,
+        hands: ArrayLike,
+        *,
+        dealer: int,
+        turned: str | None = None,
+        round: int = 0,
+        encoding: str = "absolute",
+        reward: str = "score",
+        history: bool = True,
+        copy: bool = True,
+    ) -> Self:
+        """A batch of trick games, one for each deal in `hands`, which is an array such as `hands()` gives.
+
+        They share the `game`, the `dealer`, the `turned` card and the `round` of the schedule. Seed 0 deals the later
+        rounds. The other keywords are those of `Batch`.
+        """
+        games = games_with_hands(make_rules(game), hands, dealer, turned, round, history=switch("history", history))
+        return cls._of(games, encoding, reward, autoreset=False, copy=copy)
+
+    @classmethod
+    def _of(cls, games: GameArray, encoding: str, reward: str, autoreset: bool, copy: bool) -> Self:
+        batch = cls.__new__(cls)
+        batch._adopt(games, encoding, reward, autoreset, copy)
+        return batch
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Unpickled arrays may be read-only, so the reused ones are made anew."""
+        return vars(self) | {"_reused": None}
+
+    @property
+    def rules(self) -> Rules:
+        return self._games.rules
+
+    @property
+    def num_games(self) -> int:
+        return len(self._games.states)
+
+    @property
+    def layout(self) -> Layout:
+        return self._codec.layout
+
+    @property
+    def illegal_moves(self) -> int:
+        """How many moves `on_illegal="replace"` has replaced."""
+        return self._games.referee.replaced
+
+    def reset(
+        self, seed: int | None = None, *, where: ArrayLike | None = None, standing: Mapping[str, Any] | None = None
+    ) -> Step:
+        """Starts each game's next episode, or with a seed its first. `where` picks the games.
+
+        A `standing` holds for these episodes only.
+        """
+        games, index = self._games, self._selected(where)
+        if not self._is_dealt and len(index) < self.num_games:
+            raise ValueError("the first reset must deal every game, so leave `where` out")
+        start = self._standing if standing is None else checked_standing(self.rules, standing, self.num_games)
+        streams = None if seed is None else streams_of(seed_or_fresh(seed), self._slots[index])
+        if self._seated:
+            self._seated.forget(games, index)
+        if streams is not None:
+            games.reseed(index, streams)
+        games.start(index, start and start.take(index))
+        self._is_dealt = True
+        return self.observe()
+
+    def observe(self) -> Step:
+        """The present positions, without a move. It pays nothing."""
+        arrays, _ = self._output_arrays()
+        self._write_positions(arrays)
+        return self._step_in(arrays)
+
+    def step(self, actions: ArrayLike, *, where: ArrayLike | None = None) -> Step:
+        """Makes one move in each game, or in those that `where` picks. If one is illegal, none is made."""
+        games, codec = self._dealt_games(), self._codec
+        chosen, index = integer_array("actions", actions, self.num_games), self._selected(where)
+        if not self._autoreset and len(index):
+            index = index[~games.states["is_over"][index]]
+            if where is None and not len(index):
+                raise IllegalMoveError("every game is over, so there is no move to make: call reset()")
+        if len(index) < len(chosen):
+            chosen = chosen[index]
+        absolute = games.referee.check(codec, games.states, index, chosen)
+        if self._standing or games.fixed_deals:
+            return self._step_in_python(lambda on_round_end: on_round_end(index[games.play_legal(index, absolute)]))
+        arrays, holds_positions = self._output_arrays()
+        if not holds_positions and len(index) < self.num_games:
+            self._write_positions(arrays)
+        history, rules_array = games.history, struct_of(games.rules)
+        history.make_room()
+        shared = self._reward, self._autoreset, history.finished, history.counts, arrays[0], arrays[1].view(np.int8)
+        longest = [history.longest]
+
+        def step_some(rows: slice) -> None:
+            longest.append(
+                codec.loops.step(rules_array, games.states, index[rows], absolute[rows], *shared, *arrays[2:])
+            )
+
+        run_sliced(step_some, len(index), games.num_threads)
+        history.longest = max(longest)
+        return self._step_in(arrays)
+
+    def views(self, seat: int | ArrayLike | None = None) -> Views:
+        """A view of each game, for agents: that of the seat to move, of one seat, or of a seat for each game."""
+        return self._dealt_games().views(self._games.everyone, None if seat is None else self._seats(seat))
+
+    def hands(self) -> NDArray[np.bool_]:
+        """(games, seats, cards): who truly holds what, by absolute id. It is for labels, and never for an agent."""
+        hands = np.ascontiguousarray(self._dealt_games().states["hands"][:, : self.rules.num_players, None], "<i8")
+        return np.unpackbits(hands.view(np.uint8), 2, deck_of(self.rules).size, "little").view(np.bool_)
+
+    def information_keys(self) -> NDArray[np.int64]:
+        """For the seat to move in each game, a hash that is equal when `information_state` is."""
+        return information_keys(states_of(self._dealt_games().bare_views(self._games.everyone)))
+
+    def game(self, index: int) -> Game:
+        """A copy of one game."""
+        return game_of(self._dealt_games().match(picked_row(index, self.num_games)))
+
+    def take(self, indexes: ArrayLike) -> Self:
+        """A new batch of copies of some games, by index or by mask. An index may repeat."""
+        games, rows = self._dealt_games(), picked_rows(indexes, self.num_games)
+        whole_number("the number of games to take", len(rows), 1, MAX_GAMES)
+        copies = self._of(games.take(rows), self._codec.name, REWARDS[self._reward], self._autoreset, self._copy)
+        copies._slots, copies._standing = self._slots[rows], self._standing and self._standing.take(rows)
+        copies._seated = self._seated and self._seated.take(rows)
+        return copies
+
+    def play_out(self, agent: AgentLike = "random", seed: int | None = None) -> NDArray[np.int64]:
+        """(games, seats): each seat's points if the agent plays them all to the end of the round, on copies."""
+        games, seed = self._dealt_games(), seed_or_fresh(seed)
+        return play_out(games, player_for(agent, self.rules, seed), seed)
+
+    def seat(
+        self,
+        opponents: Opponents | None,
+        seat: int | ArrayLike | None = None,
+        player: AgentLike | None = None,
+        *,
+        alike: float = 0,
+    ) -> None:
+        """Seats agents, for `advance` to move. `opponents` and `seat` are those of `SeatEnv`.
+
+        `seat` may have one for each game. An opponent of None leaves its seat to you too, and a `player` takes yours.
+        `alike` is the share of matches in which one draw from a pool fills all the other seats.
+        """
+        if self._autoreset:
+            raise ValueError("seated agents need autoreset=False; restart games with reset(where=step.done)")
+        seats = np.full(self.num_games, NONE) if seat is None else self._seats(seat)
+        on_illegal, alike = self._games.referee.on_illegal, share("alike", alike)
+        pools = OpponentPools(
+            self.rules, opponents, player=player, on_illegal=on_illegal, may_be_caller=True, alike=alike
+        )
+        if self._seated:
+            self._seated.forget(self._games, self._games.everyone)
+        self._seated = SeatedAgents(pools, seats, self.rules.num_players)
+
+    def seating(self) -> SeatingChart:
+        """Who sits where in the present matches."""
+        games, seated = self._dealt_games(), self._seated_agents()
+        return SeatingChart(seated.seats(games), seated.agents(games), seated.replaced.copy())
+
+    def advance(self, on_round_end: RoundCallback | None = None) -> Step:
+        """Makes the seated agents' moves, and all forced ones, until in each game you have a choice or it is over.
+
+        The step's rewards are all that was paid on the way. `on_round_end(games, results)` gets the games whose
+        round has just ended, and their lines of the score sheet as arrays by name.
+        """
+        games, seated = self._dealt_games(), self._seated_agents()
+        return self._step_in_python(functools.partial(seated.advance, games), on_round_end)
+
+    def from_absolute(self, actions: ArrayLike) -> NDArray[np.int64]:
+        """Absolute ids, such as agents give, as this batch's ids for the present positions."""
+        return self._codec.convert(self._dealt_games().states, actions, to_absolute=False)
+
+    def to_absolute(self, actions: ArrayLike) -> NDArray[np.int64]:
+        return self._codec.convert(self._dealt_games().states, actions, to_absolute=True)
+
+    def _dealt_games(self) -> GameArray:
+        if not self._is_dealt:
+            raise ValueError(NOT_DEALT)
+        return self._games
+
+    def _seated_agents(self) -> SeatedAgents:
+        if self._seated is None:
+            raise ValueError("nobody is seated yet: call seat() first")
+        return self._seated
+
+    def _seats(self, seat: Any) -> Index:
+        if not isinstance(seat, list | tuple | range) and not getattr(seat, "ndim", 0):
+            return np.full(self.num_games, checked_seat(self.rules, seat))
+        seats = integer_array("seat", seat, self.num_games)
+        for extreme in (seats.min(), seats.max()):
+            checked_seat(self.rules, extreme)
+        return seats
+
+    def _selected(self, where: ArrayLike | None) -> Index:
+        return self._games.everyone if where is None else np.flatnonzero(flag_array("where", where, self.num_games))
+
+    def _step_in_python(
+        self, play: Callable[[Callable[[Index], None]], None], tell: RoundCallback | None = None
+    ) -> Step:
+        """The slower way to move, which stops at the end of each round."""
+        games, rewards = self._games, np.zeros((self.num_games, self.rules.num_players), np.float32)
+        done, round_over = np.zeros((2, self.num_games), np.bool_)
+
+        def on_round_end(ended: Index) -> None:
+            rewards[ended] += games.rewards(ended, REWARDS[self._reward])
+            if tell:
+                tell(ended.copy(), results_of(games, ended))
+            games.deal(ended)
+            over = ended[games.states["is_over"][ended]]
+            done[over], round_over[ended] = True, True
+            if self._autoreset:
+                games.start(over, self._standing and self._standing.take(over))
+
+        play(on_round_end)
+        step = self.observe()
+        step.rewards[:], step.done[done], step.round_over[:] = rewards, True, round_over
+        return step
+
+    def _output_arrays(self) -> tuple[list[Any], bool]:
+        """A step's arrays with nothing paid, and whether they still hold the present positions."""
+        games, arrays = self._dealt_games(), self._reused
+        holds_positions = arrays is not None
+        if arrays is not None:
+            for paid in arrays[3:]:
+                paid.fill(0)
+        else:
+            arrays = step_arrays(self._codec, self.num_games)
+            self._reused = None if self._copy else arrays
+        if not self._autoreset:
+            arrays[4][:] = games.states["is_over"]
+        return arrays, holds_positions
+
+    def _write_positions(self, arrays: list[Any]) -> None:
+        observation, action_mask, player, *_ = arrays
+        self._games.observe_into(self._codec, self._games.everyone, None, observation, action_mask)
+        player[:] = self._games.states["player"]
+
+    def _step_in(self, arrays: list[Any]) -> Step:
+        """Users get views, so that reshaping one cannot mislead a kernel."""
+        return step_of([array.view() for array in arrays])

@@ -1,0 +1,60 @@
+"""The row games as the rest of the project meets them, with their encodings."""
+
+from ohhell_env.core.family import Encoding, Family, register
+from ohhell_env.core.match_encoding import with_standing
+from ohhell_env.families.rows import (
+    absolute,
+    bounds,
+    deals,
+    descriptions,
+    options,
+    page,
+    play,
+    points,
+    position_text,
+    real_table,
+    relative,
+    sampling,
+    state,
+    view,
+)
+from ohhell_env.kernels.compile import Struct, kernel
+
+FAMILY = Family(
+    rules=options.RowRules,
+    state=state.STATE,
+    start_match=play.start_match,
+    next_round=play.next_round,
+    legal_moves=play.legal_moves,
+    play=play.play,
+    fill_view=view.fill_view,
+    view=view.RowView,
+    plan_samples=sampling.plan_samples,
+    sample=sampling.sample,
+    fix_deal=deals.fix_deal,
+    deal_of=deals.deal_of,
+    result_of=points.result_of,
+    why_illegal=position_text.why_illegal,
+    view_text=position_text.view_text,
+    descriptions=descriptions.DESCRIPTIONS,
+    most_moves=bounds.most_moves,
+    score_bounds=bounds.score_bounds,
+    result_fields=("passes", "cards_left"),
+    real_table=real_table.RealRowTable(),
+    picture="ohhell_env.families.rows.picture",
+    page=page.RowPage(),
+)
+
+
+@kernel
+def _still_to_come(rules: Struct, current: Struct, rounds: int) -> tuple[int, int]:
+    return rounds * ((rules.num_cards - rules.stock_size) // rules.num_players), rules.target_score
+
+
+_RELATIVE = Encoding("relative", 1, relative.layout, relative.observe, relative.to_absolute, relative.from_absolute)
+register(
+    FAMILY,
+    Encoding("absolute", 1, absolute.layout, absolute.observe),
+    _RELATIVE,
+    with_standing(_RELATIVE, _still_to_come),
+)

@@ -1,0 +1,129 @@
+"""What a seat may know in a trick game."""
+
+from collections.abc import Hashable
+
+from ohhell_env.core.rules import deck_of, struct_of
+from ohhell_env.core.state import NONE, hide_from
+from ohhell_env.core.view import View, states_of
+from ohhell_env.families.tricks.options import TrickRules
+from ohhell_env.families.tricks.play import is_full_deal
+from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.kernels.intrinsics import copy_struct
+
+
+@kernel
+def is_forehead_round(rules: Struct, state: Struct) -> bool:
+    return bool(rules.forehead and state.hand_size == 1)
+
+
+@kernel
+def known_cards(rules: Struct, state: Struct, seat: int, holder: int) -> int:
+    """The cards that `seat` knows `holder` to have."""
+    hand: int = state.hands[holder]
+    sees_the_hand = (holder != seat or not state.bidding) if is_forehead_round(rules, state) else holder == seat
+    if sees_the_hand:
+        return hand
+    return 0 if state.turned == NONE else hand & (1 << int(state.turned))  # the dealer's shown card
+
+
+@kernel
+def any_card_is_shown(rules: Struct, state: Struct) -> bool:
+    """False if `known_cards` can give a seat nothing but its own hand."""
+    return is_forehead_round(rules, state) or is_full_deal(rules, state.hand_size)
+
+
+@kernel
+def known_bids(rules: Struct, state: Struct, seat: int) -> int:
+    """The set of seats whose bids `seat` knows."""
+    bidders: int = state.bidders
+    return bidders & (1 << seat) if rules.hidden_bids and state.bidding else bidders
+
+
+@kernel
+def fill_view(rules: Struct, state: Struct, seat: int, view: Struct) -> None:
+    """A view is a copy of the state without its secrets."""
+    copy_struct(state, view)
+    hide_from(view, seat)
+    known = known_bids(rules, state, seat)
+    for other in range(rules.num_players):
+        view.hands[other] = known_cards(rules, state, seat, other)
+        view.bids[other] *= (known >> other) & 1
+
+
+class TrickView(View):
+    """A seat's view of a trick game. Lists of numbers are by seat."""
+
+    rules: TrickRules
+
+    @property
+    def phase(self) -> str:
+        return "bidding" if self._state.bidding else super().phase
+
+    @property
+    def hand_size(self) -> int:
+        """The cards that each seat was dealt."""
+        return int(self._state.hand_size)
+
+    @property
+    def cards_left(self) -> list[int]:
+        return [self.hand_size - cards.bit_count() for cards in self._by_seat("played_by")]
+
+    @property
+    def trump(self) -> str | None:
+        return None if self._state.trump == NONE else deck_of(self.rules).suits[self._state.trump]
+
+    @property
+    def turned(self) -> str | None:
+        """The turned card, or in a full deal the one that the dealer shows."""
+        return None if self._state.turned == NONE else self.rules.moves[self._state.turned]
+
+    @property
+    def bids(self) -> list[int | None]:
+        """None for a bid that is not made yet, or is still hidden."""
+        known = int(self._state.bidders)
+        if not self._shows_all:
+            known = _known_bids(struct_of(self.rules), self._states)
+        return [bid if known >> seat & 1 else None for seat, bid in enumerate(self._by_seat("bids"))]
+
+    @property
+    def tricks(self) -> list[int]:
+        return self._by_seat("tricks")
+
+    @property
+    def leader(self) -> int:
+        """Who led, or is to lead, the trick on the table."""
+        return int(self._state.leader)
+
+    @property
+    def table(self) -> list[str]:
+        """The trick being played, in order."""
+        plays = self._plays()
+        return [card for _, _, card in plays[len(plays) - int(self._state.table).bit_count() :]]
+
+    @property
+    def last_trick(self) -> list[tuple[int, str]]:
+        """The last finished trick of this round, as (seat, card). Its winner is `leader`."""
+        plays, players = self._plays(), self.rules.num_players
+        finished = plays[: len(plays) // players * players]
+        return [(seat, card) for _, seat, card in finished[-players:]]
+
+    @property
+    def history(self) -> list[tuple[int, str]]:
+        bids, players = self.bids, self.rules.num_players
+        order = [(self.dealer + place + 1) % players for place in range(players)]
+        made = [(seat, f"bid {bids[seat]}") for seat in order if bids[seat] is not None]
+        return made + [(seat, card) for _, seat, card in self._plays()]
+
+    def _deal_facts(self) -> tuple[Hashable, ...]:
+        return self.hand_size, self.trump, self.turned
+
+
+@kernel
+def _known_bids(rules_array: Array, views: Array) -> int:
+    return known_bids(rules_array[0], views[0], views[0].viewer)
+
+
+def has_bid(view: TrickView) -> list[bool]:
+    """By seat, in the open or not."""
+    bidders = states_of(view)[0].bidders
+    return [bool(bidders >> seat & 1) for seat in range(view.rules.num_players)]

@@ -1,0 +1,17 @@
+"""A seat's view of Wizard. It may know what it would in any trick game."""
+
+from ohhell_env.core.cards import WIZARDS
+from ohhell_env.families.tricks.view import TrickView
+from ohhell_env.families.wizard.options import naming_move
+
+
+class WizardView(TrickView):
+    @property
+    def phase(self) -> str:
+        return "trump" if self._state.naming else super().phase
+
+    @property
+    def history(self) -> list[tuple[int, str]]:
+        if self.trump and self.turned in WIZARDS:
+            return [(self.dealer, naming_move(self.trump)), *super().history]
+        return super().history
