@@ -15,7 +15,9 @@ MOVED: dict[str, tuple[type, ...]] = {
     "ohhell_env._game": (Game,),
     "ohhell_env._illegal": (Referee,),
     "ohhell_env._records": (Record,),
+    "ohhell_env.rows": (),
     "ohhell_env.rows.rules": (RowRules,),
+    "ohhell_env.tricks": (),
     "ohhell_env.tricks.rules": (TrickRules, Scoring),
 }
 

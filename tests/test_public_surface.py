@@ -43,7 +43,7 @@ def lines_for(name, value):
 
 def flags_of(command, capsys):
     with pytest.raises(SystemExit):
-        main([command, "--help"])
+        main([command, "--help-all" if command == "train" else "--help"])
     return " ".join(sorted(set(re.findall(r"(?<![\w-])--[a-z][a-z-]+[a-z]", capsys.readouterr().out))))
 
 

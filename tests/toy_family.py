@@ -1,7 +1,7 @@
 """A whole family in one file, to show that `Family` is all that the rest of the project asks of one.
 
-Each seat is dealt two cards, and they lay one each in turn. A seat scores the ranks of the card that it keeps and of the
-card that the next seat laid.
+Each seat is dealt two cards, and they lay one each in turn. A seat scores the ranks of the card that it keeps and of
+the card that the next seat laid.
 """
 
 from dataclasses import dataclass

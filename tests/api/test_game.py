@@ -6,6 +6,7 @@ import pickle
 import pytest
 
 import ohhell_env as oh
+from ohhell_env.api.game import match_of
 from setups import every_table
 from walks import finished, positions
 
@@ -130,4 +131,4 @@ def test_a_view_stays_as_it_was_when_the_game_moves_on():
 
 @pytest.mark.parametrize("preset", ["oh_hell", "cinquillo"])
 def test_a_games_state_is_under_a_kilobyte(preset):
-    assert present_state(oh.Game(preset)).nbytes < 1024
+    assert match_of(oh.Game(preset)).states.nbytes < 1024

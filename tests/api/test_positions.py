@@ -59,7 +59,7 @@ def test_a_batch_of_games_shows_them_and_plays_on_as_they_do(setup, history):
 
 
 def test_what_was_not_kept_is_an_error_that_names_the_keyword():
-    batch = oh.Batch.from_games(some_positions(oh.make_rules(hand_sizes=[1, 1, 1]), 3))
+    batch = oh.Batch.from_games(some_positions(oh.make_rules(hand_sizes=[1, 1, 1]), 3), history=False)
     view, game = batch.views()[1], batch.game(1)
     for read in (
         lambda: view.sheet,

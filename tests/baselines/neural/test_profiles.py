@@ -41,7 +41,7 @@ def test_profiles_are_those_of_the_reference(preset, options):
 
 
 def test_nothing_is_known_without_earlier_rounds():
-    batch = oh.Batch(num_games=2, seed=0, hand_sizes=[1, 2])
+    batch = oh.Batch(num_games=2, seed=0, hand_sizes=[1, 2], history=False)
     step = batch.reset()
     for _ in range(9):
         step = batch.step(step.action_mask.argmax(axis=1))
