@@ -118,7 +118,7 @@ def sample(rules, view, plan, key, state):
 
 
 @kernel
-def observe(rules, state, seat, out, mask):
+def observe(rules, state, seat, order, out, mask):
     put_bits(out, 0, state.hands[seat], CARDS)
     put_bits(mask, 0, legal_for(state, seat), CARDS)
 

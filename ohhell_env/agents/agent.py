@@ -17,18 +17,29 @@ from ohhell_env.plumbing.checks import integer_array, shown, whole_number
 
 
 class Opinion(NamedTuple):
-    """What an agent thinks of a position."""
+    """What an agent thinks of one position, as `Agent.opinion` returns it.
 
-    action: int  # the absolute id that it would play
-    measure: str  # "probability", or "value": the margin that it expects in this round
-    numbers: dict[int, float]  # for each legal action
+    Attributes:
+        action: The absolute id of the move that it would play.
+        measure: What the numbers are: "probability", or "value" for the margin that it expects in this round.
+        numbers: A number for each legal action.
+    """
+
+    action: int
+    measure: str
+    numbers: dict[int, float]
 
 
 class Prediction(NamedTuple):
-    """What an agent makes of many positions."""
+    """What an agent makes of many positions, as `Agent.predict` returns it.
 
-    probabilities: NDArray[np.float32]  # (views, absolute actions); all 0 where there is no move to make
-    values: NDArray[np.float32] | None  # (views,) the margin that it expects in this round, if it has an idea
+    Attributes:
+        probabilities: (views, absolute actions). A row is all 0 where there is no move to make.
+        values: (views,), the margin that it expects in this round, or None if it has no idea.
+    """
+
+    probabilities: NDArray[np.float32]
+    values: NDArray[np.float32] | None
 
 
 class Agent(ABC):
@@ -40,26 +51,29 @@ class Agent(ABC):
 
     @abstractmethod
     def choose(self, view: View) -> int:
-        """The absolute id of a legal move."""
+        """Returns the absolute id of a legal move for the seat whose `view` this is."""
 
     def act(self, views: Views) -> NDArray[np.int64]:
-        """An absolute id for each view; 0 where there is no move to make."""
+        """Returns an absolute id for each of the `views`, with 0 where there is no move to make."""
         actions = [action_of(view, self.choose(view)) if view.legal_actions else 0 for view in checked_views(views)]
         return np.array(actions, np.int64)
 
     def opinion(self, view: View) -> Opinion:
-        """Its move, and a probability or a value for each legal one, for hints. By default it is certain."""
+        """Returns its move in this `view` and a number for each legal one, for hints. By default it is certain."""
         action = action_of(view, self.choose(view))
         return Opinion(action, "probability", {each: float(each == action) for each in view.legal_actions})
 
     def predict(self, views: Views) -> Prediction:
-        """By default the probabilities of its `opinion` if it has its own, and otherwise certainty of its move."""
+        """Returns its probabilities in all the `views`.
+
+        By default they are those of its `opinion` if it has its own, and otherwise it is certain of its move.
+        """
         if type(self).opinion is Agent.opinion:
             return certain_of(views, self.act(views))
         return prediction_from_opinions(self, views)
 
     def forget(self, ids: NDArray[np.int64]) -> None:  # noqa: B027
-        """Called with the `id` of its views in matches that have ended, so that it can drop what it remembers."""
+        """Is called with the `ids` of its views in matches that have ended, so that it can drop what it remembers."""
 
     def _acts_in_batches(self) -> bool:
         return type(self).act is not Agent.act

@@ -77,11 +77,14 @@ def _agent_for_path(path: str) -> Any:
 
 
 def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None = None, **options: Any) -> Agent:
-    """An agent for these rules.
+    """Makes an `Agent` from any of the ways to name one.
 
-    `agent` is a name, a path to a run or a file, "module:attribute", "file.py:attribute", a class, an object with
-    `choose`, or a function of a view. Options go to its constructor, or to the function. They may also follow the
-    text, as in "search:samples=64".
+    Args:
+        agent: A name such as "heuristic", the path of a run or of a weights file, "module:attribute",
+            "file.py:attribute", a class, an object with `choose`, or a function of a view.
+        rules: The table that it is to play at: a preset's name, the path of a rules file, or a `Rules` object.
+        seed: Fixes the agent's random draws.
+        options: Go to its constructor, or to the function. They may also follow the text, as in "search:samples=64".
     """
     offered = {"rules": make_rules(rules), "seed": seed_or_fresh(seed)}
     if not isinstance(agent, str | os.PathLike):

@@ -68,10 +68,13 @@ class UserAgent(Agent):
 
 
 class PolicyAgent(Agent):
-    """An agent from a function of (observation, mask) that returns an action id in the same encoding.
+    """Makes an agent of a trained policy, which sees observations and not views.
 
-    It may return a logit for each action instead. The best legal one is played, and hints show their softmax.
-    With `batched`, the function takes and returns arrays with a row for each game.
+    Args:
+        policy: A function of (observation, mask) that returns an action id in the same encoding. It may return a logit
+            for each action instead: the best legal one is then played, and hints show their softmax.
+        encoding: The encoding that the policy was trained on.
+        batched: Whether the function takes and returns arrays with a row for each game.
     """
 
     def __init__(self, policy: Callable[[Any, Any], Any], encoding: str = "absolute", *, batched: bool = False) -> None:

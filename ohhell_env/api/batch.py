@@ -14,7 +14,7 @@ from ohhell_env.api.dealt import games_with_hands
 from ohhell_env.api.game import Game, game_of, match_of
 from ohhell_env.api.seated import RoundCallback, SeatedAgents, results_of
 from ohhell_env.api.step import Step, step_arrays, step_of
-from ohhell_env.core.codec import Codec
+from ohhell_env.core.codec import NO_ORDERS, Codec
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.keys import information_keys
 from ohhell_env.core.layout import Layout
@@ -93,6 +93,7 @@ class Batch:
         self._reward = REWARDS.index(one_of("reward", reward, REWARDS))
         self._autoreset = switch("autoreset", autoreset)
         self._seated: SeatedAgents | None = None
+        self._orders = NO_ORDERS  # each mover's order of suits, while nothing but the compiled step has moved a game
         self._copy = switch("copy", copy)
         self._reused: list[Any] | None = None  # made when first needed, as positions that are only played out need none
 
@@ -173,18 +174,21 @@ class Batch:
 
     def __getstate__(self) -> dict[str, Any]:
         """Unpickled arrays may be read-only, so the reused ones are made anew."""
-        return vars(self) | {"_reused": None}
+        return vars(self) | {"_reused": None, "_orders": NO_ORDERS}
 
     @property
     def rules(self) -> Rules:
+        """The preset and its options."""
         return self._games.rules
 
     @property
     def num_games(self) -> int:
+        """How many games there are."""
         return len(self._games.states)
 
     @property
     def layout(self) -> Layout:
+        """The fields of an observation, and the number of actions."""
         return self._codec.layout
 
     @property
@@ -195,9 +199,9 @@ class Batch:
     def reset(
         self, seed: int | None = None, *, where: ArrayLike | None = None, standing: Mapping[str, Any] | None = None
     ) -> Step:
-        """Starts each game's next episode, or with a seed its first. `where` picks the games.
+        """Deals each game's next episode, or with a `seed` its first.
 
-        A `standing` holds for these episodes only.
+        `where` is a mask that picks the games. A `standing` holds for these episodes only.
         """
         games, index = self._games, self._selected(where)
         if not self._is_dealt and len(index) < self.num_games:
@@ -206,6 +210,7 @@ class Batch:
         streams = None if seed is None else streams_of(seed_or_fresh(seed), self._slots[index])
         if self._seated:
             self._seated.forget(games, index)
+        self._orders = NO_ORDERS
         if streams is not None:
             games.reseed(index, streams)
         games.start(index, start and start.take(index))
@@ -219,7 +224,10 @@ class Batch:
         return self._step_in(arrays)
 
     def step(self, actions: ArrayLike, *, where: ArrayLike | None = None) -> Step:
-        """Makes one move in each game, or in those that `where` picks. If one is illegal, none is made."""
+        """Makes one of the `actions` in each game, or in those that the mask `where` picks.
+
+        The ids are in the batch's encoding. If one is illegal, no move is made.
+        """
         games, codec = self._dealt_games(), self._codec
         chosen, index = integer_array("actions", actions, self.num_games), self._selected(where)
         if not self._autoreset and len(index):
@@ -228,7 +236,7 @@ class Batch:
                 raise IllegalMoveError("every game is over, so there is no move to make: call reset()")
         if len(index) < len(chosen):
             chosen = chosen[index]
-        absolute = games.referee.check(codec, games.states, index, chosen)
+        absolute = games.referee.check(codec, games.states, index, chosen, self._orders)
         if self._standing or games.fixed_deals:
             return self._step_in_python(lambda on_round_end: on_round_end(index[games.play_legal(index, absolute)]))
         arrays, holds_positions = self._output_arrays()
@@ -236,20 +244,22 @@ class Batch:
             self._write_positions(arrays)
         history, rules_array = games.history, struct_of(games.rules)
         history.make_room()
-        shared = self._reward, self._autoreset, history.finished, history.counts, arrays[0], arrays[1].view(np.int8)
+        orders = self._orders if len(self._orders) else np.empty((self.num_games, 4), np.int64)
+        shared = self._reward, self._autoreset, history.finished, history.counts, orders
+        outputs = arrays[0], arrays[1].view(np.int8), *arrays[2:]
         longest = [history.longest]
 
         def step_some(rows: slice) -> None:
-            longest.append(
-                codec.loops.step(rules_array, games.states, index[rows], absolute[rows], *shared, *arrays[2:])
-            )
+            longest.append(codec.loops.step(rules_array, games.states, index[rows], absolute[rows], *shared, *outputs))
 
         run_sliced(step_some, len(index), games.num_threads)
         history.longest = max(longest)
+        if len(index) == self.num_games:
+            self._orders = orders
         return self._step_in(arrays)
 
     def views(self, seat: int | ArrayLike | None = None) -> Views:
-        """A view of each game, for agents: that of the seat to move, of one seat, or of a seat for each game."""
+        """A view of each game, for agents: that of the seat to move, of one `seat`, or of a seat for each game."""
         return self._dealt_games().views(self._games.everyone, None if seat is None else self._seats(seat))
 
     def hands(self) -> NDArray[np.bool_]:
@@ -262,11 +272,11 @@ class Batch:
         return information_keys(states_of(self._dealt_games().bare_views(self._games.everyone)))
 
     def game(self, index: int) -> Game:
-        """A copy of one game."""
+        """A copy of the game with this `index`, as a `Game`."""
         return game_of(self._dealt_games().match(picked_row(index, self.num_games)))
 
     def take(self, indexes: ArrayLike) -> Self:
-        """A new batch of copies of some games, by index or by mask. An index may repeat."""
+        """A new batch of copies of the games that `indexes` picks. It may be a mask, and an index may repeat."""
         games, rows = self._dealt_games(), picked_rows(indexes, self.num_games)
         whole_number("the number of games to take", len(rows), 1, MAX_GAMES)
         copies = self._of(games.take(rows), self._codec.name, REWARDS[self._reward], self._autoreset, self._copy)
@@ -275,7 +285,10 @@ class Batch:
         return copies
 
     def play_out(self, agent: AgentLike = "random", seed: int | None = None) -> NDArray[np.int64]:
-        """(games, seats): each seat's points if the agent plays them all to the end of the round, on copies."""
+        """(games, seats): each seat's points if `agent` plays them all to the end of the round, on copies.
+
+        The `seed` is the agent's.
+        """
         games, seed = self._dealt_games(), seed_or_fresh(seed)
         return play_out(games, player_for(agent, self.rules, seed), seed)
 
@@ -311,17 +324,18 @@ class Batch:
     def advance(self, on_round_end: RoundCallback | None = None) -> Step:
         """Makes the seated agents' moves, and all forced ones, until in each game you have a choice or it is over.
 
-        The step's rewards are all that was paid on the way. `on_round_end(games, results)` gets the games whose
-        round has just ended, and their lines of the score sheet as arrays by name.
+        The step's rewards are all that was paid on the way. The function `on_round_end` is called with the indexes of
+        the games whose round has just ended, and with their lines of the score sheet as arrays by name.
         """
         games, seated = self._dealt_games(), self._seated_agents()
         return self._step_in_python(functools.partial(seated.advance, games), on_round_end)
 
     def from_absolute(self, actions: ArrayLike) -> NDArray[np.int64]:
-        """Absolute ids, such as agents give, as this batch's ids for the present positions."""
+        """Turns absolute `actions`, such as agents give, into this batch's ids for the present positions."""
         return self._codec.convert(self._dealt_games().states, actions, to_absolute=False)
 
     def to_absolute(self, actions: ArrayLike) -> NDArray[np.int64]:
+        """Turns `actions` in this batch's encoding into absolute ids for the present positions."""
         return self._codec.convert(self._dealt_games().states, actions, to_absolute=True)
 
     def _dealt_games(self) -> GameArray:
@@ -362,6 +376,7 @@ class Batch:
             if self._autoreset:
                 games.start(over, self._standing and self._standing.take(over))
 
+        self._orders = NO_ORDERS
         play(on_round_end)
         step = self.observe()
         step.rewards[:], step.done[done], step.round_over[:] = rewards, True, round_over

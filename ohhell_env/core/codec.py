@@ -16,6 +16,7 @@ from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.kernels.direct import direct
 from ohhell_env.plumbing.checks import integer_array, one_of
 
+NO_ORDERS = np.zeros((0, 4), np.int64)  # where no step has kept the games' orders of suits
 _FLOAT, _BYTE = np.dtype(np.float32), np.dtype(np.int8)  # NumPy would look each up for every array
 
 
@@ -74,10 +75,10 @@ class Codec:
         seats = np.full(len(index), NONE) if seats is None else seats
         self.loops.observe_each(self._rules_array, states, index, seats, observations, masks.view(np.int8))
 
-    def decode(self, states: Array, index: Index, actions: Index) -> tuple[Index, int]:
+    def decode(self, states: Array, index: Index, actions: Index, orders: Index = NO_ORDERS) -> tuple[Index, int]:
         """Absolute ids, with NONE for an id that names no move, and the number that are not legal."""
-        absolute = np.empty(len(index), np.int64)
-        return absolute, self.loops.decode(self._rules_array, states, index, actions, self.num_actions, absolute)
+        out = np.empty(len(index), np.int64)
+        return out, self.loops.decode(self._rules_array, states, index, orders, actions, self.num_actions, out)
 
     def encode(self, states: Array, index: Index, actions: Index) -> Index:
         """Ids in this encoding, with NONE for a move that has none just now."""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ohhell_env.core.layout import RELEASED_SEATS, Layout
+from ohhell_env.core.layout import RELEASED_SEATS, Layout, SuitOrder
 from ohhell_env.core.loops import EncodingLoops, MatchLoops
 from ohhell_env.core.page import HouseRule, Page
 from ohhell_env.core.rules import Rules
@@ -19,7 +19,12 @@ from ohhell_env.plumbing.checks import one_of, plain_name, unknown
 
 
 @kernel
-def same_action(rules: Struct, state: Struct, action: int) -> int:
+def deck_order(rules: Struct, state: Struct, seat: int) -> SuitOrder:
+    return 0, 1, 2, 3
+
+
+@kernel
+def same_action(rules: Struct, state: Struct, order: SuitOrder, action: int) -> int:
     return action
 
 
@@ -29,9 +34,11 @@ class Encoding(NamedTuple):
     name: str
     version: int
     layout: Callable[[Any], Layout]  # of these rules
-    observe: Callable[[Struct, Struct, int, Array, Array], None]  # kernel: fills a seat's observation and mask
-    to_absolute: Callable[[Struct, Struct, int], int] = same_action  # kernel: NONE for an id that names no move
-    from_absolute: Callable[[Struct, Struct, int], int] = same_action
+    # Kernels. Each gets the `suit_order` of its seat, which takes long enough to be worth keeping between them.
+    observe: Callable[[Struct, Struct, int, SuitOrder, Array, Array], None]  # fills a seat's observation and mask
+    suit_order: Callable[[Struct, Struct, int], SuitOrder] = deck_order
+    to_absolute: Callable[[Struct, Struct, SuitOrder, int], int] = same_action  # NONE for an id that names no move
+    from_absolute: Callable[[Struct, Struct, SuitOrder, int], int] = same_action
     most_seats: int = RELEASED_SEATS
 
 
@@ -132,7 +139,7 @@ class Family:
         label = encoding_label(encoding.name, encoding.version)
         if label in self.encodings:
             raise ValueError(f"the {self.rules.family} family has the encoding {label} already")
-        kernels = encoding.observe, encoding.to_absolute, encoding.from_absolute
+        kernels = encoding.observe, encoding.suit_order, encoding.to_absolute, encoding.from_absolute
         self.encodings[label] = encoding, EncodingLoops(self.start_match, self.next_round, self.play, *kernels)
 
 

@@ -4,7 +4,7 @@ import math
 from collections import namedtuple
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +16,9 @@ RELEASED_SEATS = 7  # the seats that version 1 of each encoding has room for, wh
 SCORE_SCALE = 100  # the score that is squashed to one half
 
 
+SuitOrder: TypeAlias = tuple[int, int, int, int]  # the suit in each slot of an encoding
+
+
 class Field(NamedTuple):
     name: str
     shape: tuple[int, ...]
@@ -24,13 +27,19 @@ class Field(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    """The fields of a flat observation, in order."""
+    """What each part of a flat observation means.
+
+    Attributes:
+        fields: The parts in order, each with a name, a shape and a meaning.
+        num_actions: The length of the action mask.
+    """
 
     fields: tuple[Field, ...]
     num_actions: int
 
     @property
     def size(self) -> int:
+        """The length of an observation."""
         return sum(math.prod(field.shape) for field in self.fields)
 
     def _spans(self) -> Iterator[tuple[Field, slice]]:
@@ -41,7 +50,7 @@ class Layout:
             start = span.stop
 
     def split(self, observation: ArrayLike) -> dict[str, NDArray[Any]]:
-        """The fields of an observation, or of a batch of them, by name and in their shapes."""
+        """The fields of an `observation`, or of a batch of them, by name and in their shapes."""
         array = np.asarray(observation)
         if array.shape[-1:] != (self.size,):
             raise ValueError(f"this layout has {self.size} features, but the shape given is {array.shape}")
@@ -102,7 +111,7 @@ def legal_for(state: Struct, seat: int) -> int:
 
 
 @kernel
-def ordered_suits(first: int, second: int, third: int, fourth: int) -> tuple[int, int, int, int]:
+def ordered_suits(first: int, second: int, third: int, fourth: int) -> SuitOrder:
     """The four suits by falling key. Equal keys keep the deck's order."""
     a, b, c, d = first << 2 | 3, second << 2 | 2, third << 2 | 1, fourth << 2
     a, b, c, d = max(a, b), min(a, b), max(c, d), min(c, d)

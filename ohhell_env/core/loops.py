@@ -135,12 +135,13 @@ class EncodingLoops:
         next_round: Kernel,
         play: Kernel,
         observe: Kernel,
+        suit_order: Kernel,
         to_absolute: Kernel,
         from_absolute: Kernel,
     ) -> None:
         @kernel
         def observe_one(rules_array: Array, states: Array, seat: int, observation: Array, mask: Array) -> None:
-            observe(rules_array[0], states[0], seat, observation, mask)
+            observe(rules_array[0], states[0], seat, suit_order(rules_array[0], states[0], seat), observation, mask)
 
         @kernel
         def observe_each(
@@ -148,24 +149,36 @@ class EncodingLoops:
         ) -> None:
             for row, game in enumerate(index):
                 seat = _seat_or_mover(states[game], seats[row])
-                observe(rules_array[0], states[game], seat, observations[row], masks[row])
+                order = suit_order(rules_array[0], states[game], seat)
+                observe(rules_array[0], states[game], seat, order, observations[row], masks[row])
 
         @kernel
-        def decode(rules_array: Array, states: Array, index: Array, actions: Array, limit: int, out: Array) -> int:
-            """Writes absolute ids, or NONE for an id that names no move. Returns how many are illegal."""
-            illegal = 0
+        def decode(
+            rules_array: Array, states: Array, index: Array, orders: Array, actions: Array, limit: int, out: Array
+        ) -> int:
+            """Writes absolute ids, or NONE for an id that names no move. Returns how many are illegal.
+
+            `orders` is empty, or is what `step` wrote for the present positions.
+            """
+            rules, illegal = rules_array[0], 0
             for row, game in enumerate(index):
-                state = states[game]
-                named = 0 <= actions[row] < limit and not state.round_is_over
-                out[row] = to_absolute(rules_array[0], state, actions[row]) if named else NONE
+                state, out[row] = states[game], NONE
+                if 0 <= actions[row] < limit and not state.round_is_over:
+                    if len(orders):
+                        order = orders[game, 0], orders[game, 1], orders[game, 2], orders[game, 3]
+                    else:
+                        order = suit_order(rules, state, state.player)
+                    out[row] = to_absolute(rules, state, order, actions[row])
                 illegal += not is_legal(state, out[row])
             return illegal
 
         @kernel
         def encode(rules_array: Array, states: Array, index: Array, actions: Array, out: Array) -> None:
+            rules = rules_array[0]
             for row, game in enumerate(index):
-                named = 0 <= actions[row] < rules_array[0].num_actions and not states[game].round_is_over
-                out[row] = from_absolute(rules_array[0], states[game], actions[row]) if named else NONE
+                state, out[row] = states[game], NONE
+                if 0 <= actions[row] < rules.num_actions and not state.round_is_over:
+                    out[row] = from_absolute(rules, state, suit_order(rules, state, state.player), actions[row])
 
         @kernel
         def step(
@@ -177,6 +190,7 @@ class EncodingLoops:
             autoreset: bool,
             finished: Array,
             counts: Array,
+            orders: Array,
             observations: Array,
             masks: Array,
             players: Array,
@@ -210,14 +224,20 @@ class EncodingLoops:
                         if not state.is_over:
                             next_round(rules, state)
                 players[game] = state.player
-                observe(rules, state, _seat_or_mover(state, NONE), observations[game], masks[game])
+                seat = _seat_or_mover(state, NONE)
+                order = suit_order(rules, state, seat)
+                orders[game, 0], orders[game, 1], orders[game, 2], orders[game, 3] = order
+                observe(rules, state, seat, order, observations[game], masks[game])
             return most
 
         @kernel
         def decode_one(rules_array: Array, states: Array, action: int) -> int:
             """For an id within the action space. NONE unless it is legal."""
-            absolute = NONE if states[0].round_is_over else to_absolute(rules_array[0], states[0], action)
-            return absolute if is_legal(states[0], absolute) else NONE
+            rules, state = rules_array[0], states[0]
+            if state.round_is_over:
+                return NONE
+            absolute: int = to_absolute(rules, state, suit_order(rules, state, state.player), action)
+            return absolute if is_legal(state, absolute) else NONE
 
         self.decode_one = decode_one
         self.observe_one, self.observe_each = observe_one, observe_each

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from ohhell_env.core.family import Encoding
-from ohhell_env.core.layout import RELEASED_SEATS, Field, Layout, put_zeros, squash, starts_of
+from ohhell_env.core.layout import RELEASED_SEATS, Field, Layout, SuitOrder, put_zeros, squash, starts_of
 from ohhell_env.core.state import seat_after
 from ohhell_env.kernels.compile import Array, Struct, kernel
 
@@ -29,8 +29,8 @@ def with_standing(relative: Encoding, still_to_come: Callable[[Struct, Struct, i
         return Layout(start.fields + FIELDS, start.num_actions)
 
     @kernel
-    def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) -> None:
-        observe_round(rules, state, seat, out, mask)
+    def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> None:
+        observe_round(rules, state, seat, order, out, mask)
         at = len(out) - _SIZE
         put_zeros(out, at, len(out))
         rounds = 0 if rules.single_round else max(rules.num_rounds - 1 - state.round, 0)

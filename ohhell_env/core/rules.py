@@ -58,7 +58,7 @@ EPISODE = Option(
 
 
 class Rules(ABC):
-    """A preset with its options, validated and frozen. Make one with `make_rules`."""
+    """A `preset` with its `options`, checked and frozen. Make one with `make_rules`. Each option is an attribute."""
 
     family: ClassVar[str]
     _OPTIONS: ClassVar[Mapping[str, Option]]
@@ -112,7 +112,7 @@ class Rules(ABC):
         return self._deck.names + self._other_moves
 
     def replace(self, /, **options: Any) -> Self:
-        """These rules with some options changed."""
+        """A copy of these rules with some `options` changed."""
         return type(self)(self.preset, **{**self._given, **options}) if options else self
 
     def to_dict(self) -> dict[str, Any]:
@@ -124,7 +124,10 @@ class Rules(ABC):
         return self._by_seat(to_margins, points)
 
     def win_shares(self, scores: ArrayLike) -> NDArray[np.float64]:
-        """1 for a sole winner, equal parts for seats that tie for the top, and else 0. It takes what `margins` does."""
+        """1 for a sole winner, equal parts for seats that tie for the top, and else 0.
+
+        The last axis of `scores` has one for each seat.
+        """
         return self._by_seat(to_win_shares, scores)
 
     def _by_seat(self, convert: Callable[[Array, Array], None], numbers: ArrayLike) -> NDArray[np.float64]:

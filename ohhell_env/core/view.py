@@ -64,31 +64,37 @@ class View(ABC):
 
     @property
     def seat(self) -> int:
+        """The seat whose view this is."""
         return int(self._state.viewer)
 
     @property
     def dealer(self) -> int:
+        """The seat that dealt this round."""
         return int(self._state.dealer)
 
     @property
     def round(self) -> int:
+        """The round being played, from 0."""
         return int(self._state["round"])
 
     @property
     def phase(self) -> str:
+        """One of "bidding", "playing" and "over", or "trump" while Wizard's dealer names it."""
         return "over" if self._state.is_over else "playing"
 
     @property
     def current_player(self) -> int | None:
+        """The seat to move, or None once the round is over."""
         return None if self._state.player == NONE else int(self._state.player)
 
     @property
     def scores(self) -> list[int]:
+        """Each seat's points from the finished rounds."""
         return self._by_seat("scores")
 
     @property
     def hand(self) -> list[str]:
-        """Empty while your card is on your forehead."""
+        """The names of this seat's cards. It is empty while the seat's only card is on its forehead."""
         return deck_of(self.rules).names_of(self._state.hands[self.seat])
 
     @property
@@ -98,11 +104,12 @@ class View(ABC):
 
     @property
     def legal_actions(self) -> list[int]:
-        """Absolute ids. Empty unless this seat is to move."""
+        """The absolute ids of the legal moves. It is empty unless this seat is to move."""
         return legal_actions(self._states)
 
     @property
     def legal_moves(self) -> list[str]:
+        """The names of the moves in `legal_actions`."""
         return [self.rules.moves[action] for action in self.legal_actions]
 
     @property
@@ -129,11 +136,13 @@ class View(ABC):
 
     @property
     @abstractmethod
-    def cards_left(self) -> list[int]: ...
+    def cards_left(self) -> list[int]:
+        """How many cards each seat holds."""
 
     @property
     @abstractmethod
-    def table(self) -> list[str]: ...
+    def table(self) -> list[str]:
+        """The cards that lie face up in play, in the order in which they were played."""
 
     @property
     @abstractmethod
@@ -145,6 +154,7 @@ class View(ABC):
         """What the seat knows of the deal, beyond the dealer and the hands."""
 
     def observe(self, encoding: str = "absolute") -> NDArray[np.float32]:
+        """This view as the numbers that a network reads in this `encoding`."""
         return Codec(self.rules, encoding).observe_one(self._states, self.seat)[0]
 
     def information_state(self) -> Hashable:
@@ -162,11 +172,11 @@ class View(ABC):
         return prompt_for(self)
 
     def read_move(self, reply: str) -> str:
-        """The legal move in a reply that is a bare move or marks its answer. `IllegalMoveError` says why if none is."""
+        """The legal move in a `reply` that is a bare move or marks its answer. Else `IllegalMoveError` says why not."""
         return read_move(self._rules, self._states, reply)
 
     def resample(self, seed: int | None = None) -> Any:
-        """A `Game` drawn evenly from all that would give this view. Its sheet and history start at this round."""
+        """A `Game` drawn evenly, by `seed`, from all that would give this view. Its sheet starts at this round."""
         check_in_play(self._states)
         single = single_loops(self._rules)
         states = scratch(single.struct)
@@ -203,7 +213,7 @@ class Views:
 
     @classmethod
     def of(cls, views: Iterable[View]) -> Views:
-        """Several views as one batch."""
+        """Joins single `views` under the same rules into one batch."""
         if isinstance(views, Views):
             return views
         members = members_under_same_rules("views", views, View)
@@ -213,6 +223,7 @@ class Views:
 
     @property
     def rules(self) -> Rules:
+        """The preset and its options."""
         return self._rules
 
     @property
@@ -221,7 +232,7 @@ class Views:
         return self._ids.copy()
 
     def observe(self, encoding: str = "absolute") -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        """The observations and the action masks, a row for each view."""
+        """The observations and the action masks in this `encoding`, with a row for each view."""
         return Codec(self._rules, encoding).observe_views(self._states)
 
     def __len__(self) -> int:

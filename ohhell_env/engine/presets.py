@@ -40,7 +40,12 @@ def rules_from_text(table: Mapping[str, Any]) -> Rules:
 
 
 def make_rules(game: RulesLike = "oh_hell", **options: Any) -> Rules:
-    """The rules of a preset, a TOML file, a `Rules.to_dict()` table or other rules, with options on top."""
+    """Makes the rules of a table, which everything that takes a `game` also takes.
+
+    Args:
+        game: A preset's name, the path of a TOML file, a table from `Rules.to_dict`, or other rules.
+        options: House rules that go on top, such as `num_players=5`. `ohhell games PRESET` lists them.
+    """
     if isinstance(game, Rules):
         return game.replace(**options)
     if isinstance(game, Mapping):

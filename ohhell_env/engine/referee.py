@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from ohhell_env.core.codec import Codec
+from ohhell_env.core.codec import NO_ORDERS, Codec
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.family import family_of
 from ohhell_env.core.single import legal_actions
@@ -46,9 +46,18 @@ class Referee:
         self.on_illegal = one_of("on_illegal", on_illegal, ("raise", "replace"))
         self.replaced = 0
 
-    def check(self, codec: Codec, states: Array, index: Index, actions: Index, *, names_game: bool = True) -> Index:
+    def check(
+        self,
+        codec: Codec,
+        states: Array,
+        index: Index,
+        actions: Index,
+        orders: Index = NO_ORDERS,
+        *,
+        names_game: bool = True,
+    ) -> Index:
         """Legal absolute ids for the actions, or an error before any game has moved."""
-        absolute, illegal = codec.decode(states, index, actions)
+        absolute, illegal = codec.decode(states, index, actions, orders)
         if not illegal:
             return absolute
         legal, rows = states["legal"][index], illegal_rows(states, index, absolute)

@@ -16,8 +16,7 @@ from ohhell_env.core.state import FIRST
 from ohhell_env.engine.game_array import NOT_DEALT
 from ohhell_env.engine.match import Match
 from ohhell_env.engine.presets import RulesLike, make_rules
-from ohhell_env.envs.base import OneGame
-from ohhell_env.envs.spaces import action_space, observation_space
+from ohhell_env.envs.base import OneGame, action_space, observation_space
 from ohhell_env.plumbing.checks import integer, unknown
 from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
 
@@ -26,6 +25,15 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
     """A match as a PettingZoo AEC environment. Make one with `env`.
 
     It checks the order of calls itself, because PettingZoo's wrappers cost more than a step does.
+
+    Args:
+        game: A preset's name, the path of a rules file, or a `Rules` object.
+        reward: What a round pays: "score" for its points, "margin" for those less the mean of the others', or "win".
+        encoding: The form of the observations and the action ids: "absolute", "relative" or "match".
+        on_illegal: "raise" refuses an illegal move, and "replace" plays the first legal move in its place.
+        render_mode: "human" prints each position, "ansi" makes `render` return text, and "rgb_array" a picture.
+        render_seat: Whose cards `render` shows: a seat, "mover" or "all".
+        options: House rules, such as `num_players=5`.
     """
 
     def __init__(
@@ -57,13 +65,17 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         self.agents: list[str] = []
 
     def observation_space(self, agent: str) -> spaces.Dict:
+        """The space of the observation and the action mask, which is the same for every `agent`."""
         return self.observation_spaces[self._checked_agent(agent)]
 
     def action_space(self, agent: str) -> "spaces.Discrete[Any]":
+        """The space of the action ids, which is the same for every `agent`."""
         return self.action_spaces[self._checked_agent(agent)]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
-        """Deals the next episode, or with a seed its first. The options `deals` and `standing` are `Game`'s."""
+        """Deals the next episode, or with a `seed` its first. `options` may have the "deals" and the "standing" of
+        `Game`.
+        """
         self._game, self._seed, self._episode = self._next_episode(seed, options)
         self.agents = list(self._names)
         self.agent_selection = self._names[self._game.current_player or 0]
@@ -77,12 +89,16 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        """What this `agent` knows, with a mask that is all 0 unless it is to move."""
         if type(agent) is not str or agent not in self._seats:
             self._checked_agent(agent)
         observation, mask = self._codec.observe_one(match_of(self._game or self.game).states, self._seats[agent])
         return {"observation": observation, "action_mask": mask}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """The mover's observation (None without `observe`), its reward since its last move, its two flags, and its
+        info.
+        """
         if not self.agents:
             raise self._nobody_to_move()
         agent = self.agent_selection
@@ -91,6 +107,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         return observation, reward, self.terminations[agent], self.truncations[agent], info
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        """Gives the agent to move until the match is over, `max_iter` times at most."""
         if self._game is None:
             raise ValueError(NOT_DEALT)
         for _ in range(max_iter):
@@ -99,6 +116,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
             yield self.agent_selection
 
     def step(self, action: Any) -> None:
+        """Makes the mover's `action`. Once the match is over, each agent steps once more with None."""
         if not self.agents:
             raise self._nobody_to_move()
         agent, match = self.agent_selection, match_of(self._game or self.game)
@@ -131,6 +149,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         return np.concatenate([self.game.observe(seat) for seat in range(len(self._names))])
 
     def render(self) -> Any:
+        """Shows the position, in the way that `render_mode` asks for."""
         return render(self.game, self.render_mode, self._render_seat)
 
     def close(self) -> None:
@@ -155,5 +174,5 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
 
 
 def env(game: RulesLike = "oh_hell", **options: Any) -> CardEnv:
-    """A PettingZoo AEC environment. It takes the keywords of `CardEnv`, and the game's options."""
+    """Makes a PettingZoo AEC environment of a `game`. The `options` are the keywords of `CardEnv`, and house rules."""
     return CardEnv(game, **options)

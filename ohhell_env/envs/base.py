@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ohhell_env.api.game import Game, match_of
@@ -18,6 +19,17 @@ from ohhell_env.engine.referee import Referee
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.plumbing.checks import one_of, seed_or_fresh, shown, unknown, whole_number
 from ohhell_env.render.modes import checked_render_mode, checked_render_seat
+
+
+def observation_space(codec: Codec) -> spaces.Dict:
+    return spaces.Dict(
+        observation=spaces.Box(-1, 1, (codec.size,), np.float32),
+        action_mask=spaces.Box(0, 1, (codec.num_actions,), np.int8),
+    )
+
+
+def action_space(codec: Codec) -> "spaces.Discrete[Any]":
+    return spaces.Discrete(codec.num_actions)
 
 
 def reset_options(options: object, *known: str) -> Mapping[str, Any]:
@@ -42,10 +54,12 @@ class Environment:
 
     @property
     def rules(self) -> Rules:
+        """The preset and its options."""
         return self._codec.rules
 
     @property
     def layout(self) -> Layout:
+        """The fields of an observation, and the number of actions."""
         return self._codec.layout
 
     @property
@@ -79,10 +93,11 @@ class OneGame(Environment):
         return self._game
 
     def from_absolute(self, action: int) -> int:
-        """An absolute id, such as an agent gives, as this environment's id for the present position."""
+        """Turns an absolute `action`, such as an agent gives, into this environment's id for the present position."""
         return self._converted(action, to_absolute=False)
 
     def to_absolute(self, action: int) -> int:
+        """Turns an `action` in this environment's encoding into its absolute id for the present position."""
         return self._converted(action, to_absolute=True)
 
     def _converted(self, action: int, *, to_absolute: bool) -> int:

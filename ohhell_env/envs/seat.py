@@ -14,9 +14,8 @@ from ohhell_env.core.rules import checked_seat
 from ohhell_env.core.state import FIRST, NONE
 from ohhell_env.engine.game_array import NOT_DEALT
 from ohhell_env.engine.presets import RulesLike, make_rules
-from ohhell_env.envs.base import Environment, OneGame
+from ohhell_env.envs.base import Environment, OneGame, action_space, observation_space
 from ohhell_env.envs.single_game import SingleGameArray
-from ohhell_env.envs.spaces import action_space, observation_space
 from ohhell_env.kernels.compile import Index
 from ohhell_env.plumbing.checks import integer
 from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
@@ -51,11 +50,14 @@ class Seated(Environment):
 
 
 class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
-    """One seat of a match. Make one with `gymnasium.make("ohhell_env:OhHell-v0")`.
+    """One seat of a match as a Gymnasium environment. Make one with `gymnasium.make("ohhell_env:OhHell-v0")`.
 
-    It takes the keywords of `env`, and two more. `opponents` is an agent, a list with one for each
-    seat after the learner's, or a pool of {agent: weight} from which each seat is drawn at every
-    reset. `seat` is the learner's, or None to draw it at every reset.
+    Args:
+        game: A preset's name, the path of a rules file, or a `Rules` object.
+        options: The keywords of `CardEnv`, house rules, and the two below. Here `on_illegal` is "replace" by default.
+        opponents: An agent, a list with one for each seat after the learner's, or a pool of {agent: weight} from which
+            each seat is drawn at every reset. By default, "heuristic".
+        seat: The learner's seat, or None to draw it at every reset.
     """
 
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
@@ -76,7 +78,9 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Deals the next episode, or with a seed its first. The options `deals` and `standing` are `Game`'s."""
+        """Deals the next episode, or with a `seed` its first. `options` may have the "deals" and the "standing" of
+        `Game`.
+        """
         game, stream, episode = self._next_episode(seed, options)
         seats, seated = self._opponents.draw(match_of(game).states, FIRST, self._fixed_seat)
         array = SingleGameArray(game)
@@ -91,7 +95,7 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
         return self._present()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        """Plays on to the learner's next turn, and pays for a round that ended on anyone's move."""
+        """Makes the learner's `action`, plays on to its next turn, and pays for a round that ended on the way."""
         match = match_of(self.game)
         if match.is_over:
             raise IllegalMoveError("the match is over: call reset()")
@@ -116,9 +120,11 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
         return self._codec.observe_one(match_of(self.game).states, self._seat)[1].view(np.bool_)
 
     def render(self) -> Any:
+        """Shows the position, in the way that `render_mode` asks for."""
         return self._frame(self.game, self._seat)
 
     def close(self) -> None:
+        """Tells the opponents to forget the match."""
         self._forget()
 
     def _forget(self) -> None:

@@ -17,9 +17,8 @@ from ohhell_env.core.view import Views
 from ohhell_env.engine.game_array import NOT_DEALT, GameArray
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.engine.standing import Standing, checked_standing
-from ohhell_env.envs.base import reset_options
+from ohhell_env.envs.base import action_space, observation_space, reset_options
 from ohhell_env.envs.seat import Observation, Seated, SeatEnv
-from ohhell_env.envs.spaces import action_space, observation_space
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.kernels.random import streams_of
 from ohhell_env.plumbing.checks import flag_array, integer, integer_array, seed_or_fresh, switch, unknown, whole_number
@@ -30,10 +29,18 @@ Seeds = int | Sequence[int | None] | None
 
 
 class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
-    """Make one with `gymnasium.make_vec("ohhell_env:OhHell-v0", num_envs)`. It takes the keywords of `SeatEnv`.
+    """One seat in each of many games. Make one with `gymnasium.make_vec("ohhell_env:OhHell-v0", num_envs)`.
 
-    It plays the same games as a `SyncVectorEnv` of `SeatEnv`s, whatever `num_threads` is. `history=False` saves
-    memory by leaving the finished rounds out of `views`, unless an opponent may read them.
+    It plays the same games as a `SyncVectorEnv` of `SeatEnv`s, and much faster.
+
+    Args:
+        game: A preset's name, the path of a rules file, or a `Rules` object.
+        num_envs: How many games there are.
+        autoreset_mode: When a finished game restarts, as in Gymnasium.
+        num_threads: Shares the games among threads. It never changes a result.
+        max_episode_steps: Truncates an episode after this many of the learner's moves.
+        history: With False, `views` leaves out the finished rounds to save memory, unless an opponent may read them.
+        options: The keywords of `SeatEnv`, and house rules.
     """
 
     def __init__(
@@ -75,7 +82,10 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
     def reset(
         self, *, seed: Seeds = None, options: Mapping[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """One seed gives game i the seed `seed + i`. The options are `reset_mask`, to pick games, and `standing`."""
+        """Deals the next episodes. One `seed` gives game i the seed `seed + i`.
+
+        `options` may have a "reset_mask", which picks the games, and a "standing".
+        """
         games, given = self._games, reset_options(options, "reset_mask")
         index, standing = self._selected(given), given.get("standing")
         start = None if standing is None else checked_standing(self.rules, standing, self.num_envs).take(index)
@@ -91,7 +101,7 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         return self._present(), self._info(index)
 
     def step(self, actions: ArrayLike) -> tuple[Observation, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
-        """Plays each game on to the learner's next turn. After an error, no game has moved."""
+        """Makes the learner's `actions`, and plays each game on to its next turn. After an error, no game has moved."""
         games, chosen = self._dealt_games(), integer_array("actions", actions, self.num_envs)
         was_over = games.states["is_over"] | (self._steps >= self._max_steps)
         finished, playing = np.flatnonzero(was_over), np.flatnonzero(~was_over)
@@ -124,10 +134,11 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         return self._dealt_games().views(self._games.everyone, self._seats)
 
     def from_absolute(self, actions: ArrayLike) -> Index:
-        """Absolute ids, such as agents give, as this environment's ids for the present positions."""
+        """Turns absolute `actions`, such as agents give, into this environment's ids for the present positions."""
         return self._codec.convert(self._dealt_games().states, actions, to_absolute=False)
 
     def to_absolute(self, actions: ArrayLike) -> Index:
+        """Turns `actions` in this environment's encoding into absolute ids for the present positions."""
         return self._codec.convert(self._dealt_games().states, actions, to_absolute=True)
 
     def render(self) -> tuple[Any, ...]:
@@ -136,6 +147,7 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         return tuple(self._frame(game_of(games.match(row)), seat) for row, seat in enumerate(self._seats.tolist()))
 
     def close_extras(self, **keywords: Any) -> None:
+        """Tells the opponents to forget the matches. Gymnasium's `close` calls it, and its `keywords` have no use here."""
         with self._all_or_nothing() as dropped:
             self._drop(self._games.everyone, dropped)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic as _intrinsic
@@ -61,35 +62,41 @@ def _bmi2(instruction: str, portable: Callable[[int, int], int]) -> Any:
     return types.int64(types.int64, types.int64), generate
 
 
+_AMONG, _BITS = np.divmod(np.arange(128 * 128), 128)
+_PACKED = sum(((_BITS & _AMONG) >> at & 1) << np.bitwise_count(_AMONG % 2**at) for at in range(7)).astype(np.uint8)
+_NTH_IN_BYTE = np.array([sorted(range(8), key=lambda at: ~byte >> at & 1) for byte in range(256)], np.uint8).ravel()
+_ONES = 0x0101010101010101
+
+
 def _portable_extract(bits: int, among: int) -> int:
-    packed, bits = 0, bits & among
-    while bits:
-        packed |= 1 << count(among & (bits & -bits) - 1)
-        bits &= bits - 1
-    return packed
+    """Seven places at a time, from a table."""
+    start = lowest(among) & 63
+    bits, among = bits >> start, among >> start
+    low, high = _PACKED[(among & 127) << 7 | bits & 127], _PACKED[among & 127 << 7 | bits >> 7 & 127]
+    return int(low | high << count(among & 127))
 
 
-def _portable_deposit(packed: int, among: int) -> int:
-    bits, packed = 0, packed & (1 << count(among)) - 1
-    while packed:
-        place = 0
-        for step in (32, 16, 8, 4, 2, 1):  # to the last place with no more than that many members below it
-            place += step * (count(among & (1 << place + step) - 1) <= lowest(packed))
-        bits |= 1 << place
-        packed &= packed - 1
-    return bits
+def _portable_select(only_bit: int, among: int) -> int:
+    """Counts the members of all eight bytes at once, to find the byte. A table then finds the place in it."""
+    index = lowest(only_bit)
+    counts = among - (among >> 1 & 0x55 * _ONES)
+    counts = (counts & 0x33 * _ONES) + (counts >> 2 & 0x33 * _ONES)
+    so_far = (counts + (counts >> 4) & 0x0F * _ONES) * _ONES
+    start = 8 * count((index + 64) * _ONES - so_far & 0x40 * _ONES) & 63
+    index -= so_far << 8 >> start & 127
+    return 1 << start + int(_NTH_IN_BYTE[(among >> start & 255) << 3 | index & 7])
 
 
 @intrinsic
 def extract(typing: Any, bits: Any, among: Any) -> Any:
-    """The bits at the positions set in `among`, moved together at the low end."""
+    """The bits at the positions set in `among`, moved together at the low end. Those must lie within 14 places."""
     return _bmi2("pext", _portable_extract)
 
 
 @intrinsic
-def deposit(typing: Any, packed: Any, among: Any) -> Any:
-    """The reverse of `extract`."""
-    return _bmi2("pdep", _portable_deposit)
+def deposit(typing: Any, only_bit: Any, among: Any) -> Any:
+    """The reverse of `extract` for one bit, in any `among`: `1 << n` gives the member that has n others below it."""
+    return _bmi2("pdep", _portable_select)
 
 
 def vector_at(context: Any, builder: Any, array_type: Any, array: Any, at: Any, lanes: int = LANES) -> Any:

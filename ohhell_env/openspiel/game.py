@@ -27,7 +27,13 @@ _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL
 
 
 def load_game(game: RulesLike = "oh_hell", *, points: str = "margin", **options: Any) -> Any:
-    """A `pyspiel.Game` of one round, drawn from the schedule. It pays margins, which sum to zero, or scores."""
+    """Makes a `pyspiel.Game` of one round, which chance draws from the schedule.
+
+    Args:
+        game: A preset's name, the path of a rules file, or a `Rules` object.
+        points: What the round pays: "margin", which sums to zero, or "score".
+        options: House rules, such as `num_players=5`.
+    """
     rules = make_rules(game, **options)
     given = {name: value for name, value in rules.to_dict().items() if name in given_options(rules)}
     # OpenSpiel stores a game as one line, in which commas, brackets and equals signs have meanings.

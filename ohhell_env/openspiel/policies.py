@@ -22,7 +22,7 @@ def _game_for(rules: Rules) -> Any:
 
 
 class OpenSpielAgent(Agent):
-    """Draws its moves from a policy for `load_game` of the same rules.
+    """An agent that draws its moves, by `seed`, from an OpenSpiel `policy` for `load_game` of the same rules.
 
     The policy is shown a state that is drawn from the seat's view, and never the real one.
     """
@@ -53,7 +53,10 @@ class OpenSpielAgent(Agent):
 
 
 class AgentPolicy(_Policy):  # type: ignore[misc]
-    """The probabilities that an agent predicts, as an OpenSpiel policy."""
+    """The probabilities that an `agent` predicts, as an OpenSpiel policy for a `game` from `load_game`.
+
+    The `seed` is the agent's.
+    """
 
     def __init__(self, game: Any, agent: AgentLike, seed: int | None = None) -> None:
         if not isinstance(game, SpielGame):
@@ -62,6 +65,7 @@ class AgentPolicy(_Policy):  # type: ignore[misc]
         self._agent = load_agent(agent, game.rules, seed)
 
     def action_probabilities(self, state: SpielState, player_id: int | None = None) -> dict[int, float]:
+        """The chance of each legal action in this `state`, for the seat `player_id`, or else for the seat to move."""
         view = checked_view(state.view(state.current_player() if player_id is None else player_id))
         with Blame(f"the agent {shown(name_of(self._agent))}", view):
             chances = np.asarray(self._agent.predict(alone(view)).probabilities, np.float64)[0, view.legal_actions]

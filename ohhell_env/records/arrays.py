@@ -20,22 +20,39 @@ from ohhell_env.records.record import Record, as_record
 
 
 class RecordArrays(NamedTuple):
-    """A row for each move, by match and then by seat, so that one seat's episode is a run of rows."""
+    """Moves as arrays. Rows go by match and then by seat, so that one seat's episode is a run of rows.
 
-    observation: NDArray[np.float32]  # (moves, features): what the seat saw before it moved
-    action_mask: NDArray[np.bool_]  # (moves, actions)
-    action: NDArray[np.int64]  # in the same encoding
-    reward: NDArray[np.float32]  # all that the seat was paid from this move until its next
-    terminated: NDArray[np.bool_]  # the seat's last move in a finished match
-    truncated: NDArray[np.bool_]  # the seat's last move in an unfinished one
+    Attributes:
+        observation: (moves, features), what the seat saw before it moved.
+        action_mask: (moves, actions), true for each legal move.
+        action: The move that it made, in the same encoding.
+        reward: All that the seat was paid from this move until its next.
+        terminated: Whether it is the seat's last move in a finished match.
+        truncated: Whether it is the seat's last move in an unfinished one.
+        seat: The seat that moved.
+        match: The record's place among those given, from 0.
+    """
+
+    observation: NDArray[np.float32]
+    action_mask: NDArray[np.bool_]
+    action: NDArray[np.int64]
+    reward: NDArray[np.float32]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
     seat: NDArray[np.int64]
-    match: NDArray[np.int64]  # the record's place among those given, from 0
+    match: NDArray[np.int64]
 
 
 def records_to_arrays(
     records: str | os.PathLike[str] | Iterable[Game | Record], *, encoding: str = "absolute", reward: str = "score"
 ) -> RecordArrays:
-    """Every move of a file of records, or of some games, as the environments would have presented and paid it."""
+    """Turns every move of some matches into a row of arrays, for offline learning.
+
+    Args:
+        records: The path of a records file, or some games or records.
+        encoding: The form of the observations and the action ids, as in the environments.
+        reward: What a round pays: "score", "margin" or "win".
+    """
     encoding, reward = checked_encoding(encoding), one_of("reward", reward, REWARDS)
     if isinstance(records, str | os.PathLike):
         records = read_records(records)

@@ -13,7 +13,7 @@ from ohhell_env.records.record import MAX_LINE_LENGTH, CutOffError, Record, as_r
 
 
 def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
-    """Each match in a file, checked against its rules. A file that its writer did not finish gets a warning."""
+    """Gives each match in the file at `path`, checked against its rules. An unfinished file gets a warning."""
     name = os.fspath(path)
     with open_text(name) as file:
         lines = _numbered_lines(file)
@@ -30,7 +30,7 @@ def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
 
 
 def write_records(path: str | os.PathLike[str], games: Iterable[Game | Record], *, overwrite: bool = False) -> None:
-    """Writes a line as each match arrives. If `games` fails, the matches before that are kept.
+    """Writes a line to `path` as each of the `games` arrives. If `games` fails, the matches before that are kept.
 
     A file that exists is refused. With `overwrite` it is replaced, once the last match has been written.
     """

@@ -24,7 +24,12 @@ _KEYS = (*_REQUIRED_KEYS, "players")
 
 @dataclass(frozen=True)
 class Record:
-    """A match, and a name for each seat if they were given."""
+    """One match of a records file.
+
+    Attributes:
+        game: The match, with all its deals and moves.
+        players: A name for each seat, or None.
+    """
 
     game: Game
     players: Sequence[str] | None = None

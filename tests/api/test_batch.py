@@ -164,3 +164,20 @@ def test_a_child_process_can_use_threads_after_its_parent_has(method):
     expected = digest_of_threaded_batch(2)
     with multiprocessing.get_context(method).Pool(1) as pool:
         assert pool.apply_async(digest_of_threaded_batch, (2,)).get(timeout=240) == expected
+
+
+@pytest.mark.parametrize("preset", ["oh_hell", "sevens", "wizard"])
+def test_a_relative_id_means_the_same_after_every_other_way_to_move(preset):
+    """A step keeps the movers' orders of suits for the next, and they must never outlive their positions."""
+    batch, generator = oh.Batch(preset, 8, seed=0, encoding="relative", autoreset=False), np.random.default_rng(0)
+    batch.seat(None)
+    step = batch.reset()
+    for turn in range(120):
+        some = generator.random(8) < 0.5
+        step = batch.reset(where=some) if turn % 29 == 28 else batch.advance() if turn % 7 == 6 else step
+        actions, where = random_actions(step.action_mask, generator), some if turn % 3 == 2 else np.ones(8, bool)
+        expected = [batch.game(row) for row in range(8)]
+        for row in np.flatnonzero(where):
+            expected[row].step(batch.to_absolute(actions)[row])
+        step = batch.step(actions, where=where)
+        assert [batch.game(row).history for row in range(8)] == [game.history for game in expected]

@@ -7,7 +7,6 @@ import pytest
 
 import ohhell_env as oh
 from ohhell_baselines.neural.agent import shipped_weights
-from ohhell_env.core.family import Encoding
 from ohhell_env.core.layout import Field
 from ohhell_env.families.tricks import relative
 from ohhell_env.families.tricks.family import FAMILY
@@ -18,12 +17,12 @@ LONGER = oh.Layout((*relative.LAYOUT.fields, Field("round", (1,), "Rounds finish
 
 
 @kernel
-def observe_more(rules, state, seat, out, mask):
-    relative.observe(rules, state, seat, out, mask)
+def observe_more(rules, state, seat, order, out, mask):
+    relative.observe(rules, state, seat, order, out, mask)
     out[OLD_SIZE] = 0.5
 
 
-SECOND = Encoding("relative", 2, lambda rules: LONGER, observe_more, relative.to_absolute, relative.from_absolute)
+SECOND = relative.ENCODING._replace(version=2, layout=lambda rules: LONGER, observe=observe_more)
 
 
 @pytest.fixture

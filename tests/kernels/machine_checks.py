@@ -10,8 +10,8 @@ from ohhell_env.kernels.intrinsics import LANES, count, deposit, extract, highes
 
 
 @kernel
-def bit_facts(bits, among):
-    return count(bits), lowest(bits), highest(bits), extract(bits, among), deposit(bits, among)
+def bit_facts(bits, among, suit, index):
+    return count(bits), lowest(bits), highest(bits), extract(bits, suit), deposit(1 << index, among)
 
 
 @kernel
@@ -20,19 +20,21 @@ def store_both(out, at, bits, numbers):
     store_scaled(out, at + LANES, numbers, 1, 0.25)
 
 
-def plain_bit_facts(bits, among):
-    members, places = ([place for place in range(63) if word >> place & 1] for word in (bits, among))
-    extracted = sum(1 << index for index, place in enumerate(places) if place in members)
-    deposited = sum(1 << place for index, place in enumerate(places) if index in members)
-    return len(members), min(members, default=64), max(members, default=-1), extracted, deposited
+def plain_bit_facts(bits, among, suit, index):
+    members, places, ranks = ([place for place in range(63) if word >> place & 1] for word in (bits, among, suit))
+    extracted = sum(1 << rank for rank, place in enumerate(ranks) if place in members)
+    return len(members), min(members, default=64), max(members, default=-1), extracted, 1 << places[index]
 
 
 def mismatches():
     chance, numbers = random.Random(0), np.arange(LANES + 1, dtype=np.int16)
     words = [0, 1, 2**63 - 1, *(chance.getrandbits(chance.randint(1, 63)) for _ in range(30))]
-    wrong = [
-        (bits, among) for bits in words for among in words if bit_facts(bits, among) != plain_bit_facts(bits, among)
+    cases = [
+        (chance.choice(words), among, chance.choice([0, chance.getrandbits(14)]) << chance.randrange(49), index)
+        for among in words
+        for index in range(among.bit_count())
     ]
+    wrong = [case for case in cases if bit_facts(*case) != plain_bit_facts(*case)]
     for bits in words:
         out = np.full(2 * LANES + 2, 9, np.float32)
         store_both(out, 1, bits, numbers)

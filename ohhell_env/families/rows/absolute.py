@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from ohhell_env.core.layout import SCORE_SCALE, Field, Layout, legal_for, put_bits, put_scaled, put_zeros, squash
+from ohhell_env.core.layout import (
+    SCORE_SCALE,
+    Field,
+    Layout,
+    SuitOrder,
+    legal_for,
+    put_bits,
+    put_scaled,
+    put_zeros,
+    squash,
+)
 from ohhell_env.core.rules import deck_of
 from ohhell_env.core.state import places_after, seat_after
 from ohhell_env.families.rows.options import RowRules, stock_size
@@ -38,7 +48,7 @@ def layout(rules: RowRules) -> Layout:
 
 
 @unaliased_kernel
-def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) -> None:
+def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> None:
     cards, seats = rules.num_cards, rules.num_players
     at = put_bits(out, 0, state.hands[seat], cards)
     at = put_bits(out, at, state.playable, cards)

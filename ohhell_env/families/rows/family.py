@@ -51,10 +51,9 @@ def _still_to_come(rules: Struct, current: Struct, rounds: int) -> tuple[int, in
     return rounds * ((rules.num_cards - rules.stock_size) // rules.num_players), rules.target_score
 
 
-_RELATIVE = Encoding("relative", 1, relative.layout, relative.observe, relative.to_absolute, relative.from_absolute)
 register(
     FAMILY,
     Encoding("absolute", 1, absolute.layout, absolute.observe),
-    _RELATIVE,
-    with_standing(_RELATIVE, _still_to_come),
+    relative.ENCODING,
+    with_standing(relative.ENCODING, _still_to_come),
 )

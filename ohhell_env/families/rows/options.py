@@ -30,7 +30,7 @@ _SEVENS = _CINQUILLO | {
 
 
 class RowRules(Rules):
-    """The rules of a row game. Each option is an attribute, with its default filled in."""
+    """The rules of a row game: a `preset` with its `options`. Each option is an attribute, with its default filled in."""
 
     family = "rows"
     _PRESETS = {  # noqa: RUF012

@@ -63,7 +63,15 @@ def finish_round(rules: Struct, state: Struct, winner: int) -> None:
 
 @dataclass(frozen=True)
 class RowResult:
-    """One line of the score sheet. The lists are by seat."""
+    """One line of a row game's score sheet.
+
+    Attributes:
+        dealer: The seat that dealt the round.
+        winner: The seat that emptied its hand.
+        cards_left: How many cards each seat still held.
+        passes: How often each seat passed.
+        points: What each seat scored.
+    """
 
     dealer: int
     winner: int

@@ -5,10 +5,12 @@ seven at place 6, so that both decks, and an ace high or low, fit the same input
 `opening_card` with which a row would stick out, the row is moved just far enough to fit.
 """
 
+from ohhell_env.core.family import Encoding
 from ohhell_env.core.layout import (
     RELEASED_SEATS,
     Field,
     Layout,
+    SuitOrder,
     legal_for,
     ordered_suits,
     put_bits,
@@ -54,10 +56,6 @@ AT = starts_of(LAYOUT)
 _SIZE = LAYOUT.size
 
 
-def layout(rules: object) -> Layout:
-    return LAYOUT
-
-
 @kernel
 def _first_place(rules: Struct) -> int:
     return int(min(max(MIDDLE - rules.middle_rank, 0), PLACES - rules.num_ranks))
@@ -78,7 +76,8 @@ def _suit_key(rules: Struct, state: Struct, hand: int, suit: int) -> int:
 
 
 @kernel
-def suit_order(rules: Struct, state: Struct, hand: int) -> tuple[int, int, int, int]:
+def suit_order(rules: Struct, state: Struct, seat: int) -> SuitOrder:
+    hand = state.hands[seat]
     return ordered_suits(
         _suit_key(rules, state, hand, 0),
         _suit_key(rules, state, hand, 1),
@@ -88,17 +87,16 @@ def suit_order(rules: Struct, state: Struct, hand: int) -> tuple[int, int, int, 
 
 
 @kernel
-def to_absolute(rules: Struct, state: Struct, action: int) -> int:
+def to_absolute(rules: Struct, state: Struct, order: SuitOrder, action: int) -> int:
     if action == PASS:
         return int(rules.num_cards)
-    suit = suit_order(rules, state, state.hands[state.player])[action // PLACES]
+    suit = order[action // PLACES]
     rank = action % PLACES - _first_place(rules)
     return int(suit * rules.num_ranks + rank) if 0 <= rank < rules.num_ranks else NONE
 
 
 @kernel
-def from_absolute(rules: Struct, state: Struct, action: int) -> int:
-    order = suit_order(rules, state, state.hands[state.player])
+def from_absolute(rules: Struct, state: Struct, order: SuitOrder, action: int) -> int:
     for slot in range(4):
         if contains(rules.suit_cards[order[slot]], action):
             return int(slot * PLACES + action % rules.num_ranks + _first_place(rules))
@@ -106,9 +104,8 @@ def from_absolute(rules: Struct, state: Struct, action: int) -> int:
 
 
 @unaliased_kernel
-def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) -> None:
+def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> None:
     hand, legal = state.hands[seat], legal_for(state, seat)
-    order = suit_order(rules, state, hand)
     put_zeros(out, AT.passed_low, _SIZE)
     middle = _first_place(rules) + rules.middle_rank  # its card belongs to both sides
     own = unseen = playable = allowed = 0
@@ -143,3 +140,6 @@ def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) ->
     out[AT.free_pass] = rules.free_pass
     out[AT.free_pass + 1] = has_a_choice(rules, state, seat)
     out[AT.scoring + (POINTS_PENALTY if rules.scoring == PIPS else rules.scoring)] = 1  # the nearest that it has
+
+
+ENCODING = Encoding("relative", 1, lambda rules: LAYOUT, observe, suit_order, to_absolute, from_absolute)

@@ -55,10 +55,12 @@ class RowView(View):
 
     @property
     def passes(self) -> list[int]:
+        """How often each seat has passed in this round."""
         return self._by_seat("passes")
 
     @property
     def stock_left(self) -> int:
+        """How many cards are still in the stock, which only a game of two players has."""
         return stock_size(self.rules) - int(self._state.drawn)
 
     @property

@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from ohhell_env.core.layout import SCORE_SCALE, Field, Layout, legal_for, put_bits, put_scaled, put_zeros, squash
+from ohhell_env.core.layout import (
+    SCORE_SCALE,
+    Field,
+    Layout,
+    SuitOrder,
+    legal_for,
+    put_bits,
+    put_scaled,
+    put_zeros,
+    squash,
+)
 from ohhell_env.core.rules import deck_of
 from ohhell_env.core.state import NONE, places_after, seat_after
 from ohhell_env.families.tricks.options import TrickRules
@@ -39,7 +49,7 @@ def layout(rules: TrickRules) -> Layout:
 
 
 @unaliased_kernel
-def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) -> None:
+def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> None:
     write_observation(rules, state, seat, out)
     write_mask(rules, state, seat, state.hand_size + 1 if state.bidding else rules.num_cards, mask)
 

@@ -55,10 +55,9 @@ def still_to_come(rules: Struct, current: Struct, rounds: int) -> tuple[int, int
     return cards, rules.target_score
 
 
-_RELATIVE = Encoding("relative", 1, relative.layout, relative.observe, relative.to_absolute, relative.from_absolute)
 register(
     FAMILY,
     Encoding("absolute", 1, absolute.layout, absolute.observe),
-    _RELATIVE,
-    with_standing(_RELATIVE, still_to_come),
+    relative.ENCODING,
+    with_standing(relative.ENCODING, still_to_come),
 )

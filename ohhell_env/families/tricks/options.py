@@ -54,7 +54,9 @@ _PODRIDA = _OH_HELL | {
 
 
 class TrickRules(Rules):
-    """The rules of a trick game. Each option is an attribute, with its default filled in."""
+    """The rules of a trick game: a `preset` with its `options`. Each option is an attribute, with its default filled
+    in.
+    """
 
     family = "tricks"
     _MAX_HAND: ClassVar[int] = MAX_HAND

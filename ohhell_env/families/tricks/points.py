@@ -51,7 +51,17 @@ def finish_round(rules: Struct, state: Struct) -> None:
 
 @dataclass(frozen=True)
 class TrickResult:
-    """One line of the score sheet. The lists are by seat."""
+    """One line of a trick game's score sheet.
+
+    Attributes:
+        dealer: The seat that dealt the round.
+        hand_size: How many cards each seat was dealt.
+        trump: The letter of the trump suit, or None.
+        bids: Each seat's bid.
+        tricks: How many tricks each seat took.
+        points: What each seat scored.
+        is_tie_break: Whether it was an extra round, to settle a tie.
+    """
 
     dealer: int
     hand_size: int

@@ -6,10 +6,12 @@ living card is at rank 12, the next at 11, and so on. A card lives until its tri
 
 import numpy as np
 
+from ohhell_env.core.family import Encoding
 from ohhell_env.core.layout import (
     RELEASED_SEATS,
     Field,
     Layout,
+    SuitOrder,
     legal_for,
     ordered_suits,
     put_bits,
@@ -76,14 +78,16 @@ _LENGTHS = np.array([n / (n + 3) for n in range(RANKS + 1)], np.float32)
 _SHARES_OF_A_SUIT = np.array([n / RANKS for n in range(RANKS + 1)], np.float32)
 
 
-def layout(rules: object) -> Layout:
-    return LAYOUT
-
-
 @kernel
 def by_rank(cards: int, living: int) -> int:
     """The cards of one suit as 13 bits, with its highest living card at the top."""
     return int(extract(cards, living) << (RANKS - count(living)))
+
+
+@kernel
+def _top_ranks(cards: int) -> int:
+    """`by_rank` for living cards with no other above them, which needs only their number."""
+    return below(RANKS) ^ below(RANKS) >> count(cards)
 
 
 @kernel
@@ -98,7 +102,8 @@ def _suit_key(rules: Struct, state: Struct, hand: int, suit: int) -> int:
 
 
 @kernel
-def suit_order(rules: Struct, state: Struct, hand: int) -> tuple[int, int, int, int]:
+def suit_order(rules: Struct, state: Struct, seat: int) -> SuitOrder:
+    hand = known_cards(rules, state, seat, seat)
     return ordered_suits(
         _suit_key(rules, state, hand, 0),
         _suit_key(rules, state, hand, 1),
@@ -108,20 +113,18 @@ def suit_order(rules: Struct, state: Struct, hand: int) -> tuple[int, int, int, 
 
 
 @kernel
-def to_absolute(rules: Struct, state: Struct, action: int) -> int:
+def to_absolute(rules: Struct, state: Struct, order: SuitOrder, action: int) -> int:
     if action >= CARDS:
         return action - CARDS + int(rules.num_cards) if action - CARDS <= rules.max_hand else NONE
-    order = suit_order(rules, state, known_cards(rules, state, state.player, state.player))
     living = rules.suit_cards[order[action // RANKS]] & ~state.gone
     index = action % RANKS - (RANKS - count(living))
     return nth(living, index) if index >= 0 else NONE
 
 
 @kernel
-def from_absolute(rules: Struct, state: Struct, action: int) -> int:
+def from_absolute(rules: Struct, state: Struct, order: SuitOrder, action: int) -> int:
     if action >= rules.num_cards:
         return action - int(rules.num_cards) + CARDS
-    order = suit_order(rules, state, known_cards(rules, state, state.player, state.player))
     for slot in range(4):
         living = rules.suit_cards[order[slot]] & ~state.gone
         if contains(living, action):
@@ -130,17 +133,16 @@ def from_absolute(rules: Struct, state: Struct, action: int) -> int:
 
 
 @unaliased_kernel
-def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) -> None:
-    playable = write_observation(rules, state, seat, out)
+def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> None:
+    playable = write_observation(rules, state, seat, order, out)
     put_bits(mask, 0, 0 if state.bidding else playable, CARDS)
     put_bits(mask, CARDS, legal_for(state, seat) if state.bidding else 0, _NUM_ACTIONS - CARDS)
 
 
 @kernel
-def write_observation(rules: Struct, state: Struct, seat: int, out: Array) -> int:
+def write_observation(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array) -> int:
     """Returns the cards of the suits that the seat may play, as action ids. That means nothing until all have bid."""
     hand = known_cards(rules, state, seat, seat)
-    order = suit_order(rules, state, hand)
     put_zeros(out, AT.shown_suit, AT.seated)
     put_zeros(out, AT.bid, AT.bid + LANES)  # and `needs`
     unseen = rules.deck & ~(state.gone | state.table | hand)
@@ -158,10 +160,12 @@ def write_observation(rules: Struct, state: Struct, seat: int, out: Array) -> in
     own = others = beating = playable = 0
     for slot in range(4):
         living = rules.suit_cards[order[slot]] & ~state.gone
-        own |= by_rank(hand, living) << slot * RANKS
+        held, allowed = by_rank(hand, living), legal & living
+        own |= held << slot * RANKS
         others |= by_rank(unseen, living) << slot * RANKS
-        beating |= by_rank(state.beating, living) << slot * RANKS
-        playable |= by_rank(legal, living) << slot * RANKS
+        beating |= _top_ranks(state.beating & living) << slot * RANKS
+        # Where a card may be played, so may every higher one of its suit.
+        playable |= (held & _top_ranks(living & (allowed | -allowed))) << slot * RANKS
         out[AT.led + slot] = living & state.led != 0
         out[AT.length + slot] = _LENGTHS[count(living & hand)]
         out[AT.unseen_length + slot] = _SHARES_OF_A_SUIT[count(living & unseen)]
@@ -180,7 +184,7 @@ def write_observation(rules: Struct, state: Struct, seat: int, out: Array) -> in
 
 
 @kernel
-def _write_shown(rules: Struct, state: Struct, order: tuple[int, ...], place: int, card: int, out: Array) -> None:
+def _write_shown(rules: Struct, state: Struct, order: SuitOrder, place: int, card: int, out: Array) -> None:
     suit = rules.suit_of[card]
     for slot in range(4):
         out[AT.shown_suit + 4 * place + slot] = order[slot] == suit
@@ -188,9 +192,7 @@ def _write_shown(rules: Struct, state: Struct, order: tuple[int, ...], place: in
 
 
 @kernel
-def _write_suit_records(
-    rules: Struct, state: Struct, seat: int, first: int, order: tuple[int, ...], out: Array
-) -> None:
+def _write_suit_records(rules: Struct, state: Struct, seat: int, first: int, order: SuitOrder, out: Array) -> None:
     """What four seats, from the `first` place on, have played in each suit, and shown about it."""
     size, cell = rules.num_ranks, 4 * first
     starts, ranks = (order[0] * size, order[1] * size, order[2] * size, order[3] * size), below(size)
@@ -287,3 +289,6 @@ def _write_round(rules: Struct, state: Struct, seat: int, surplus: int, out: Arr
         )
     ):
         out[AT.scoring + 1 + place] = squash(coefficient, 2)
+
+
+ENCODING = Encoding("relative", 1, lambda rules: LAYOUT, observe, suit_order, to_absolute, from_absolute)

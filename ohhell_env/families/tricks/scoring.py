@@ -16,10 +16,15 @@ from ohhell_env.plumbing.settings import setting, typed
 
 @dataclass(frozen=True, kw_only=True)
 class Scoring:
-    """A round's points, for a bid b, t tricks taken, and d = |t - b|.
+    """A scoring of your own for a trick game. A round's points are the sum of the terms that apply.
 
-    Made: `made + made_per_bid * b + made_per_bid_squared * b**2`.
-    Missed: `missed + missed_per_trick * t + missed_per_difference * d`.
+    Attributes:
+        made: The points for making a bid exactly.
+        made_per_bid: Added for each trick of a bid that is made.
+        made_per_bid_squared: Added times the square of a bid that is made.
+        missed: The points for missing a bid.
+        missed_per_trick: Added for each trick taken when the bid is missed.
+        missed_per_difference: Added for each trick over or under the bid.
     """
 
     made: int = 10

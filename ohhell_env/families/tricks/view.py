@@ -70,6 +70,7 @@ class TrickView(View):
 
     @property
     def trump(self) -> str | None:
+        """The letter of the trump suit, or None in a round without one."""
         return None if self._state.trump == NONE else deck_of(self.rules).suits[self._state.trump]
 
     @property
@@ -79,7 +80,7 @@ class TrickView(View):
 
     @property
     def bids(self) -> list[int | None]:
-        """None for a bid that is not made yet, or is still hidden."""
+        """Each seat's bid, with None for one that is not made yet or is still hidden."""
         known = int(self._state.bidders)
         if not self._shows_all:
             known = _known_bids(struct_of(self.rules), self._states)
@@ -87,6 +88,7 @@ class TrickView(View):
 
     @property
     def tricks(self) -> list[int]:
+        """How many tricks each seat has taken in this round."""
         return self._by_seat("tricks")
 
     @property

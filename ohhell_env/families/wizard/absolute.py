@@ -1,6 +1,6 @@
 """Wizard's `absolute` encoding: that of the other trick games, over sixty cards, and one field more."""
 
-from ohhell_env.core.layout import Field, Layout
+from ohhell_env.core.layout import Field, Layout, SuitOrder
 from ohhell_env.families.tricks import absolute as tricks
 from ohhell_env.families.wizard.options import WizardRules
 from ohhell_env.kernels.compile import Array, Struct, unaliased_kernel
@@ -12,7 +12,7 @@ def layout(rules: WizardRules) -> Layout:
 
 
 @unaliased_kernel
-def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) -> None:
+def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> None:
     out[tricks.write_observation(rules, state, seat, out)] = state.naming
     choices = rules.num_suits if state.naming else state.hand_size + 1
     tricks.write_mask(rules, state, seat, choices if state.bidding else rules.num_cards, mask)

@@ -32,10 +32,9 @@ FAMILY = replace(
     why_illegal=position_text.why_illegal,
     descriptions=descriptions.DESCRIPTIONS,
 )
-_RELATIVE = Encoding("relative", 1, relative.layout, relative.observe, relative.to_absolute, relative.from_absolute)
 register(
     FAMILY,
     Encoding("absolute", 1, absolute.layout, absolute.observe),
-    _RELATIVE,
-    with_standing(_RELATIVE, tricks.still_to_come),
+    relative.ENCODING,
+    with_standing(relative.ENCODING, tricks.still_to_come),
 )

@@ -32,7 +32,7 @@ _OWN_VALUES = {
 
 
 class WizardRules(TrickRules):
-    """The rules of Wizard. Each option is an attribute, with its default filled in."""
+    """The rules of Wizard: a `preset` with its `options`. Each option is an attribute, with its default filled in."""
 
     family = "wizard"
     _MAX_HAND = LONGEST_HAND

@@ -4,7 +4,8 @@ Wizards are alike, and so are jesters, so only their numbers are shown. Each kin
 the mover holds come first.
 """
 
-from ohhell_env.core.layout import RELEASED_SEATS, Field, Layout, legal_for, put_bits, put_zeros, starts_of
+from ohhell_env.core.family import Encoding
+from ohhell_env.core.layout import RELEASED_SEATS, Field, Layout, SuitOrder, legal_for, put_bits, put_zeros, starts_of
 from ohhell_env.core.state import NONE, seat_after
 from ohhell_env.families.tricks import relative as tricks
 from ohhell_env.families.tricks.state import LONGEST_HAND
@@ -38,21 +39,17 @@ AT = starts_of(LAYOUT)
 _SIZE, _NUM_ACTIONS = LAYOUT.size, LAYOUT.num_actions
 
 
-def layout(rules: object) -> Layout:
-    return LAYOUT
-
-
 @kernel
 def _own_hand(rules: Struct, state: Struct) -> int:
     return known_cards(rules, state, state.player, state.player)
 
 
 @kernel
-def to_absolute(rules: Struct, state: Struct, action: int) -> int:
+def to_absolute(rules: Struct, state: Struct, order: SuitOrder, action: int) -> int:
     if action < FIRST_JESTER:
-        return tricks.to_absolute(rules, state, action)
+        return tricks.to_absolute(rules, state, order, action)
     if action >= FIRST_NAMING:
-        suit = tricks.suit_order(rules, state, _own_hand(rules, state))[action - FIRST_NAMING]
+        suit = order[action - FIRST_NAMING]
         return int(rules.first_naming + suit) if suit < rules.num_suits else NONE
     if action >= FIRST_BID:
         return int(rules.num_cards + action - FIRST_BID) if action - FIRST_BID <= rules.max_hand else NONE
@@ -64,16 +61,15 @@ def to_absolute(rules: Struct, state: Struct, action: int) -> int:
 
 
 @kernel
-def from_absolute(rules: Struct, state: Struct, action: int) -> int:
+def from_absolute(rules: Struct, state: Struct, order: SuitOrder, action: int) -> int:
     if action >= rules.first_naming:
-        order = tricks.suit_order(rules, state, _own_hand(rules, state))
         for slot in range(4):
             if order[slot] == action - rules.first_naming:
                 return FIRST_NAMING + slot
     if action >= rules.num_cards:
         return FIRST_BID + action - int(rules.num_cards)
     if not contains(rules.jesters | rules.wizards, action):
-        return tricks.from_absolute(rules, state, action)
+        return tricks.from_absolute(rules, state, order, action)
     if contains(state.gone, action):
         return NONE
     first, kind = (FIRST_JESTER, rules.jesters) if contains(rules.jesters, action) else (FIRST_WIZARD, rules.wizards)
@@ -89,8 +85,8 @@ def _by_kind(rules: Struct, cards: int) -> int:
 
 
 @unaliased_kernel
-def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) -> None:
-    playable = tricks.write_observation(rules, state, seat, out)
+def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> None:
+    playable = tricks.write_observation(rules, state, seat, order, out)
     out[AT.hand_size] = state.hand_size * (1 / LONGEST_HAND)
     hand = known_cards(rules, state, seat, seat)
     unseen = ~(state.gone | state.table | hand)
@@ -117,3 +113,6 @@ def observe(rules: Struct, state: Struct, seat: int, out: Array, mask: Array) ->
     # The suits that a smaller deck lacks take the last slots, so the legal suits are the legal slots.
     calls = legal << FIRST_NAMING - FIRST_BID if state.naming else legal
     put_bits(mask, FIRST_BID, calls if state.bidding else 0, _NUM_ACTIONS - FIRST_BID)
+
+
+ENCODING = Encoding("relative", 1, lambda rules: LAYOUT, observe, tricks.suit_order, to_absolute, from_absolute)

@@ -36,7 +36,7 @@ def describe(rules_array: Array, views: Array, weights: Array, scratch: Array, o
         view = views[row]
         weigh_cards(rules, view, weights, notes)
         hand = view.hands[view.viewer]
-        for suit in suit_order(rules, view, hand):
+        for suit in suit_order(rules, view, view.viewer):
             cards = hand & rules.suit_cards[suit]
             while cards:
                 card, cards = lowest(cards), cards & (cards - 1)

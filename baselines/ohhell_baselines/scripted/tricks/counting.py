@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ohhell_env.kernels.compile import Struct, kernel
-from ohhell_env.kernels.intrinsics import count, deposit, extract
+from ohhell_env.kernels.intrinsics import count
 from ohhell_env.plumbing.limits import MAX_CARDS
 
 _SIZES = range(MAX_CARDS + 1)
@@ -54,5 +54,5 @@ def distinct_moves(rules: Struct, view: Struct) -> int:
     if not view.bidding:
         for suit in range(rules.num_suits):
             alive = rules.suit_cards[suit] & ~view.gone
-            moves &= ~deposit(extract(view.legal, alive) << 1, alive)
+            moves &= ~(((view.legal & alive) << 1) + ~alive & alive)  # the carry runs on to the next live card
     return moves
