@@ -2,7 +2,8 @@
 
 from ohhell_baselines.neural import row_features, trick_features, wizard_features
 from ohhell_baselines.neural.cards import card_features
-from ohhell_baselines.neural.familiarity import pays_for_missing, row_options_as_met, trick_options_as_met
+from ohhell_baselines.neural.row_options import row_options_as_met
+from ohhell_baselines.neural.trick_options import pays_for_missing, trick_options_as_met
 from ohhell_baselines.registry import Players, register_players
 from ohhell_baselines.scripted.rows import greedy as row_greedy
 from ohhell_baselines.scripted.rows import heuristic as row_heuristic

@@ -22,7 +22,7 @@ class CardFeatures(NamedTuple):
     """What our network is told about each card of its hand, from the `relative` observation."""
 
     size: int
-    read_hands: Callable[[Array, Array], None]  # each as the set of actions that would play its cards
+    read_hands: Callable[[Array, Array, Array], int]  # each as a set of actions, and its size. Returns the total
     describe: Callable[[Array, Array, Array, Array], None]
 
 

@@ -34,5 +34,13 @@ def test_a_family_that_registers_a_heuristic_can_be_trained_on(monkeypatch, tmp_
 def test_a_public_docstring_explains_each_argument(name):
     value = getattr(ohhell_baselines, name)
     docs = "".join(each.__doc__ or "" for each in getattr(value, "__mro__", [value]))
-    names = [each.removesuffix("_interval") for each in inspect.signature(value).parameters if each[0] != "_"]
+    names = [each for each in inspect.signature(value).parameters if each[0] != "_"]
     assert [each for each in names if f"{each}: " not in docs] == []
+
+
+@pytest.mark.parametrize("name", ohhell_baselines.__all__)
+def test_our_public_methods_explain_their_arguments(name):
+    for label, method in inspect.getmembers(getattr(ohhell_baselines, name), inspect.isfunction):
+        if label[0] != "_" and method.__module__.startswith("ohhell_baselines"):
+            arguments = list(inspect.signature(method).parameters)[1:]
+            assert method.__doc__ and all(f"`{each}`" in method.__doc__ for each in arguments), label

@@ -23,7 +23,9 @@ class Comparison:
         a: The evaluation of the first agent.
         b: The evaluation of the second.
         difference: The first agent's margin less the second's.
+        difference_interval: The 95% interval of `difference`.
         wins_difference: The first agent's share of wins less the second's.
+        wins_difference_interval: The 95% interval of `wins_difference`.
     """
 
     a: Evaluation
@@ -34,7 +36,7 @@ class Comparison:
     wins_difference_interval: Interval
 
     def to_dict(self) -> dict[str, Any]:
-        """The same as JSON values."""
+        """Returns the differences and both evaluations as values that `json.dumps` takes."""
         plain: dict[str, Any] = json.loads(json.dumps(vars(self) | {"a": self.a.to_dict(), "b": self.b.to_dict()}))
         return plain
 

@@ -5,8 +5,8 @@ import os
 from collections.abc import Hashable, Mapping, Set
 from typing import Any
 
-from ohhell_baselines.scripted.policy import identity_of, is_built_in, loaded_name, network_of
-from ohhell_baselines.type_aliases import AgentLike, Opponents
+from ohhell_baselines.scripted.policy import identity_of, is_built_in, network_of
+from ohhell_baselines.type_aliases import AgentLike, Opponents, name_of
 from ohhell_env import Agent, PolicyAgent, Rules, load_agent
 from ohhell_env.plumbing.seeds import agent_seed
 
@@ -19,7 +19,7 @@ def label_of(agent: Opponents) -> str:
         return f"[{', '.join(map(label_of, agent))}]"
     if isinstance(agent, Mapping):
         return "{" + ", ".join(f"{label_of(each)}: {weight}" for each, weight in agent.items()) + "}"
-    return loaded_name(agent) if isinstance(agent, Agent) else str(getattr(agent, "__name__", type(agent).__name__))
+    return name_of(agent) if isinstance(agent, Agent) else str(getattr(agent, "__name__", type(agent).__name__))
 
 
 def house_rules_of(rules: Rules) -> dict[str, Any]:

@@ -36,8 +36,7 @@ _TRIAL_SEEDS = 8  # played from every seat, to see whether an agent that fills t
 class Evaluation:
     """How one agent did against a table of others, as `evaluate` returns it.
 
-    Each `NAME_interval` is the 95% interval of `NAME`, over seeds, and is None after a single seed. Tie-break rounds
-    count toward `wins` only.
+    Each interval is taken over seeds, and is None after a single seed. Tie-break rounds count toward `wins` only.
 
     Attributes:
         agent: The name of the agent that was measured.
@@ -48,9 +47,13 @@ class Evaluation:
         deals: The number of different rounds dealt.
         rounds: The number of rounds played.
         margin: The agent's points a round, less the mean of its opponents'.
+        margin_interval: The 95% interval of `margin`.
         points: Its points a round.
+        points_interval: The 95% interval of `points`.
         bids_made: The share of its bids that it made, or None in a game without bids.
+        bids_made_interval: The 95% interval of `bids_made`.
         wins: The share of matches that it won. A shared win counts in part.
+        wins_interval: The 95% interval of `wins`.
         margin_by_hand_size: The margin and its interval for each size of hand.
         margin_by_position: The same for each position. Position 1 is the seat after the dealer, which bids first.
         illegal_moves: The agent's moves that were replaced.
@@ -88,11 +91,11 @@ class Evaluation:
 
     @property
     def house_rules(self) -> dict[str, Any]:
-        """The options that differ from the preset."""
+        """Returns the options of the table that differ from its preset, by name."""
         return house_rules_of(self.rules)
 
     def to_dict(self) -> dict[str, Any]:
-        """The same as JSON values, but for `by_seed`."""
+        """Returns every field but `by_seed`, and the house rules, as values that `json.dumps` takes."""
         values = {field.name: getattr(self, field.name) for field in fields(self) if field.compare}
         values |= {"rules": self.rules.to_dict(), "house_rules": self.house_rules}
         for name in ("margin_by_hand_size", "margin_by_position"):

@@ -49,10 +49,8 @@ class Matches:
         self._batch.advance(on_round_end)
         games, whole = np.arange(len(self._seat)), math.lcm(*range(1, self._seats + 1))
         self._add("wins", games, self._rules.win_shares(self._scores)[games, self._seat])
-        for (
-            totals,
-            _,
-        ) in self.tally.values():  # all are in parts of `whole`, so that an agent among equals has exactly 0
+        # All are in parts of `whole`, so that an agent among equals has exactly 0.
+        for totals, _ in self.tally.values():
             totals[:] = (totals * whole).round() / whole + 0.0
 
     def drop_copies(self) -> bool:

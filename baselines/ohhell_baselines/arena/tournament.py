@@ -65,6 +65,14 @@ def tournament(
 
 
 class Rank(NamedTuple):
+    """One agent's line in the standings that `rank` returns.
+
+    Attributes:
+        agent: The name of the agent.
+        margin: Its mean margin over a table of each entrant.
+        margin_interval: The 95% interval of `margin`, or None after a single seed.
+    """
+
     agent: str
     margin: float  # the mean over a table of each entrant. Among its own copies an agent has 0, so all meet one field
     margin_interval: Interval

@@ -89,6 +89,7 @@ class NeuralAgent(SeededAgent):
             self._is_thread_safe = False
 
     def opinion(self, view: View) -> Opinion:
+        """Returns its move in `view`, and the probability that the network gives each legal move."""
         codec, legal = self._codec_at(checked_view(view).rules), view.legal_actions
         ids = codec.encode(states_of(view), np.zeros(len(legal), np.int64), np.array(legal))
         logits = self._outputs(alone(view))[0][0, ids].astype(np.float64)
@@ -96,7 +97,11 @@ class NeuralAgent(SeededAgent):
         return Opinion(self.choose(view), "probability", dict(zip(legal, (odds / odds.sum()).tolist(), strict=True)))
 
     def predict(self, views: Views) -> Prediction:
-        """A value is for the viewer's seat. Networks are trained on the views of seats that have a choice to make."""
+        """Returns the network's probabilities for each of `views`, and the margin that the viewer can expect.
+
+        Networks are trained on the views of seats that have a choice to make. The values are None if the network was
+        trained on anything but the margin of a round.
+        """
         rules, states = checked_views(views).rules, states_of(views)
         codec, weights = self._codec_at(rules), self._weights_for(rules)
         probabilities, values = np.zeros((len(views), len(rules.moves)), np.float32), np.zeros(len(views), np.float32)

@@ -31,9 +31,11 @@ def card_features(module: ModuleType) -> CardFeatures:
     read_hand = module.read_hand
 
     @kernel
-    def read_hands(observations: Array, hands: Array) -> None:
+    def read_hands(observations: Array, hands: Array, sizes: Array) -> int:
         for row in range(len(hands)):
             hands[row] = read_hand(observations[row])
+            sizes[row] = count(hands[row])
+        return int(sizes.sum())
 
     return CardFeatures(module.NUM_FEATURES, read_hands, module.describe)
 
@@ -48,8 +50,7 @@ def cards_in(
     """`empty` makes the array of features, which a GPU reads much faster from pinned memory."""
     num_features, read_hands, describe = cast(CardFeatures, players_of(family).card_features)
     hands, sizes = np.empty(len(masks), np.int64), np.empty(len(masks), np.int64)
-    read_hands(observations, hands)
-    total = _count_cards(hands, sizes)
+    total = read_hands(observations, hands, sizes)
     features = empty((total, num_features)) if empty else np.empty((total, num_features), np.float32)
     cards = Cards(sizes, np.empty(total, np.int64), np.empty(total, np.int64), features)
     _list_cards(hands, cards.rows, cards.actions)
@@ -63,15 +64,6 @@ def cards_in(
     else:
         run_sliced(fill, len(hands), num_threads)
     return cards
-
-
-@kernel
-def _count_cards(hands: Array, sizes: Array) -> int:
-    total = 0
-    for row in range(len(hands)):
-        sizes[row] = count(hands[row])
-        total += sizes[row]
-    return total
 
 
 @kernel

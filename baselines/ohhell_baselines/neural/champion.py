@@ -46,9 +46,11 @@ class ChampionAgent(NeuralAgent):
             self._is_thread_safe, self._has_memory = False, True
 
     def opinion(self, view: View) -> Opinion:
+        """Returns its move in `view`, with each legal move's probability, or its value where it plays as `search`."""
         return super().opinion(view) if neural_can_play(checked_view(view).rules) else self._search.opinion(view)
 
     def predict(self, views: Views) -> Prediction:
+        """Returns its network's prediction for each of `views`. Where it plays as `search`, its move is certain."""
         has_network = neural_can_play(checked_views(views).rules)
         return super().predict(views) if has_network else certain_of(views, self.act(views))
 

@@ -80,8 +80,7 @@ def _put_card(situation: Situation, slot: int, place: int, out: Array, start: in
         count(own) / 6,
         count(unseen) / 8,
     )
-    stop: int = put(out, put(out, start, switches), numbers)
-    return stop
+    return int(put(out, put(out, start, switches), numbers))
 
 
 @kernel

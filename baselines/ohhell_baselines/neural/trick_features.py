@@ -121,58 +121,47 @@ def _put_card(situation: Situation, suit: Suit, rank: int, is_legal: bool, out: 
     beats = contains(suit.beating, rank)
     unbeaten = situation.absent ** count(higher) / (1 + suit.eager_ruffs + suit.other_ruffs / 4) ** 2
     is_leading = situation.followers == situation.others
-    written = put(
-        out,
-        0,
-        (
-            is_legal,
-            beats,
-            higher == 0,
-            lower == 0,
-            tops == 0,
-            guards == 0,
-            beats and guards & suit.beating == 0,  # the cheapest that takes the trick
-            not beats and tops & ~suit.beating == 0,  # the dearest that ducks it
-            count(guards) >= count(higher),
-        ),
+    switches = (
+        is_legal,
+        beats,
+        higher == 0,
+        lower == 0,
+        tops == 0,
+        guards == 0,
+        beats and guards & suit.beating == 0,  # the cheapest that takes the trick
+        not beats and tops & ~suit.beating == 0,  # the dearest that ducks it
+        count(guards) >= count(higher),
     )
-    stop: int = put(
-        out,
-        written,
-        (
-            _height(suit, rank),
-            squash(count(higher), 3),
-            squash(count(lower), 3),
-            squash(count(tops), 2),
-            squash(count(guards), 2),
-            squash(gap_up, 2),
-            squash(gap_down, 2),
-            (1 - (1 - situation.elsewhere) * count(situation.others)) ** count(higher),
-            situation.elsewhere ** count(lower),
-            unbeaten * (beats or is_leading),
-        ),
+    numbers = (
+        _height(suit, rank),
+        squash(count(higher), 3),
+        squash(count(lower), 3),
+        squash(count(tops), 2),
+        squash(count(guards), 2),
+        squash(gap_up, 2),
+        squash(gap_down, 2),
+        (1 - (1 - situation.elsewhere) * count(situation.others)) ** count(higher),
+        situation.elsewhere ** count(lower),
+        unbeaten * (beats or is_leading),
     )
-    return stop
+    return int(put(out, put(out, 0, switches), numbers))
 
 
 @kernel
 def _put_suit(situation: Situation, suit: Suit, out: Array, start: int) -> int:
-    stop: int = put(
-        out,
-        put(out, start, (suit.is_trump, suit.is_led, count(suit.own) == 1)),
-        (
-            squash(count(suit.own), 3),
-            count(suit.unseen) / RANKS,
-            _height(suit, lowest(suit.own)),
-            _height(suit, highest(suit.own)),
-            suit.is_void,
-            count(suit.voids & situation.others) / count(situation.others),
-            squash(count(suit.voids & situation.followers), 1),
-            suit.eager_ruffs / (suit.eager_ruffs + 0.5),
-            suit.other_ruffs / (suit.other_ruffs + 0.5),
-        ),
+    switches = (suit.is_trump, suit.is_led, count(suit.own) == 1)
+    numbers = (
+        squash(count(suit.own), 3),
+        count(suit.unseen) / RANKS,
+        _height(suit, lowest(suit.own)),
+        _height(suit, highest(suit.own)),
+        suit.is_void,
+        count(suit.voids & situation.others) / count(situation.others),
+        squash(count(suit.voids & situation.followers), 1),
+        suit.eager_ruffs / (suit.eager_ruffs + 0.5),
+        suit.other_ruffs / (suit.other_ruffs + 0.5),
     )
-    return stop
+    return int(put(out, put(out, start, switches), numbers))
 
 
 @kernel
@@ -183,17 +172,14 @@ def put_round(observation: Array, situation: Situation, out: Array, start: int) 
     trumps = 0 if observation[AT.no_trump] else count(situation.hand & below(RANKS))
     winner = _seats_with(observation, AT.winning, 1)
     switches = (is_bidding, observation[AT.leader] != 0, situation.followers == 0, winner & situation.wanting != 0)
-    put(
-        out,
-        put(out, start + 5, switches),
-        (
-            observation[AT.needs],
-            2.0 * observation[AT.surplus],
-            observation[AT.dealt_share],
-            squash(count(situation.hand), 4),
-            squash(trumps, 2),
-            count(situation.followers) / count(situation.others),
-            squash(count(situation.followers & situation.wanting), 1),
-            squash(count(situation.followers & situation.content), 1),
-        ),
+    numbers = (
+        observation[AT.needs],
+        2.0 * observation[AT.surplus],
+        observation[AT.dealt_share],
+        squash(count(situation.hand), 4),
+        squash(trumps, 2),
+        count(situation.followers) / count(situation.others),
+        squash(count(situation.followers & situation.wanting), 1),
+        squash(count(situation.followers & situation.content), 1),
     )
+    put(out, put(out, start + 5, switches), numbers)

@@ -44,10 +44,12 @@ class RandomAgent(ScriptedAgent):
         return id(self)
 
     def opinion(self, view: View) -> Opinion:
+        """Returns a random move for `view`, with the same probability for each legal move."""
         legal = checked_view(view).legal_actions
         return Opinion(self.choose(view), "probability", dict.fromkeys(legal, 1 / len(legal)))
 
     def predict(self, views: Views) -> Prediction:
+        """Returns equal probabilities for the legal moves of each of `views`, and no values."""
         legal = legal_mask(views).astype(np.float32)
         return Prediction(legal / np.maximum(legal.sum(axis=1, keepdims=True), 1), None)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ohhell_baselines.registry import Policy
 from ohhell_env import Agent, Prediction, Rules, View, Views, make_rules
-from ohhell_env.agents.agent import certain_of, checked_view, checked_views, is_thread_safe, name_of
+from ohhell_env.agents.agent import certain_of, checked_view, checked_views, is_thread_safe
 from ohhell_env.core.loops import Kernel
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.structs import scratch
@@ -21,20 +21,6 @@ from ohhell_env.kernels.direct import direct
 from ohhell_env.kernels.intrinsics import copy_struct, count, lowest
 from ohhell_env.kernels.random import derive
 from ohhell_env.plumbing.checks import seed_or_fresh
-
-BatchPolicy = Callable[[Array, Array, Array, Array], None]
-PlayOuts = Callable[[Array, Array, int, int, Array, Array], None]
-
-
-def over_views(policy: Policy) -> BatchPolicy:
-    """The policy as a loop over views. It is asked only where there is a move to make."""
-
-    @kernel
-    def choose_each(rules_array: Array, views: Array, keys: Array, actions: Array) -> None:
-        for row in range(len(views)):
-            actions[row] = policy(rules_array[0], views[row], keys[row]) if views[row].legal else 0
-
-    return choose_each
 
 
 def until_round_ends(policy: Policy, fill_view: Kernel, play: Kernel) -> Callable[[Struct, Struct, Struct, int], None]:
@@ -50,18 +36,6 @@ def until_round_ends(policy: Policy, fill_view: Kernel, play: Kernel) -> Callabl
             key += 1
 
     return finish
-
-
-def over_games(finish: Callable[[Struct, Struct, Struct, int], None]) -> PlayOuts:
-    @kernel
-    def play_out_each(rules_array: Array, states: Array, seed: int, first: int, spare: Array, points: Array) -> None:
-        for row in range(len(states)):
-            copy_struct(states[row], spare[0])
-            finish(rules_array[0], spare[0], spare[1], derive(derive(seed, 1), first + row))
-            for seat in range(rules_array[0].num_players):
-                points[row, seat] = spare[0].points[seat]
-
-    return play_out_each
 
 
 class SeededAgent(Agent):
@@ -84,13 +58,16 @@ class SeededAgent(Agent):
         self._generator = np.random.default_rng(seed_or_fresh(seed))
 
     def choose(self, view: View) -> int:
+        """Returns the absolute id of the move that the agent makes in `view`, whose seat must be the one to move."""
         views = alone(checked_view(view))
         return int((self.act(views) if self._acts_in_batches() else SeededAgent.act(self, views))[0])
 
     def act(self, views: Views) -> NDArray[np.int64]:
+        """Returns the absolute id of a move for each of `views`, or 0 where the seat has no move to make."""
         return SeededAgent._act_with_keys(self, views, self._fresh_keys(len(checked_views(views))))
 
     def predict(self, views: Views) -> Prediction:
+        """Returns, for each of `views`, a probability of 1 for the move that the agent makes, and no values."""
         return certain_of(views, self.act(views))
 
     def _fresh_keys(self, count: int) -> Index:
@@ -121,11 +98,6 @@ def is_built_in(agent: Agent) -> bool:
     return isinstance(agent, SeededAgent) and is_thread_safe(agent)
 
 
-def loaded_name(agent: Agent) -> str:
-    """The name or path that it was loaded by, or else its class."""
-    return name_of(agent)
-
-
 def network_of(agent: Agent, rules: Rules) -> str | None:
     """The network that it plays with at this table: the name of a shipped one, or a path."""
     return agent._network_name(rules) if isinstance(agent, SeededAgent) else None
@@ -137,22 +109,38 @@ def identity_of(agent: Agent, rules: Rules) -> Hashable:
     return agent._identity(rules) if isinstance(agent, SeededAgent) and is_ours else id(agent)
 
 
-def run_policy(policy: BatchPolicy, views: Views, keys: Index) -> Index:
-    rules_array, states, actions = struct_of(views.rules), states_of(views), np.empty(len(keys), np.int64)
-    direct(policy, rules_array.dtype, states.dtype, actions.dtype, actions.dtype)(rules_array, states, keys, actions)
-    return actions
-
-
 class Kernels(NamedTuple):
     """One policy's loops, for one family."""
 
-    choose_each: BatchPolicy
-    play_out_each: PlayOuts
+    choose_each: Callable[[Array, Array, Array, Array], None]
+    play_out_each: Callable[[Array, Array, int, int, Array, Array], None]
+
+    def choose(self, views: Views, keys: Index) -> Index:
+        rules_array, states, actions = struct_of(views.rules), states_of(views), np.empty(len(keys), np.int64)
+        choose_each = direct(self.choose_each, rules_array.dtype, states.dtype, actions.dtype, actions.dtype)
+        choose_each(rules_array, states, keys, actions)
+        return actions
 
 
 @functools.cache
 def kernels_for(policy: Policy, fill_view: Kernel, play: Kernel) -> Kernels:
-    return Kernels(over_views(policy), over_games(until_round_ends(policy, fill_view, play)))
+    finish = until_round_ends(policy, fill_view, play)
+
+    @kernel
+    def choose_each(rules_array: Array, views: Array, keys: Array, actions: Array) -> None:
+        """The policy is asked only where there is a move to make."""
+        for row in range(len(views)):
+            actions[row] = policy(rules_array[0], views[row], keys[row]) if views[row].legal else 0
+
+    @kernel
+    def play_out_each(rules_array: Array, states: Array, seed: int, first: int, spare: Array, points: Array) -> None:
+        for row in range(len(states)):
+            copy_struct(states[row], spare[0])
+            finish(rules_array[0], spare[0], spare[1], derive(derive(seed, 1), first + row))
+            for seat in range(rules_array[0].num_players):
+                points[row, seat] = spare[0].points[seat]
+
+    return Kernels(choose_each, play_out_each)
 
 
 class ScriptedAgent(SeededAgent):
@@ -169,7 +157,7 @@ class ScriptedAgent(SeededAgent):
         return type(self)
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
-        return run_policy(self._kernels_for(views.rules).choose_each, views, keys)
+        return self._kernels_for(views.rules).choose(views, keys)
 
     def _play_out(self, rules: Rules, states: Array, seed: int, first: int) -> NDArray[np.int64]:
         self._check_family(rules.family)

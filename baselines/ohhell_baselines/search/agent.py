@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ohhell_baselines.registry import Search, part_for
 from ohhell_baselines.scripted.agents import registered_kernels
-from ohhell_baselines.scripted.policy import SeededAgent, run_policy
+from ohhell_baselines.scripted.policy import SeededAgent
 from ohhell_baselines.search.rollouts import MARGIN_MADE, OFF, POINTS
 from ohhell_env import Opinion, Rules, View, Views
 from ohhell_env.agents.agent import checked_view
@@ -40,21 +40,25 @@ class SearchAgent(SeededAgent):
     def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None, samples: int | None = None) -> None:
         super().__init__(rules, seed)
         self._search: Search = part_for(self._rules, "search")
+        self._heuristic = registered_kernels(self._rules, "heuristic")
         self._samples = self._search.samples if samples is None else whole_number("samples", samples, 1, MAX_SAMPLES)
 
     def opinion(self, view: View) -> Opinion:
-        """Spends the whole budget on every move, so it is slower and a little surer than `choose`."""
+        """Returns its move in `view`, and the margin that it expects in this round from each legal move.
+
+        It spends the whole budget on every move, so it is slower and a little surer than `choose`.
+        """
         rules, states = checked_view(view).rules, states_of(view)
         self._check_family(rules.family)
         keys = self._fresh_keys(1)
-        moves = self._moves_to_try(rules, states, _heuristic_moves(Views(rules, states), keys)[0])
+        moves = self._moves_to_try(rules, states, self._heuristic.choose(Views(rules, states), keys)[0])
         best, margins = self._race(rules, states, moves, keys[0], drops=False)
         values = dict(zip(moves.tolist(), margins.tolist(), strict=True))
         numbers = {action: values[max(move for move in values if move <= action)] for action in view.legal_actions}
         return Opinion(int(moves[best]), "value", numbers)
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
-        actions = _heuristic_moves(views, keys)
+        actions = self._heuristic.choose(views, keys)
         for row in np.flatnonzero(np.bitwise_count(states_of(views)["legal"]) > 1):
             states = states_of(views)[row : row + 1]
             moves = self._moves_to_try(views.rules, states, actions[row])
@@ -64,9 +68,8 @@ class SearchAgent(SeededAgent):
 
     def _moves_to_try(self, rules: Rules, states: Array, usual: int) -> Index:
         """The heuristic's move comes first, so that it wins a tie."""
-        moves = int(states["first_action"][0]) + np.array(
-            members_of(self._search.moves_to_try(struct_of(rules), states))
-        )
+        tried = members_of(self._search.moves_to_try(struct_of(rules), states))
+        moves = int(states["first_action"][0]) + np.array(tried)
         return np.append(usual, moves[moves != usual])
 
     def _race(self, rules: Rules, states: Array, moves: Index, key: int, *, drops: bool) -> tuple[int, Numbers]:
@@ -94,10 +97,6 @@ class SearchAgent(SeededAgent):
                 stays[0] = True
                 running, outcomes = running[stays], outcomes[:, stays]
         return _verdict(gains + float(shares @ outcomes[:, 0, MARGIN_MADE]), *prospects)
-
-
-def _heuristic_moves(views: Views, keys: Index) -> Index:
-    return run_policy(registered_kernels(views.rules, "heuristic").choose_each, views, keys)
 
 
 def _first_best(values: Numbers) -> int:

@@ -27,11 +27,11 @@ class Exploitability:
     Attributes:
         agent: The name of the agent.
         rules: The rules of the table. `house_rules` has those that differ from the preset.
-        points: "margin" or "score".
+        points: What each seat plays for: its "margin" over the others, or its own "score".
         nash_conv: The sum of the gains. It is 0 only at a Nash equilibrium.
         gains: For each seat, what its best response adds to its value.
         values: For each seat, its points when all play the agent's policy.
-        information_states: The number of those in which there is a choice.
+        information_states: The number of information states in which a seat has a choice.
         deals: The number of ways to deal the round.
         endings: The number of ways to deal and play it.
         networks: The network behind the agent's name, if it has one.
@@ -50,11 +50,11 @@ class Exploitability:
 
     @property
     def house_rules(self) -> dict[str, Any]:
-        """The options that differ from the preset."""
+        """Returns the options of the table that differ from its preset, by name."""
         return house_rules_of(self.rules)
 
     def to_dict(self) -> dict[str, Any]:
-        """The same as JSON values."""
+        """Returns the figures and the house rules as values that `json.dumps` takes."""
         values = {each.name: getattr(self, each.name) for each in fields(self)}
         return values | {"rules": self.rules.to_dict(), "house_rules": self.house_rules}
 

@@ -13,7 +13,7 @@ class Regrets:
     def __init__(self, game: Subgame, points: str) -> None:
         self.game, self._points, self._iterations = game, points, 0
         self._regrets, self._played = np.zeros((2, len(game.actions)))
-        self._policy = self._in_proportion(self._regrets)
+        self._policy = self.average()  # even, since nothing has been played
 
     def iterate(self) -> None:
         game, states, t = self.game, self.game.states, self._iterations + 1
@@ -26,11 +26,8 @@ class Regrets:
 
     def average(self) -> Floats:
         """The policy that converges."""
-        return self._in_proportion(self._played)
-
-    def _in_proportion(self, weights: Floats) -> Floats:
-        policy = np.ones_like(weights)
-        _match_all(self.game.first, weights, policy)
+        policy = np.ones_like(self._played)
+        _match_all(self.game.first, self._played, policy)
         return policy
 
 

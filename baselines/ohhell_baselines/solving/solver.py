@@ -22,6 +22,14 @@ _SPACING = 1.2  # between the points of the curve, in iterations; a point costs 
 
 
 class CurvePoint(NamedTuple):
+    """One measurement of the policy while a game is being solved.
+
+    Attributes:
+        iterations: The number of iterations so far.
+        seconds: The time since `solve` was called.
+        nash_conv: The sum of what the seats gain by their best responses to the policy.
+    """
+
     iterations: int
     seconds: float
     nash_conv: float
@@ -39,11 +47,11 @@ class Solution(Exploitability):
     _policy: TabularPolicy = field(repr=False)
 
     def as_agent(self, seed: int | None = None) -> Agent:
-        """An agent that draws its moves from the solved policy. `seed` fixes those draws."""
+        """Returns an agent that draws its moves from the solved policy. `seed` fixes those draws."""
         return TabularAgent(self.rules, seed, self._policy)
 
     def to_dict(self) -> dict[str, Any]:
-        """The figures and the curve as JSON values."""
+        """Returns the figures and the curve as values that `json.dumps` takes."""
         figures = {name: value for name, value in super().to_dict().items() if name != "_policy"}
         return figures | {"curve": [point._asdict() for point in self.curve]}
 

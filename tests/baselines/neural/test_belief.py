@@ -5,8 +5,7 @@ import pytest
 
 import ohhell_env as oh
 from ohhell_baselines.neural.belief import model
-from ohhell_baselines.neural.belief.features import describe
-from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, NUM_BELIEF_FEATURES, belief_features, tally
+from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, NUM_BELIEF_FEATURES, belief_features, describe, tally
 from ohhell_baselines.neural.cards import cards_in
 from ohhell_env.api.game import match_of
 from ohhell_env.core.rules import struct_of

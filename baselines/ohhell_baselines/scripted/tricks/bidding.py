@@ -4,9 +4,9 @@ import math
 
 from ohhell_baselines.scripted.tricks.counting import unseen_cards
 from ohhell_baselines.scripted.tricks.hand_strength import judge_hand, reach_of
-from ohhell_baselines.scripted.tricks.last_card import chance_of_last_card
 from ohhell_baselines.scripted.tricks.points import Reach, expected_points, stakes_of
 from ohhell_baselines.scripted.tricks.suits import threats_over
+from ohhell_baselines.scripted.tricks.trick import chance_of_last_card
 from ohhell_env.families.tricks.points import points_for
 from ohhell_env.families.tricks.view import known_bids
 from ohhell_env.kernels.bits import contains

@@ -1,13 +1,13 @@
 """The heuristic's card: the one that promises the most points, over winning the trick and losing it."""
 
 import math
+from collections.abc import Callable
 
 from ohhell_baselines.scripted.tricks.counting import distinct_moves, tricks_needed, unseen_cards
 from ohhell_baselines.scripted.tricks.hand_strength import combined, judge_hand, reach_of
-from ohhell_baselines.scripted.tricks.last_card import chance_of_last_card
 from ohhell_baselines.scripted.tricks.points import Reach, Stakes, expected_points, stakes_of
-from ohhell_baselines.scripted.tricks.suits import judge_suit, read_suit, threats_over
-from ohhell_baselines.scripted.tricks.trick import foresee_trick
+from ohhell_baselines.scripted.tricks.suits import Holding, Threats, judge_suit, read_suit, threats_over
+from ohhell_baselines.scripted.tricks.trick import chance_of_last_card, foresee_trick
 from ohhell_env.core.state import seat_after
 from ohhell_env.families.tricks.points import points_for
 from ohhell_env.kernels.compile import Struct, kernel
@@ -22,40 +22,61 @@ def choose_card(rules: Struct, view: Struct, coefs: Struct) -> int:
     return _one_of_two(rules, view, coefs, cards) if view.tricks_left == 2 else _one_of_many(rules, view, coefs, cards)
 
 
+def make_best_card(
+    foresee_trick: Callable[..., tuple[float, float]], reach_of_hand: Callable[..., Reach]
+) -> Callable[..., int]:
+    """A kernel that picks the best of some cards, by a family's own judgement of a trick and of the hand kept."""
+
+    @kernel
+    def best_card(rules: Struct, view: Struct, coefs: Struct, cards: int) -> int:
+        hand, unseen = view.hands[view.viewer], unseen_cards(rules, view)
+        threats, stakes = (
+            threats_over(rules, view, view.tricks_left - 1),
+            stakes_of(rules, view, view.bids[view.viewer]),
+        )
+        unwanted = threats.tricks - _tricks_wanted_by_others(rules, view)
+        yet_to_play = 1 - count(view.table) / (rules.num_players - 1)
+        all_trumps, all_sides = judge_hand(rules, view, coefs, threats)
+
+        best, best_worth = lowest(cards), -math.inf
+        while cards:  # a suit at a time, since a card changes the judgement of its own suit only
+            suit = read_suit(rules, view, coefs, threats, rules.suit_cards[rules.suit_of[lowest(cards)]])
+            choices = cards & suit.cards or cards  # those without a suit come last, and change no suit
+            cards &= ~choices
+            is_trump, drawn = suit.cards == view.trumps, yet_to_play if view.led & ~suit.cards == 0 else 0.0
+            other_sides = all_sides
+            if not is_trump:
+                other_sides = combined(all_sides, judge_suit(view, coefs, threats, suit, hand, 0.0), -1)
+            while choices:
+                card, choices = lowest(choices), choices & (choices - 1)
+                rest = judge_suit(view, coefs, threats, suit, hand & ~(1 << card), drawn)
+                trumps, sides = (rest, other_sides) if is_trump else (all_trumps, combined(other_sides, rest, 1))
+                chance, harm = foresee_trick(rules, view, coefs, unseen, card)
+                worth = harm * stakes.over
+                for wins in range(2):
+                    share = chance if wins else 1 - chance
+                    if share > 0:
+                        reach = reach_of_hand(rules, coefs, threats, hand & ~(1 << card), trumps, sides, wins == 1)
+                        worth += share * _points_after(view, coefs, stakes, unwanted, reach, wins)
+                if worth > best_worth:
+                    best, best_worth = card, worth
+        return int(best)
+
+    return best_card
+
+
 @kernel
-def _one_of_many(rules: Struct, view: Struct, coefs: Struct, cards: int) -> int:
-    hand, unseen = view.hands[view.viewer], unseen_cards(rules, view)
-    threats, stakes = threats_over(rules, view, view.tricks_left - 1), stakes_of(rules, view, view.bids[view.viewer])
-    unwanted = threats.tricks - tricks_wanted_by_others(rules, view)
-    yet_to_play = 1 - count(view.table) / (rules.num_players - 1)
-    all_trumps, all_sides = judge_hand(rules, view, coefs, threats)
+def _reach_of_hand(
+    rules: Struct, coefs: Struct, threats: Threats, hand: int, trumps: Holding, sides: Holding, on_lead: bool
+) -> Reach:
+    return reach_of(coefs, trumps, sides, on_lead)
 
-    best, best_worth = lowest(cards), -math.inf
-    while cards:  # a suit at a time, since a card changes the judgement of its own suit only
-        suit = read_suit(rules, view, coefs, threats, rules.suit_cards[rules.suit_of[lowest(cards)]])
-        choices, cards = cards & suit.cards, cards & ~suit.cards
-        is_trump, drawn = suit.cards == view.trumps, yet_to_play if view.led & ~suit.cards == 0 else 0.0
-        other_sides = all_sides
-        if not is_trump:
-            other_sides = combined(all_sides, judge_suit(view, coefs, threats, suit, hand, 0.0), -1)
-        while choices:
-            card, choices = lowest(choices), choices & (choices - 1)
-            rest = judge_suit(view, coefs, threats, suit, hand & ~(1 << card), drawn)
-            trumps, sides = (rest, other_sides) if is_trump else (all_trumps, combined(other_sides, rest, 1))
-            chance, harm = foresee_trick(rules, view, coefs, unseen, card)
-            worth = harm * stakes.over
-            for wins in range(2):
-                share = chance if wins else 1 - chance
-                if share > 0:
-                    reach = reach_of(coefs, trumps, sides, wins == 1)
-                    worth += share * points_after(view, coefs, stakes, unwanted, reach, wins)
-            if worth > best_worth:
-                best, best_worth = card, worth
-    return int(best)
+
+_one_of_many = make_best_card(foresee_trick, _reach_of_hand)
 
 
 @kernel
-def tricks_wanted_by_others(rules: Struct, view: Struct) -> int:
+def _tricks_wanted_by_others(rules: Struct, view: Struct) -> int:
     wanted = 0
     for seat in range(rules.num_players):
         if seat != view.viewer:
@@ -64,7 +85,7 @@ def tricks_wanted_by_others(rules: Struct, view: Struct) -> int:
 
 
 @kernel
-def points_after(view: Struct, coefs: Struct, stakes: Stakes, unwanted: int, reach: Reach, wins: int) -> float:
+def _points_after(view: Struct, coefs: Struct, stakes: Stakes, unwanted: int, reach: Reach, wins: int) -> float:
     """What the cards kept promise once this trick is won or lost. Tricks that nobody wants tend to come our way."""
     shift = coefs.shift_unwanted * (unwanted - (reach.fewest.mean + reach.most.mean) / 2)
     shift += coefs.shift_lost * (1 - wins)

@@ -22,7 +22,7 @@ TABLE = {
     "spoil_made": (0.40, 0.05),
     "spoil_made_late": (0.09, 0.54),  # added, divided by the tricks left
     "spoil_urgent": (0.27, 0.20),  # the good that it does to a seat that needs them all
-    # last_card.py: what multiplies the odds that a seat's last card beats ours.
+    # trick.py: what multiplies the odds that a seat's last card beats ours.
     "odds_bid_one": (14.09, 11.81),  # in a one-card round
     "odds_bid_zero": (0.19, 0.25),
     "odds_needy": (2.14, 2.15),  # in a longer one

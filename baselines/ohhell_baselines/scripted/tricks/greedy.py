@@ -7,6 +7,7 @@ from ohhell_env.kernels.intrinsics import count, lowest
 
 LOW_TRUMP = 1 / 3  # a trump that is outranked may still ruff
 RUFFS = 3  # the best card of a side suit counts as if this many more tricks were lost to trumps
+STRONGEST, WEAKEST = 1, -1
 
 
 @kernel
@@ -48,23 +49,13 @@ def choose_card(rules: Struct, view: Struct, cards: int) -> int:
     is_last = count(view.table) == rules.num_players - 1
     if tricks_needed(view, view.viewer) > 0:
         if not view.table:
-            return _strongest(rules, view, cards)
+            return _extreme(rules, view, cards, STRONGEST)
         if winners and not is_last and winners & view.led:
-            return _strongest(rules, view, winners)
-        return _weakest(rules, view, winners or losers)
+            return _extreme(rules, view, winners, STRONGEST)
+        return _extreme(rules, view, winners or losers, WEAKEST)
     if view.table and (losers or is_last):
-        return _strongest(rules, view, losers or winners)
-    return _weakest(rules, view, cards)
-
-
-@kernel
-def _strongest(rules: Struct, view: Struct, cards: int) -> int:
-    return _extreme(rules, view, cards, 1)
-
-
-@kernel
-def _weakest(rules: Struct, view: Struct, cards: int) -> int:
-    return _extreme(rules, view, cards, -1)
+        return _extreme(rules, view, losers or winners, STRONGEST)
+    return _extreme(rules, view, cards, WEAKEST)
 
 
 @kernel

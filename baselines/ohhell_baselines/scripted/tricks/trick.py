@@ -1,8 +1,10 @@
-"""Who will take the trick on the table."""
+"""Who will take a trick: the one on the table, or the last of the round."""
 
 from ohhell_baselines.scripted.tricks.counting import chance_to_lack, tricks_needed
+from ohhell_env.core.outcome import margin
 from ohhell_env.core.state import seat_after
 from ohhell_env.families.tricks.play import cards_beating
+from ohhell_env.families.tricks.view import known_bids
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Struct, kernel
 
@@ -21,7 +23,7 @@ def foresee_trick(rules: Struct, view: Struct, coefs: Struct, unseen: int, card:
         chance *= 1 - overtakes
         harm += overtakes * (harm_of_a_trick(view, coefs, seat) - harm)
         seat = seat_after(rules, seat, 1)
-    return chance, harm / (rules.num_players - 1)  # a margin counts each opponent in part
+    return chance, margin(rules, 0.0, -harm)  # what a rival's loss adds to our margin
 
 
 @kernel
@@ -57,3 +59,33 @@ def chance_to_overtake(
         ruffs = coefs.urgent_ruffs * urgency
     chance = forced * (must_head + must_ruff) + heads * (can_head - must_head) + ruffs * (can_ruff - must_ruff)
     return float(min(max(chance, 0.0), 1.0))
+
+
+@kernel
+def chance_of_last_card(rules: Struct, view: Struct, coefs: Struct, unseen: int, card: int, leader: int) -> float:
+    """When every seat has one card. Nobody has a choice, so the chance can be counted outright.
+
+    The card wins if nobody holds better, and it is a trump or of the suit led.
+    """
+    beating, other_suits = cards_beating(rules, view, card), ~rules.suit_cards[rules.suit_of[card]]
+    chance = 1.0
+    for seat in range(rules.num_players):
+        if seat != view.viewer:
+            sets_the_suit = seat == leader and not contains(view.trumps, card)
+            is_harmless = chance_to_lack(view, unseen, seat, 1, beating | other_suits if sets_the_suit else beating)
+            odds = odds_of_strength(rules, view, coefs, seat, sets_the_suit)
+            chance *= is_harmless / (is_harmless + odds * (1 - is_harmless))
+    return chance
+
+
+@kernel
+def odds_of_strength(rules: Struct, view: Struct, coefs: Struct, seat: int, sets_the_suit: bool) -> float:
+    """By how much the seat's bid multiplies the odds that its card is the better one."""
+    if not contains(known_bids(rules, view, view.viewer), seat):
+        return 1.0
+    is_needy = tricks_needed(view, seat) > 0
+    if sets_the_suit:
+        return float(coefs.odds_leader)
+    if view.bidding:
+        return float(coefs.odds_bid_one if is_needy else coefs.odds_bid_zero)
+    return float(coefs.odds_needy if is_needy else coefs.odds_made)

@@ -1,8 +1,9 @@
 """The greedy player of the trick games, who counts a wizard as a trick and a jester as a way out of one."""
 
+import math
+
 from ohhell_baselines.scripted.tricks.counting import tricks_needed
 from ohhell_baselines.scripted.tricks.greedy import choose_card, likely_tricks, nearest_bid
-from ohhell_baselines.scripted.wizard.naming import choose_trump
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
 
@@ -30,3 +31,19 @@ def _card(rules: Struct, view: Struct) -> int:
     if jesters and need <= 0 and not (view.table and suited & ~view.beating):
         return int(lowest(jesters))
     return choose_card(rules, view, suited) if suited else int(lowest(jesters or wizards))
+
+
+@kernel
+def choose_trump(rules: Struct, view: Struct) -> int:
+    """Its longest and highest suit: a top card counts as two of the lowest. Cards seen in other hands count against."""
+    best, best_worth = 0, -math.inf
+    for suit in range(rules.num_suits):
+        worth = 0
+        for seat in range(rules.num_players):
+            cards = view.hands[seat] & rules.suit_cards[suit]
+            while cards:
+                worth += (rules.num_ranks + lowest(cards) % rules.num_ranks) * (1 if seat == view.viewer else -1)
+                cards &= cards - 1
+        if worth > best_worth:
+            best, best_worth = suit, worth
+    return int(rules.first_naming + best)

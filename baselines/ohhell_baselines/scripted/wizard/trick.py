@@ -1,8 +1,8 @@
 """Who will take a trick that wizards and jesters may fall on."""
 
 from ohhell_baselines.scripted.tricks.counting import chance_to_lack, tricks_needed
-from ohhell_baselines.scripted.tricks.last_card import odds_of_strength
-from ohhell_baselines.scripted.tricks.trick import chance_to_overtake, harm_of_a_trick
+from ohhell_baselines.scripted.tricks.trick import chance_to_overtake, harm_of_a_trick, odds_of_strength
+from ohhell_env.core.outcome import margin
 from ohhell_env.core.state import places_after, seat_after
 from ohhell_env.families.wizard.play import cards_beating, led_after
 from ohhell_env.kernels.bits import contains
@@ -24,7 +24,7 @@ def foresee_trick(rules: Struct, view: Struct, coefs: Struct, unseen: int, card:
         chance *= holds
         harm += (1 - holds) * (harm_of_a_trick(view, coefs, seat) - harm)
         seat = seat_after(rules, seat, 1)
-    return chance, harm / (rules.num_players - 1)
+    return chance, margin(rules, 0.0, -harm)
 
 
 @kernel
