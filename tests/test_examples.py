@@ -3,6 +3,9 @@
 import re
 import runpy
 
+import pytest
+from matplotlib.image import imread
+
 from pages import ROOT
 
 
@@ -12,8 +15,9 @@ def printed_by(example, capsys, **arguments):
 
 
 def test_the_belief_model_beats_a_constant_guess(capsys):
-    learnt, guessed = map(float, re.findall(r"\d\.\d+", printed_by("belief_model", capsys, steps=200)))
-    assert learnt < 0.95 * guessed
+    line = r"log loss for each seat and card: (\d\.\d{4}), against (\d\.\d{4}) for a constant guess\n"
+    learnt, guessed = map(float, re.fullmatch(line, printed_by("belief_model", capsys, steps=200)).groups())
+    assert 0 < learnt < 0.95 * guessed
 
 
 def test_the_recurrent_agent_drops_every_state(capsys):
@@ -22,9 +26,22 @@ def test_the_recurrent_agent_drops_every_state(capsys):
 
 def test_three_checkpoints_are_compared_and_drawn(capsys, tmp_path):
     printed = printed_by("compare_checkpoints", capsys, decisions=2000, matches=3, out=tmp_path / "figure.png")
-    assert len(re.findall(r"less 2,000 decisions: [+-]\d", printed)) == 2
-    assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")
+    line = r"{} decisions less 2,000 decisions: [+-]\d+\.\d\d ± \d+\.\d\d\n"
+    assert re.fullmatch(line.format("4,000") + line.format("8,000"), printed)
+    picture = imread(tmp_path / "figure.png")
+    assert picture.shape[:2] == (308, 990)
+    colours = set(map(tuple, (255 * picture[..., :3]).round().reshape(-1, 3).tolist()))
+    assert {(31, 119, 180), (255, 127, 14)} <= colours  # the points of the two panels
 
 
-def test_the_search_on_a_network_plays(capsys):
-    assert re.fullmatch(r"margin against heuristic: .* over 2 deals\n", printed_by("neural_search", capsys, matches=2))
+def test_the_comparison_keeps_a_figure_that_exists(capsys, tmp_path):
+    (figure := tmp_path / "figure.png").write_text("mine")
+    with pytest.raises(SystemExit, match=r"figure\.png already exists"):
+        printed_by("compare_checkpoints", capsys, out=figure)
+    assert figure.read_text() == "mine"
+
+
+def test_the_search_on_a_network_reports_its_margin_inside_its_interval(capsys):
+    line = r"margin against heuristic: (\S+) \((\S+) to (\S+)\) over 2 deals\n"
+    margin, low, high = map(float, re.fullmatch(line, printed_by("neural_search", capsys, matches=2)).groups())
+    assert low < margin < high

@@ -1,11 +1,11 @@
-"""Whatever is passed to the public surface, it works or raises ValueError or TypeError, and the game is unharmed.
+"""Whatever is passed to the public surface, the values that fit are taken, and the rest are refused with their cause.
 
 Bounds checks are on, so input that reached a kernel unchecked would show as an IndexError.
 """
 
-import contextlib
 import pickle
 import random
+import re
 
 import numpy as np
 import pytest
@@ -45,10 +45,60 @@ def odd_values():
     return [*numbers, *scalars, *containers, *arrays, *tensors]
 
 
-def try_all(call):
-    for value in odd_values():
-        with contextlib.suppress(ValueError, TypeError):
+def numbers_in(value, shape, kinds="iu"):
+    """The value as a flat list, if it is a number or an array of that shape and kind."""
+    if isinstance(value, torch.Tensor) and not value.is_meta and not value.is_floating_point():
+        value = value.numpy()
+    if type(value) is int and shape == ():
+        return [value]
+    fits = isinstance(value, np.ndarray | np.generic) and value.shape == shape and value.dtype.kind in kinds
+    return value.ravel().tolist() if fits else []
+
+
+def whole(low, high, shape=()):
+    return lambda value: bool(found := numbers_in(value, shape)) and all(low <= each <= high for each in found)
+
+
+def exactly(*wanted):
+    return lambda value: any(type(value) is type(each) and value == each for each in wanted)
+
+
+def either(*tests):
+    return lambda value: any(test(value) for test in tests)
+
+
+def is_mask(value):
+    return bool(numbers_in(value, (SIZE,), "b"))
+
+
+def is_numpy(value):
+    """These have a method called `choose`, so they pass for agents until they are asked to move."""
+    return isinstance(value, np.ndarray | np.generic)
+
+
+NOTHING, NONE = exactly(), exactly(None)
+SEED = "seed must be", either(NONE, whole(0, 2**64 - 1))
+ENCODING = "unknown encoding", exactly("relative")
+STANDING = "standing", exactly(None, {})
+DEALS = "deals", exactly(None, [])
+GAME = "the game must be a preset|unknown oh_hell option|unknown preset", exactly({})
+NO_AGENT = "an agent is a name|unknown agent|the agent "
+ILLEGAL = r"seat \d cannot "
+
+
+def check(call, cause, takes=NOTHING, may_take=NOTHING):
+    """`call` takes just the odd values that pass `takes`, and its error for each of the others matches `cause`.
+
+    Whether it takes those that pass `may_take` depends on the position.
+    """
+    for place, value in enumerate(odd_values()):
+        try:
             call(value)
+        except (ValueError, TypeError) as error:
+            assert not takes(value), f"odd value {place} is refused: {error}"
+            assert re.search(cause, str(error)), f"odd value {place} is refused for another cause: {error}"
+        else:
+            assert takes(value) or may_take(value), f"odd value {place} is taken"
 
 
 def played_a_little(game, seed):
@@ -63,15 +113,18 @@ def played_a_little(game, seed):
 def test_a_game_and_its_views(setup, seed):
     game = played_a_little(oh.Game(setup.shortened().rules, seed=seed), seed)
     view, before = game.view(0), pickle.dumps(game)
-    for call in (game.view, game.hand, game.observe, game.information_state, game.action_id, game.move_name):
-        try_all(call)
-    for call in (game.resample, view.resample, view.observe):
-        try_all(call)
-    for call in (game.information_key, game.play_out, view.read_move):
-        try_all(call)
-    try_all(lambda value: game.play_out(seed=value))
-    try_all(lambda value: game.observe(0, value))
-    try_all(lambda value: game.clone().step(value))
+    for call in (game.view, game.hand, game.observe, game.information_state, game.information_key, game.resample):
+        check(call, "seat must be", whole(0, game.rules.num_players - 1))
+    check(game.action_id, "a move|unknown move", exactly(*{"AS"}.intersection(game.rules.moves)), exactly("AS"))
+    check(game.move_name, "the action id must be", whole(0, len(game.rules.moves) - 1))
+    check(view.resample, *SEED)
+    check(view.observe, *ENCODING)
+    check(game.play_out, NO_AGENT, may_take=is_numpy)
+    check(view.read_move, "a reply must be text|has no move to make|the reply names", may_take=exactly("AS"))
+    check(lambda value: game.play_out(seed=value), *SEED)
+    check(lambda value: game.observe(0, value), *ENCODING)
+    is_legal = either(*(whole(action, action) for action in game.legal_actions()))
+    check(lambda value: game.clone().step(value), f"{ILLEGAL}|a move|unknown move|is over", is_legal, exactly("AS"))
     assert pickle.dumps(game) == before
 
 
@@ -86,19 +139,36 @@ def test_a_batch_and_its_views(setup, seed):
     for _ in range(chance.randrange(60)):
         step = batch.step(step.action_mask.argmax(axis=1), where=[True, True, False])
     views = batch.views()
-    for call in (batch.to_absolute, batch.from_absolute, batch.step, views.observe):
-        try_all(call)
-    try_all(lambda value: batch.step(step.action_mask.argmax(axis=1), where=value))
-    for call in (batch.take, batch.game, batch.views, batch.play_out, batch.seat, views.__getitem__):
-        try_all(call)
+    is_a_row, seats = whole(-(2**63), 2**64, (SIZE,)), batch.rules.num_players
+    for call in (batch.to_absolute, batch.from_absolute, batch.step):
+        check(call, r"actions must|game \d: ", may_take=is_a_row)
+    check(views.observe, *ENCODING)
+    actions = step.action_mask.argmax(axis=1)
+    check(lambda value: batch.step(actions, where=value), r"where must|game \d: ", may_take=either(NONE, is_mask))
+    is_index = whole(-SIZE, SIZE - 1)
+    picks_some = either(is_mask, exactly([0]), *(whole(-SIZE, SIZE - 1, (length,)) for length in (SIZE, SIZE + 1)))
+    picks_none = either(exactly([]), lambda value: isinstance(value, np.ndarray) and value.shape == (0,))
+    check(batch.take, "indexes must|out of range|the number of games to take", picks_some)
+    check(batch.game, "the index", is_index)
+    check(views.__getitem__, "index", either(is_index, picks_some, picks_none))
+    is_seat = either(NONE, whole(0, seats - 1), whole(0, seats - 1, (SIZE,)))
+    check(batch.views, "seat must", is_seat)
+    check(batch.play_out, NO_AGENT, may_take=is_numpy)
+    seats_nobody = either(NONE, is_numpy, lambda value: type(value) is list and value == [None] * (seats - 1))
+    check(batch.seat, f"{NO_AGENT}|opponents|a set has no order|need autoreset=False", may_take=seats_nobody)
     for call in (oh.Views.of, oh.Batch.from_games, oh.Batch.from_views):
-        try_all(call)
-    try_all(lambda value: batch.seat("random", value))
-    try_all(lambda value: oh.Batch.from_views(views, value, seed=value).play_out())
-    for key in ("round", "scores"):
-        try_all(lambda value, key=key: batch.take([0, 1, 2]).reset(standing={key: value}))
-    try_all(lambda value: batch.reset(where=value))
-    try_all(batch.reset)
+        check(call, "views|games|iteration over a 0-d")
+    check(lambda value: batch.seat("random", value), "seat must|need autoreset=False", may_take=is_seat)
+    check(lambda value: oh.Batch.from_views(views, value, seed=value).play_out(), "samples must be", whole(1, 256))
+    is_round, is_scores = either(whole(0, 256), whole(0, 256, (SIZE,))), whole(-256, 256, (seats,))
+    for key, fits in (("round", is_round), ("scores", is_scores)):
+        check(
+            lambda value, key=key: batch.take([0, 1, 2]).reset(standing={key: value}),
+            "standing|episode=",
+            may_take=fits,
+        )
+    check(lambda value: batch.reset(where=value), "where must", either(NONE, is_mask))
+    check(batch.reset, *SEED)
     game = oh.Game(batch.rules, seed=0, slot=2)
     assert batch.reset(seed=0).player[2] == game.current_player
     assert batch.views()[2] == game.view(game.current_player)
@@ -109,11 +179,15 @@ def test_a_batch_and_its_views(setup, seed):
 def test_an_environment(setup, seed):
     env = oh.env(setup.shortened().rules, encoding=random.Random(seed).choice(["absolute", "relative"]))
     env.reset(seed=seed)
-    for call in (env.observe, env.observation_space, env.action_space, env.to_absolute, env.from_absolute, env.step):
-        try_all(call)
-    try_all(lambda value: env.reset(options={"deals": value}))
-    try_all(lambda value: env.reset(options=value))
-    try_all(env.reset)
+    for call in (env.observe, env.observation_space, env.action_space):
+        check(call, "unknown agent")
+    for call in (env.to_absolute, env.from_absolute):
+        check(call, "the action id must be|names no move", may_take=whole(0, 256))
+    check(env.step, f"{ILLEGAL}|move|action", may_take=either(whole(0, 256), exactly("AS")))
+    check(lambda value: env.reset(options={"deals": value}), *DEALS)
+    with pytest.warns(UserWarning, match="ignores the unknown option 0"):
+        check(lambda value: env.reset(options=value), "options must be a mapping", exactly(None, {}, {0: 1}))
+    check(env.reset, *SEED)
     env.reset(seed=0)
     assert env.game.deals == oh.Game(env.rules, seed=0).deals
 
@@ -124,9 +198,34 @@ def test_any_option_that_is_accepted_can_be_played(preset):
         for value in odd_values():
             try:
                 rules = oh.make_rules(preset, **{option: value})
-            except (ValueError, TypeError):
+            except (ValueError, TypeError) as error:
+                assert re.search(f"{option}|{option.replace('_', ' ').removesuffix('s')}", str(error))
                 continue
             assert len(finished(oh.Game(rules, seed=0, episode="round")).sheet) == 1
+
+
+# For each argument: the cause that a refusal names, and the odd values that are taken.
+ARGUMENTS = {
+    "game": GAME,
+    "seed": SEED,
+    "deals": DEALS,
+    "encoding": ENCODING,
+    "standing": STANDING,
+    **{name: (f"unknown {name}", NOTHING) for name in ("on_illegal", "reward")},
+    **{name: (f"{name} must be", whole(0, 2**31)) for name in ("slot", "first_slot", "episode_number")},
+    **{name: (f"{name} must be", whole(1, 256)) for name in ("num_games", "num_threads")},
+    **{name: (f"{name} must be true or false", exactly(True)) for name in ("autoreset", "history")},
+    **{name: (f"{name} must be", whole(0, 3)) for name in ("seat", "dealer")},
+    "hand": ("hand must be|unknown card|dealt twice", NOTHING),
+    "turned": ("'turned' is missing|unknown card|dealt twice", NOTHING),
+    "moves": (r"moves must be a list|move \d", exactly([])),
+    "known_hands": ("known_hands must map|a known hand must be", exactly(None, {})),
+    "drawn": ("drawn|unknown card", exactly([])),
+    "starter": ("starter", either(NONE, whole(1, 1))),
+    "render_mode": ("unknown render_mode", NONE),
+    "render_seat": ("seat must be|unknown render_seat", whole(0, 3)),
+    "agent": (NO_AGENT, NOTHING, is_numpy),
+}
 
 
 @pytest.mark.parametrize(
@@ -145,8 +244,8 @@ def test_any_option_that_is_accepted_can_be_played(preset):
 )
 def test_every_argument_of_a_constructor_is_checked(make, keywords):
     for keyword in keywords:
-        try_all(lambda value, keyword=keyword: make(**{keyword: value}))
-        with pytest.raises((ValueError, TypeError)):
+        check(lambda value, keyword=keyword: make(**{keyword: value}), *ARGUMENTS[keyword])
+        with pytest.raises((ValueError, TypeError), match=ARGUMENTS[keyword][0]):
             make(**{keyword: 1.5})
 
 
@@ -159,7 +258,8 @@ def test_any_deal_that_is_accepted_can_be_played(preset, options):
             for part in (value, [value] * rules.num_players, [[value]] * rules.num_players):
                 try:
                     game = oh.Game(rules, deals=[deal | {key: part}])
-                except (ValueError, TypeError):
+                except (ValueError, TypeError) as error:
+                    assert "deal" in str(error)
                     continue
                 assert len(finished(game).sheet) == 1
 
@@ -176,9 +276,9 @@ def test_any_deal_that_is_accepted_can_be_played(preset, options):
 )
 def test_an_agent_refuses_what_is_no_view_and_never_errs_under_other_rules(agent):
     agent = oh.load_agent(agent, "oh_hell", seed=0)
-    try_all(agent.choose)
-    try_all(agent.act)
-    try_all(agent.predict)
+    check(agent.choose, "an agent chooses from game.view")
+    check(agent.act, "an agent acts on batch.views")
+    check(agent.predict, "an agent acts on batch.views")
     for rules in ("pocha", "cinquillo", oh.make_rules(num_players=7), oh.make_rules(num_suits=1, num_players=2)):
         batch = oh.Batch(rules, SIZE, seed=0)
         mask = batch.reset().action_mask

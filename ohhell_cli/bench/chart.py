@@ -1,15 +1,16 @@
 """The measured rates as a picture."""
 
-import io
 from typing import Any
 
 from matplotlib.figure import Figure
+
+from ohhell_cli.terminal.outputs import png_of
 
 
 def chart_of(report: dict[str, Any], ours: list[str], peers: list[str]) -> bytes:
     names = [name for name in ours + peers if name in report["rates"]]
     names.sort(key=lambda name: report["rates"][name]["median"])
-    figure = Figure(figsize=(8, 1.2 + 0.4 * len(names)), layout="constrained")
+    figure = Figure(figsize=(8, 1.2 + 0.4 * len(names)), dpi=110, layout="constrained")
     axes = figure.subplots()
     for place, name in enumerate(names):
         rate = report["rates"][name]
@@ -20,6 +21,4 @@ def chart_of(report: dict[str, Any], ours: list[str], peers: list[str]) -> bytes
     axes.set(xscale="log", xlabel="Decisions a second on one core (log scale); ohhell-env is green")
     axes.set_xlim(right=8 * axes.get_xlim()[1])
     axes.spines[["top", "right"]].set_visible(False)
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=110)
-    return picture.getvalue()
+    return png_of(figure)

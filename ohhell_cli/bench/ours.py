@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -27,30 +28,28 @@ def _any_legal(masks: NDArray[Any], generator: np.random.Generator) -> Any:
     return ((1 + generator.random(masks.shape, np.float32)) * masks).argmax(axis=-1)
 
 
-def batch(
-    rules: oh.Rules,
-    encoding: str,
-    num_games: int = NUM_GAMES,
-    num_threads: int = 1,
-    steps: int = 440,
-    *,
-    copy: bool = False,
-) -> Loop:
-    games = oh.Batch(rules, num_games, seed=0, encoding=encoding, num_threads=num_threads, copy=copy)
-    step, generator, moves = games.reset(), np.random.default_rng(0), []
+def _replaying(env: Any, num_games: int, steps: int, masks_in: Callable[[Any], NDArray[Any]]) -> Callable[[], int]:
+    """For many games at once. `masks_in` finds the masks in what `reset` and `step` return."""
+    returned, generator, moves = env.reset(seed=0), np.random.default_rng(0), []
     for _ in range(steps):
-        moves.append(_any_legal(step.action_mask, generator))
-        step = games.step(moves[-1])
+        moves.append(_any_legal(masks_in(returned), generator))
+        returned = env.step(moves[-1])
 
     def run() -> int:
-        games.reset(seed=0)
+        env.reset(seed=0)
         for actions in moves:
-            games.step(actions)
+            env.step(actions)
         return steps * num_games
 
-    return Loop(
-        f"Batch.step, {encoding}, {'default settings' if copy else 'copy=False'}", run, features=games.layout.size
-    )
+    return run
+
+
+def batch(rules: oh.Rules, encoding: str, num_games: int = NUM_GAMES, steps: int = 440, **options: Any) -> Loop:
+    """`options` are those of `Batch`."""
+    options.setdefault("copy", False)
+    games = oh.Batch(rules, num_games, seed=0, encoding=encoding, **options)
+    label = f"Batch.step, {encoding}, {'default settings' if options['copy'] else 'copy=False'}"
+    return Loop(label, _replaying(games, num_games, steps, lambda step: step.action_mask), features=games.layout.size)
 
 
 def fill(features: int, num_games: int = NUM_GAMES) -> Loop:
@@ -113,18 +112,9 @@ def arena(rules: oh.Rules, num_threads: int = 1) -> Loop:
 
 def vector_env(rules: oh.Rules, opponents: str = "heuristic", steps: int = 110) -> Loop:
     envs = oh.SeatVectorEnv(rules, num_envs=NUM_GAMES, opponents=opponents)
-    seen, generator, moves = envs.reset(seed=0)[0], np.random.default_rng(0), []
-    for _ in range(steps):
-        moves.append(_any_legal(seen["action_mask"], generator))
-        seen = envs.step(moves[-1])[0]
-
-    def run() -> int:
-        envs.reset(seed=0)
-        for actions in moves:
-            envs.step(actions)
-        return steps * NUM_GAMES
-
-    return Loop(f"Vector environment against {opponents}", run, "learner steps", seen["observation"].shape[1])
+    features = envs.reset(seed=0)[0]["observation"].shape[1]
+    run = _replaying(envs, NUM_GAMES, steps, lambda returned: returned[0]["action_mask"])
+    return Loop(f"Vector environment against {opponents}", run, "learner steps", features)
 
 
 def single_env(rules: oh.Rules) -> Loop:

@@ -18,27 +18,30 @@ def _oh_hell() -> Any:
     return import_extra("pyspiel", "peers").load_game("oh_hell", {"players": 4, "num_tricks_fixed": 10})
 
 
-def _recorded_rounds(game: Any, generator: random.Random) -> list[tuple[list[int], list[tuple[int, int]]]]:
-    rounds = []
+def _dealt(game: Any, generator: random.Random) -> Any:
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(generator.choice(state.legal_actions()))
+    return state
+
+
+def _recorded() -> tuple[Any, Any, list[tuple[list[int], list[tuple[int, int]]]]]:
+    """The game, a buffer for its only tensor, and random rounds as a deal and each (player, action)."""
+    game, generator, rounds = _oh_hell(), random.Random(0), []
     for _ in range(50):
-        state, deal, moves = game.new_initial_state(), list[int](), []
+        state = _dealt(game, generator)
+        deal, moves = state.history(), []
         while not state.is_terminal():
-            action = generator.choice(state.legal_actions())
-            if state.is_chance_node():
-                deal.append(action)
-            else:
-                moves.append((state.current_player(), action))
-            state.apply_action(action)
+            moves.append((state.current_player(), generator.choice(state.legal_actions())))
+            state.apply_action(moves[-1][1])
         rounds.append((deal, moves))
-    return rounds
+    observations = import_extra("open_spiel.python.observation", "peers")
+    return game, observations.make_observation(game, observations.INFO_STATE_OBS_TYPE), rounds
 
 
 def open_spiel_core() -> Loop:
     """Even the deals are drawn beforehand: only applying them is timed."""
-    game, generator = _oh_hell(), random.Random(0)
-    observations = import_extra("open_spiel.python.observation", "peers")
-    buffer = observations.make_observation(game, observations.INFO_STATE_OBS_TYPE)  # its only tensor
-    rounds = _recorded_rounds(game, generator)
+    game, buffer, rounds = _recorded()
 
     def run() -> int:
         for deal, moves in rounds:
@@ -69,10 +72,7 @@ def open_spiel_environment() -> Loop:
 
 def open_spiel_movers_loop() -> Loop:
     """What our PettingZoo loop does: it deals, gives the mover a fresh observation and a mask, and takes rewards."""
-    game, generator = _oh_hell(), random.Random(0)
-    observations = import_extra("open_spiel.python.observation", "peers")
-    buffer = observations.make_observation(game, observations.INFO_STATE_OBS_TYPE)
-    rounds = _recorded_rounds(game, generator)
+    game, buffer, rounds = _recorded()
 
     def run() -> int:
         for deal, moves in rounds:
@@ -91,10 +91,7 @@ def open_spiel_movers_loop() -> Loop:
 
 
 def their_deal() -> Any:
-    dealt, generator = _oh_hell().new_initial_state(), random.Random(0)
-    while dealt.is_chance_node():
-        dealt.apply_action(generator.choice(dealt.legal_actions()))
-    return dealt
+    return _dealt(_oh_hell(), random.Random(0))
 
 
 def rollout_bot(rollouts: int) -> Any:

@@ -16,19 +16,12 @@ _RULES = oh.make_rules("oh_hell", hand_sizes=[10])
 _REPEATS = 50
 
 
-def _our_positions() -> list[oh.Game]:
-    game, chance, positions = oh.Game(_RULES, seed=0), random.Random(0), []
+def _positions(game: Any, method: str) -> list[Any]:
+    """`method` makes a move in the dealt `game`."""
+    chance, positions = random.Random(0), []
     for turn in range(DECISIONS):
         positions += [game.clone()] * (turn % 4 == 0)
-        game.step(chance.choice(game.legal_actions()))
-    return positions
-
-
-def _their_positions() -> list[Any]:
-    state, chance, positions = their_deal(), random.Random(0), []
-    for turn in range(DECISIONS):
-        positions += [state.clone()] * (turn % 4 == 0)
-        state.apply_action(chance.choice(state.legal_actions()))
+        getattr(game, method)(chance.choice(game.legal_actions()))
     return positions
 
 
@@ -58,7 +51,7 @@ def _stepping(label: str, dealt: Any, method: str) -> Loop:
 
 
 def ours() -> dict[str, Loop]:
-    games = _our_positions()
+    games = _positions(oh.Game(_RULES, seed=0), "step")
     return {
         "clone": _each("Game.clone", games, lambda game: game.clone()),
         "step": _stepping("Game.legal_actions and step", games[0], "step"),
@@ -69,7 +62,7 @@ def ours() -> dict[str, Loop]:
 
 
 def theirs() -> dict[str, Loop]:
-    states, pyspiel = _their_positions(), import_extra("pyspiel", "peers")
+    states, pyspiel = _positions(their_deal(), "apply_action"), import_extra("pyspiel", "peers")
     sampler, bot = pyspiel.UniformProbabilitySampler(0, 0.0, 1.0), rollout_bot(1)
     return {
         "open_spiel_clone": _each("OpenSpiel's clone", states, lambda state: state.clone()),

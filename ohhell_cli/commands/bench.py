@@ -1,5 +1,6 @@
 """`ohhell bench`"""
 
+import functools
 import os
 import platform
 import warnings
@@ -13,8 +14,8 @@ from ohhell_baselines.arena.entrants import house_rules_of
 from ohhell_baselines.scripted.policy import network_of
 from ohhell_cli.bench import ours, peers, single
 from ohhell_cli.bench.timing import Loop, Spread, rates_in_turns
-from ohhell_cli.terminal.flags import GameFlag, RuleFlags
-from ohhell_cli.terminal.outputs import OverwriteFlag, write_output
+from ohhell_cli.terminal.flags import GameFlag, OverwriteFlag, RuleFlags
+from ohhell_cli.terminal.outputs import write_output
 from ohhell_cli.terminal.reports import game_name, network_lines, print_table, progress_bar
 from ohhell_env.core.family import family_of
 from ohhell_env.engine.presets import rules_from_flags
@@ -60,12 +61,15 @@ def bench(
     chart: Path | None = None,
     overwrite: OverwriteFlag = False,
 ) -> None:
-    """Measures speed. Plain oh_hell is played with ten cards, and beside the peers if they are installed.
+    """Measure how fast the environments run on this machine.
+
+    Plain oh_hell is played with ten cards a hand. If the peers extra is installed, OpenSpiel and
+    PettingZoo's Texas hold'em are timed beside it.
 
     Args:
-        full: Also measure neural, two threads, longer matches, larger batches, every preset, and start-up.
+        full: Also measure the neural agent, two threads, longer matches, larger batches, every preset, and start-up.
         repeats: How often each loop is timed.
-        seconds: The shortest timing.
+        seconds: Each timing lasts at least this many seconds.
         json: Print JSON in place of the tables.
         chart: A PNG file to draw the rates in. Needs the plot extra.
     """
@@ -124,11 +128,12 @@ def _further_loops(rules: oh.Rules, main: dict[str, Loop], *, is_standard: bool)
         return loop._replace(label=f"{loop.label}, {note}")
 
     larger = 10 * ours.NUM_GAMES
+    larger_batch = functools.partial(ours.batch, rules, "absolute", larger, steps=88)
     loops = {
         "arena_two_threads": noted(ours.arena(rules, 2), "2 threads"),
         "playouts_two_threads": noted(ours.playouts(rules, 2), "2 threads"),
-        "batch_larger": noted(ours.batch(rules, "absolute", larger, steps=88), "10 x games"),
-        "batch_larger_two_threads": noted(ours.batch(rules, "absolute", larger, 2, steps=88), "10 x games, 2 threads"),
+        "batch_larger": noted(larger_batch(), "10 x games"),
+        "batch_larger_two_threads": noted(larger_batch(num_threads=2), "10 x games, 2 threads"),
         "vector_env_neural": ours.vector_env(rules, "neural", steps=11),
         **dict(zip(("neural_one", "neural_batch"), ours.neural_moves(rules), strict=True)),
         "fill_larger": noted(ours.fill(main["fill"].features or 0, larger), "10 x games"),
@@ -144,6 +149,10 @@ def _further_loops(rules: oh.Rules, main: dict[str, Loop], *, is_standard: bool)
     return loops
 
 
+def _rate(loop: Loop, samples: list[float]) -> dict[str, Any]:
+    return {"label": loop.label, "unit": loop.unit, "features": loop.features, **Spread.of(samples)._asdict()}
+
+
 def _report(rules: oh.Rules, loops: dict[str, Loop], rates: dict[str, list[float]]) -> dict[str, Any]:
     ratios = {
         f"{name} / {beside}": Spread.of([a / b for a, b in zip(rates[name], rates[beside], strict=True)])._asdict()
@@ -156,15 +165,7 @@ def _report(rules: oh.Rules, loops: dict[str, Loop], rates: dict[str, list[float
         "networks": {"neural": network_of(oh.load_agent("neural", rules), rules)} if "neural_one" in loops else {},
         "machine": f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}",
         "record_bytes": family_of(rules).state.itemsize,
-        "rates": {
-            name: {
-                "label": loop.label,
-                "unit": loop.unit,
-                "features": loop.features,
-                **Spread.of(rates[name])._asdict(),
-            }
-            for name, loop in loops.items()
-        },
+        "rates": {name: _rate(loop, rates[name]) for name, loop in loops.items()},
         "ratios": ratios,
     }
 

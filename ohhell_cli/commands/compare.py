@@ -22,14 +22,14 @@ def compare(
     weights: WeightsFlag = (),
     on_illegal: OnIllegalFlag = "raise",
 ) -> None:
-    """Measures two agents on the same deals, seats and opponents, and pairs the results.
+    """Measure two agents on the same deals, seats and opponents, so that luck largely cancels in the difference.
 
     Args:
-        a: A name, a run's folder, a weights file, or module:attribute.
-        b: The agent to set beside it. A difference is a less b.
-        matches: How many seeds to play. Each is played from every seat, and is one sample.
-        seed: The same seed gives the same result.
-        num_threads: The result is the same for any number.
+        a: The first agent: a built-in name, the folder of a training run, a weights file, or module:attribute.
+        b: The second agent. Each difference is A's figure less B's.
+        matches: How many matches to deal. Each is played once from every seat. Those plays make one sample.
+        seed: Decides the deals and the agents' random choices. The same seed gives the same result.
+        num_threads: How many threads play. The result is the same for any number.
         json: Print JSON in place of the table.
     """
     rules, opponents = rules_from_flags(game, rule), opponents_from(against, weights)
@@ -55,6 +55,6 @@ def compare(
         [name, f"{margin:+.2f}", span_of(margins), f"{wins:.1%}", span_of(shares, ".1%")]
         for name, margin, margins, wins, shares in [*figures, ("Difference, paired", *paired)]
     ]
-    title = f"Against {opponents_of(result.a, is_mixed=len(against) > 1)}"
+    title = f"Against {opponents_of(result.a, against)}"
     print_table(title, ["", "Margin a round", "Interval", "Matches won", "Interval"], rows)
     print_method(sides)

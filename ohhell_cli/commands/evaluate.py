@@ -4,8 +4,15 @@ from json import dumps
 from pathlib import Path
 
 import ohhell_baselines
-from ohhell_cli.terminal.flags import AgainstFlag, GameFlag, OnIllegalFlag, RuleFlags, WeightsFlag, opponents_from
-from ohhell_cli.terminal.outputs import OverwriteFlag
+from ohhell_cli.terminal.flags import (
+    AgainstFlag,
+    GameFlag,
+    OnIllegalFlag,
+    OverwriteFlag,
+    RuleFlags,
+    WeightsFlag,
+    opponents_from,
+)
 from ohhell_cli.terminal.reports import opponents_of, print_method, print_table, progress_bar, span_of
 from ohhell_env.engine.presets import rules_from_flags
 
@@ -25,14 +32,15 @@ def evaluate(
     on_illegal: OnIllegalFlag = "raise",
     overwrite: OverwriteFlag = False,
 ) -> None:
-    """Seats one agent among others, and measures it.
+    """Measure one agent against opponents. Its margin is its score less the mean of the other seats' scores.
 
     Args:
-        agent: random, greedy, heuristic, search, neural, a run's folder, a weights file, or module:attribute.
-        matches: How many seeds to play. Each is played from every seat, and is one sample.
-        seed: The same seed gives the same result.
-        num_threads: The result is the same for any number.
-        record: A file to write the matches to.
+        agent: The agent to measure: random, greedy, heuristic, search, neural, champion, the folder of a training
+            run, a weights file, or your own code as module:attribute.
+        matches: How many matches to deal. Each is played once from every seat. Those plays make one sample.
+        seed: Decides the deals and the agents' random choices. The same seed gives the same result.
+        num_threads: How many threads play. The result is the same for any number.
+        record: A file to write the matches to, which `ohhell replay` reads.
         json: Print JSON in place of the table.
     """
     rules = rules_from_flags(game, rule)
@@ -61,5 +69,5 @@ def evaluate(
     rows = [
         [name, f"{mean:{form}}", span_of(interval, form)] for name, mean, interval, form in figures if mean is not None
     ]
-    print_table(f"{agent} against {opponents_of(result, is_mixed=len(against) > 1)}", ["", "Mean", "Interval"], rows)
+    print_table(f"{agent} against {opponents_of(result, against)}", ["", "Mean", "Interval"], rows)
     print_method([result])

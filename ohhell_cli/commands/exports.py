@@ -46,7 +46,8 @@ def heat_map_of(agents: Sequence[str], results: list[Evaluation]) -> bytes:
 
     size, extreme = len(agents), max(abs(result.margin) for result in results) or 1
     title = method_of(results).replace("$", r"\$")  # which would start a formula
-    figure = Figure(figsize=(max(2 + 1.3 * size, 7), 2 + 0.75 * size + 0.15 * title.count("\n")), layout="constrained")
+    inches = max(2 + 1.3 * size, 7), 2 + 0.75 * size + 0.15 * title.count("\n")
+    figure = Figure(figsize=inches, dpi=120, layout="constrained")
     axes = figure.subplots()
     margins = np.full((size, size), np.nan)
     for result in results:

@@ -38,10 +38,10 @@ def play(
     """Play a match in the terminal.
 
     Args:
-        opponents: One agent for all the other seats, or one for each, from the lowest seat. By default neural,
-            or search under a scoring that neural refuses.
-        hint: The agent that answers `hint`, with the same default.
-        seat: Your seat, from 0.
+        opponents: One agent for all the other seats, or one for each, from the lowest seat. The default is neural,
+            or search if neural cannot play these rules.
+        hint: The agent that advises you when you type `hint`. It has the same default as the opponents.
+        seat: Your seat, counting from 0.
         seed: Fixes the deals and the opponents' choices.
     """
     rules = rules_from_flags(game, rule)

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Annotated
 
 from ohhell_cli.terminal.arguments import Flag
-from ohhell_cli.terminal.outputs import OverwriteFlag, write_output
+from ohhell_cli.terminal.flags import OverwriteFlag
+from ohhell_cli.terminal.outputs import write_output
 from ohhell_cli.terminal.reports import game_name
 from ohhell_env import Game, Record, read_records
 from ohhell_env.api.game import match_of
@@ -30,7 +31,7 @@ def replay(
     """Check recorded matches against the rules, and show them.
 
     Args:
-        file: Records, a match a line.
+        file: A file of recorded matches, one on each line, as `ohhell evaluate` writes it.
         match: Show only this match, counting from 1.
         brief: Show one line for each match.
         gif: Also write an animation of the first match shown to this file.

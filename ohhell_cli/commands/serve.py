@@ -29,7 +29,7 @@ def serve(
         port: The port to listen on; 0 takes any free one.
         host: The address to listen on. Anyone who can reach it can use the table.
         open: Whether to open the page in a browser.
-        seed: Makes the deals of the first table, the second and so on the same each time.
+        seed: Fixes the deals, so that the same matches come in the same order each time the server starts.
         saves: The folder in which matches are kept. By default, one in your user's data folder.
     """
     for module in ("starlette", "uvicorn"):

@@ -7,10 +7,9 @@ from pathlib import Path
 import ohhell_baselines
 from ohhell_baselines.solving.size import MAX_GIGABYTES
 from ohhell_baselines.solving.solver import CurvePoint
-from ohhell_cli.terminal.exact import GigabytesFlag, PointsFlag, print_gains
-from ohhell_cli.terminal.flags import GameFlag, RuleFlags
-from ohhell_cli.terminal.outputs import OverwriteFlag, png_of, write_output
-from ohhell_cli.terminal.reports import game_name, progress_bar
+from ohhell_cli.terminal.flags import GameFlag, GigabytesFlag, OverwriteFlag, PointsFlag, RuleFlags
+from ohhell_cli.terminal.outputs import png_of, write_output
+from ohhell_cli.terminal.reports import game_name, print_gains, progress_bar
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import import_extra
 from ohhell_env.plumbing.files import check_outputs
@@ -30,14 +29,16 @@ def solve(
     max_gigabytes: GigabytesFlag = MAX_GIGABYTES,
     overwrite: OverwriteFlag = False,
 ) -> None:
-    """Solves one round of a small game with discounted CFR.
+    """Solve one round of a small game with discounted counterfactual regret minimisation (CFR).
+
+    Progress is measured in NashConv: the sum of what each seat could still gain by changing its play alone.
 
     Args:
-        target: Stop at this NashConv.
-        minutes: Stop after this long.
-        iterations: Stop after this many.
-        out: A file for the solved table, which then loads as an agent.
-        curve: A PNG file for NashConv by iteration. It needs the plot extra.
+        target: Stop when NashConv has fallen to this.
+        minutes: Stop after this many minutes.
+        iterations: Stop after this many iterations.
+        out: A file to save the solution in. Other commands accept that file as an agent.
+        curve: A PNG file to draw NashConv by iteration in. Needs the plot extra.
         json: Print JSON, with the curve, in place of the table.
     """
     rules = rules_from_flags(game, rule)
@@ -78,7 +79,7 @@ def solve(
 
 
 def _picture_of(solution: ohhell_baselines.Solution) -> bytes:
-    figure = import_extra("matplotlib.figure", "plot").Figure(figsize=(6, 4), layout="constrained")
+    figure = import_extra("matplotlib.figure", "plot").Figure(figsize=(6, 4), dpi=120, layout="constrained")
     axes = figure.subplots()
     iterations, _, nash_convs = zip(*solution.curve, strict=True)
     axes.plot(iterations, nash_convs, color="#1f6f54", marker=".")

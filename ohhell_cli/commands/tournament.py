@@ -8,8 +8,8 @@ from typing import Any
 import ohhell_baselines
 from ohhell_baselines import Evaluation
 from ohhell_cli.commands.exports import csv_of, heat_map_of
-from ohhell_cli.terminal.flags import GameFlag, OnIllegalFlag, RuleFlags
-from ohhell_cli.terminal.outputs import OverwriteFlag, write_output
+from ohhell_cli.terminal.flags import GameFlag, OnIllegalFlag, OverwriteFlag, RuleFlags
+from ohhell_cli.terminal.outputs import write_output
 from ohhell_cli.terminal.reports import print_method, print_table, progress_bar, with_interval
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import import_extra
@@ -31,16 +31,16 @@ def tournament(
     on_illegal: OnIllegalFlag = "raise",
     overwrite: OverwriteFlag = False,
 ) -> None:
-    """Measures every agent against tables of every other, and ranks them.
+    """Measure every agent against a table filled with each of the others, and rank them.
 
     Args:
-        agents: Names, runs' folders, weights files, or module:attribute.
-        matches: Seeds for each pair. Each is played from every seat, and is one sample.
-        seed: The same seed gives the same result.
-        num_threads: The result is the same for any number.
+        agents: The agents: built-in names, folders of training runs, weights files, or module:attribute.
+        matches: How many matches to deal for each pair. Each is played once from every seat.
+        seed: Decides the deals and the agents' random choices. The same seed gives the same result.
+        num_threads: How many threads play. The result is the same for any number.
         breakdown: Also print margins by hand size and bidding position. JSON and CSV always have them.
         json: Print JSON in place of the tables.
-        csv: A file to write the figures to.
+        csv: A CSV file to write the figures to.
         heat_map: A PNG file to draw the margins in. Needs the plot extra.
     """
     rules = rules_from_flags(game, rule)

@@ -31,10 +31,10 @@ _COMMON = {
 def train(
     config: Annotated[Path | None, Flag("FILE")] = None, **flags: Annotated[Any, FlagsOf(TrainConfig, _COMMON)]
 ) -> None:
-    """Trains a player with PPO.
+    """Train an agent with PPO. The run is saved in a folder, which other commands accept as an agent.
 
     Args:
-        config: A TOML file of these settings. Flags go on top of it.
+        config: A TOML file of these settings. Flags override it.
     """
     settings = TrainConfig(**flags) if config is None else with_flags(config, flags)
     folder = ohhell_training.train(settings)

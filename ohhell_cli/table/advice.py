@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from ohhell_cli.table.names import YOU, Player
-from ohhell_cli.table.review import one_off_opinion
 from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.save_format import YOUR_SEAT
 from ohhell_cli.table.scene import scene_from_view
@@ -55,7 +54,7 @@ def opinion(rules: Rules, fields: Mapping[str, Any], roster: Roster) -> dict[str
     view = _typed_view(rules, fields)
     if view.current_player != YOUR_SEAT:
         raise ValueError("you have no move to make")
-    return one_off_opinion(roster.load(fields.get("agent"), view.rules), view)
+    return roster.load(fields.get("agent"), view.rules).opinion(view)
 
 
 def _typed_view(rules: Rules, fields: Mapping[str, Any]) -> View:

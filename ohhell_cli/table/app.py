@@ -108,24 +108,24 @@ class _Api:
         return _json({"id": key})
 
     async def match_scene(self, request: Request) -> Response:
-        return _json(await in_thread((await self._match(request.path_params["id"])).content.scene))
+        return _json(await in_thread((await self._match(request)).content.scene))
 
     async def play(self, request: Request) -> Response:
-        table, fields = await self._match(request.path_params["id"]), await _fields(request)
+        table, fields = await self._match(request), await _fields(request)
         return _json(await in_thread(table.content.play, fields.get("turn"), fields.get("move"), lock=table.moving))
 
     async def advance(self, request: Request) -> Response:
-        table, fields = await self._match(request.path_params["id"]), await _fields(request)
+        table, fields = await self._match(request), await _fields(request)
         return _json(await in_thread(table.content.advance, fields.get("turn"), lock=table.moving))
 
     async def match_opinion(self, request: Request) -> Response:
-        return await _opinion(await self._match(request.path_params["id"]), request)
+        return await _opinion(await self._match(request), request)
 
     async def record(self, request: Request) -> Response:
-        return _json({"line": await in_thread((await self._match(request.path_params["id"])).content.record)})
+        return _json({"line": await in_thread((await self._match(request)).content.record)})
 
     async def costs(self, request: Request) -> Response:
-        table = await self._match(request.path_params["id"])
+        table = await self._match(request)
         return _json({"moves": await in_thread(table.content.costs, lock=table.moving)})
 
     async def remove(self, request: Request) -> Response:
@@ -160,16 +160,18 @@ class _Api:
     async def _described(self, form: Form) -> dict[str, Any]:
         return form.described() | {"agent": await in_thread(self._roster.default_for, form.rules)}
 
-    async def _match(self, key: str) -> Table[Match]:
+    async def _match(self, request: Request, parameter: str = "id") -> Table[Match]:
         """The file is the match. What is in memory only saves reading it, and loading its agents, at every move."""
+        key = request.path_params[parameter]
         table = self._matches.find(key)
         if table is None or await in_thread(table.content.file.has_changed):
-            table = self._matches.open(key, await in_thread(lambda: Match.resume(self._folder.file(key), self._roster)))
+            file = await in_thread(self._folder.file, key)
+            table = self._matches.open(key, await in_thread(lambda: Match(file.read(), file, self._roster)))
         return table
 
     async def _review(self, request: Request) -> Table[Review]:
         if "match" in request.path_params:
-            match = await self._match(request.path_params["match"])
+            match = await self._match(request, "match")
             return Table(await in_thread(match.content.review), advising=match.advising)
         if table := self._reviews.find(request.path_params["id"]):
             return table

@@ -3,11 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ohhell_cli.table.wording import PRESETS, house_rules, length_of, page_of
-from ohhell_env import Rules, make_rules
+from ohhell_cli.table.wording import page_of
+from ohhell_env import PRESETS, Rules, make_rules
+from ohhell_env.core.descriptions import preset_in_words
+from ohhell_env.core.family import family_of
 from ohhell_env.core.page import HouseRule
 from ohhell_env.core.rules import presets_of
 from ohhell_env.plumbing.checks import one_of, shown, unknown
+
+_PRESETS = {name: preset_in_words(make_rules(name)) for name in PRESETS}
 
 
 class Form:
@@ -27,15 +31,15 @@ class Form:
     def described(self) -> dict[str, Any]:
         rules, values, given = self.rules, self.rules.to_dict(), self._base.to_dict()
         fewest, most = presets_of(rules)[rules.preset]["player_range"]
-        lengths = [(name, f"{name.capitalize()}: {length_of(each)}") for name, each in self._lengths.items()]
+        lengths = [(name, f"{name.capitalize()}: {_length_of(each)}") for name, each in self._lengths.items()]
         return {
-            "summary": PRESETS[rules.preset].summary,
-            "preset": _field("Game", rules.preset, [(name, preset.title) for name, preset in PRESETS.items()]),
+            "summary": _PRESETS[rules.preset].summary,
+            "preset": _field("Game", rules.preset, [(name, preset.title) for name, preset in _PRESETS.items()]),
             "num_players": _field("Players", rules.num_players, [(n, str(n)) for n in range(fewest, most + 1)]),
             "length": _field("Length", self._length, lengths),
             "house_rules": {
                 name: _field(rule.label, values[name], _with_others(rule, given[name], values[name]))
-                for name, rule in house_rules(rules).items()
+                for name, rule in _house_rules(rules).items()
                 if self._has_effect(name)
             },
             "formula": page_of(rules).formula(rules),
@@ -49,7 +53,7 @@ class Form:
     def _checked_options(self, options: object) -> dict[str, Any]:
         if not isinstance(options, dict):
             raise TypeError(f"the options must be a JSON object, not {shown(options)}")
-        offered = ("num_players", *house_rules(self._base))
+        offered = ("num_players", *_house_rules(self._base))
         for name in options:
             if name not in offered:
                 raise unknown("house rule", name, offered)
@@ -76,3 +80,15 @@ def _with_others(rule: HouseRule, given: object, chosen: object) -> list[tuple[o
 
 def _field(label: str, value: object, choices: list[tuple[Any, str]]) -> dict[str, Any]:
     return {"label": label, "value": value, "choices": [{"value": each, "words": words} for each, words in choices]}
+
+
+def _house_rules(rules: Rules) -> dict[str, HouseRule]:
+    """The family's common ones, with those that need a few values picked for a form."""
+    page = page_of(rules)
+    ends = ((None, "After the last round"), *((score, f"When somebody has {score} points") for score in page.targets))
+    common = family_of(rules).descriptions.house_rules(rules)
+    return common | {"target_score": HouseRule("The match ends", ends)} | page.more_house_rules(rules)
+
+
+def _length_of(rules: Rules) -> str:
+    return "one round" if rules.episode == "round" else page_of(rules).length(rules)

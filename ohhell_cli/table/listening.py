@@ -37,6 +37,5 @@ def run(app: ASGIApp, listener: socket.socket, *, opens_browser: bool) -> None:
     print(f"The table is at {url} (Ctrl+C closes it)", flush=True)
     if opens_browser:  # in a thread, because a terminal's browser does not return until it is closed
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off", timeout_graceful_shutdown=1)).run(
-        [listener]
-    )
+    config = uvicorn.Config(app, log_level="warning", lifespan="off", timeout_graceful_shutdown=1)
+    uvicorn.Server(config).run([listener])

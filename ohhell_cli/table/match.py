@@ -10,7 +10,7 @@ from typing import Any
 from ohhell_cli.table.coach import costliest_moves
 from ohhell_cli.table.names import players_in_match
 from ohhell_cli.table.position import Position, StaleError
-from ohhell_cli.table.review import Review, one_off_opinion
+from ohhell_cli.table.review import Review
 from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.save_format import PERSON, YOUR_SEAT, SavedMatch
 from ohhell_cli.table.saves import SaveFile
@@ -26,13 +26,14 @@ class Match:
     """Every move is in the file before the page hears of it."""
 
     def __init__(self, saved: SavedMatch, file: SaveFile, roster: Roster) -> None:
+        roster.check_offers(saved.bots.values())
         self._saved, self.file, self._roster = saved, file, roster
         rules, self._you = saved.position.game.rules, saved.you
         self._bots = {
             seat: roster.load(label, rules, agent_seed(saved.seed, seat)) for seat, label in saved.bots.items()
         }
         self._players = players_in_match(saved.labels, saved.you)
-        self._adviser = functools.cache(lambda label: roster.load(label, rules))
+        self._adviser = roster.advisers(rules)
         self.review, self.costs = functools.cache(self._review), functools.cache(self._costs)
 
     @classmethod
@@ -46,12 +47,6 @@ class Match:
         match = cls(saved, file, roster)
         file.write(saved)
         return match
-
-    @classmethod
-    def resume(cls, file: SaveFile, roster: Roster) -> Match:
-        saved = file.read()
-        roster.check_offers(saved.bots.values())
-        return cls(saved, file, roster)
 
     def scene(self) -> dict[str, Any]:
         position = self._saved.position
@@ -67,20 +62,17 @@ class Match:
             raise ValueError("it is not your turn")
         if not isinstance(move, str):
             raise TypeError(f"a move is a name, not {shown(move)}")
-        self._move(position, move)
-        return self.scene()
+        return self._go_to(position.after(move))
 
     def advance(self, turn: object) -> dict[str, Any]:
         """Lets a bot move, or deals the next round. The page calls this at its own pace."""
         position = self._at(turn)
         seat = position.game.current_player
         if position.awaits_deal:
-            self._go_to(position.after_deal())
-        elif seat in self._bots:
-            self._move(position, self._bots[seat].choose(position.game.view(seat)))
-        else:
+            return self._go_to(position.after(None))
+        if seat not in self._bots:
             raise ValueError("the match is over" if seat is None else "it is your turn")
-        return self.scene()
+        return self._go_to(position.after(self._bots[seat].choose(position.game.view(seat))))
 
     def opinion(self, turn: object, agent: object) -> dict[str, Any]:
         game = self._at(turn).shown
@@ -88,7 +80,7 @@ class Match:
         # An opinion on a bot's move would list that bot's cards.
         if seat is None or self._you not in (None, seat):
             raise ValueError("you have no move to make")
-        return one_off_opinion(self._adviser(self._roster.checked(agent)), game.view(seat))
+        return self._adviser(agent).opinion(game.view(seat))
 
     def record(self) -> str:
         game = self._saved.position.game
@@ -105,17 +97,15 @@ class Match:
             raise ValueError("you did not play in this match")
         return costliest_moves(self._saved.position.game.rules, self.review().moves_of(self._you))
 
-    def _move(self, position: Position, move: str) -> None:
-        after = position.after(move)
-        self._go_to(after)
-        if after.game.is_over:
-            for seat, bot in self._bots.items():
-                bot.forget(after.game.view(seat))
-
-    def _go_to(self, position: Position) -> None:
+    def _go_to(self, position: Position) -> dict[str, Any]:
+        """Returns the new scene."""
         saved = replace(self._saved, position=position)
         self.file.write(saved)
         self._saved = saved
+        if position.game.is_over:
+            for seat, bot in self._bots.items():
+                bot.forget(position.game.view(seat))
+        return self.scene()
 
     def _at(self, turn: object) -> Position:
         position = self._saved.position

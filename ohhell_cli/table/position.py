@@ -26,11 +26,11 @@ class Position:
         """The game as it lies on the table."""
         return end_of_round(self.game, -1) if self.awaits_deal else self.game
 
-    def after(self, move: str) -> Position:
+    def after(self, move: str | None) -> Position:
+        """None deals the next round."""
+        if move is None:
+            return Position(self.game, self.turn + 1)
         game = self.game.clone()
         match_of(game).id = match_of(self.game).id  # to an agent it is still the same match
         game.step(move)
         return Position(game, self.turn + 1, awaits_deal=game.round != self.game.round)
-
-    def after_deal(self) -> Position:
-        return Position(self.game, self.turn + 1)

@@ -1,23 +1,15 @@
 """A recorded match, to be stepped through with all hands shown."""
 
-import functools
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ohhell_cli.table.names import Player
 from ohhell_cli.table.position import Position
-from ohhell_cli.table.roster import Bot, Roster
+from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.scene import scene_of
 from ohhell_env import Game, View
 from ohhell_env.plumbing.checks import whole_number
-
-
-def one_off_opinion(adviser: Bot, view: View) -> dict[str, Any]:
-    """An adviser follows no match to its end, so it is told to forget each position that it is asked about."""
-    opinion = adviser.opinion(view)
-    adviser.forget(view)
-    return opinion
 
 
 class Review:
@@ -26,7 +18,7 @@ class Review:
     def __init__(self, game: Game, players: Sequence[Player], roster: Roster) -> None:
         self._players = players
         self._roster = roster
-        self._adviser = functools.cache(lambda label: roster.load(label, game.rules))
+        self._adviser = roster.advisers(game.rules)
         self._script: list[str | None] = []  # what happens at each turn: a move, or None for a deal
         position = Position(Game(game.rules, deals=game.deals))
         self._round_starts = [position]
@@ -35,7 +27,7 @@ class Review:
             position = position.after(move)
             if position.awaits_deal:
                 self._script.append(None)
-                position = position.after_deal()
+                position = position.after(None)
                 self._round_starts.append(position)
 
     def scene(self, turn: object = 0) -> dict[str, Any]:
@@ -52,7 +44,7 @@ class Review:
         game = self._at(turn).shown
         if game.current_player is None:
             raise ValueError("nobody has a move to make")
-        return one_off_opinion(self._adviser(self._roster.checked(agent)), game.view(game.current_player))
+        return self._adviser(agent).opinion(game.view(game.current_player))
 
     def moves_of(self, seat: int) -> Iterator[tuple[int, View, str]]:
         """Each turn at which the seat moved, with what it knew and what it did."""
@@ -60,11 +52,11 @@ class Review:
         for move in self._script:
             if move is not None and position.game.current_player == seat:
                 yield position.turn, position.game.view(seat), move
-            position = position.after_deal() if move is None else position.after(move)
+            position = position.after(move)
 
     def _at(self, turn: object) -> Position:
         wanted = whole_number("the turn", turn, 0, len(self._script))
         position = self._round_starts[bisect_right(self._round_starts, wanted, key=lambda start: start.turn) - 1]
         for move in self._script[position.turn : wanted]:
-            position = position.after_deal() if move is None else position.after(move)
+            position = position.after(move)
         return position

@@ -3,7 +3,7 @@
 import functools
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -36,10 +36,14 @@ class Bot:
             return view.rules.moves[legal_choice(self._agent, view)]
 
     def opinion(self, view: View) -> dict[str, Any]:
-        """The agent's move, and its number for each legal one, best first."""
+        """The agent's move, and its number for each legal one, best first.
+
+        An adviser follows no match to its end, so it is told to forget each position that it is asked about.
+        """
         with self._blamed():
             action, measure, numbers = checked_opinion(self._agent, view)
             ranked = sorted(view.legal_actions, key=lambda each: (-numbers[each], each != action))
+            forget_view(self._agent, view)
             return {
                 "agent": self.label,
                 "choice": view.rules.moves[action],
@@ -91,6 +95,11 @@ class Roster:
     def load(self, label: object, rules: Rules, seed: int = 0) -> Bot:
         label = self.checked(label)
         return Bot(label, self._sources[label], rules, seed)
+
+    def advisers(self, rules: Rules) -> Callable[[object], Bot]:
+        """Gives the bot with a label, and loads each only once."""
+        load = functools.cache(lambda label: self.load(label, rules))
+        return lambda label: load(self.checked(label))
 
     def _first_that_plays(self, rules: Rules) -> str:
         for label in self._named:

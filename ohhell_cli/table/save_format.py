@@ -47,16 +47,7 @@ def text_of(saved: SavedMatch) -> str:
 
 
 def parse_saved(text: str) -> SavedMatch:
-    """Checks every move against the rules. Whatever is wrong is a ValueError, which may name hidden cards."""
-    try:
-        return _parsed(text)
-    except KeyError as error:
-        raise ValueError(f"it has no {error}") from None
-    except TypeError as error:
-        raise ValueError(str(error)) from None
-
-
-def _parsed(text: str) -> SavedMatch:
+    """Checks every move against the rules. The error for a damaged text may name hidden cards."""
     check_nesting(text)
     fields = json.loads(text)
     version = integer("version", fields["version"])
@@ -66,17 +57,14 @@ def _parsed(text: str) -> SavedMatch:
     if record.players is None:
         raise ValueError("it names no players")
     seed, number = integer("seed", fields["seed"]), fields["episode_number"]
-    game, history = (
-        Game(record.game.rules, seed=seed, episode_number=number, deals=record.game.deals),
-        record.game.history,
-    )
+    game = Game(record.game.rules, seed=seed, episode_number=number, deals=record.game.deals)
     last_round = 0  # the one in which the last move was made
-    for _, move in history:
+    for _, move in record.game.history:
         last_round = game.round
         game.step(move)
     awaits_deal = switch("awaits_deal", fields["awaits_deal"])
     if awaits_deal and last_round == game.round:
         raise ValueError("it awaits a deal, but no round has just ended")
-    position = Position(game, len(history) + game.round - awaits_deal, awaits_deal)
+    position = Position(game, len(game.history) + game.round - awaits_deal, awaits_deal)
     you = YOUR_SEAT if switch("has_person", fields["has_person"]) else None
     return SavedMatch(position, record.players, you, seed, number)

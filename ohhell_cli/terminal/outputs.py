@@ -2,12 +2,9 @@
 
 import io
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from ohhell_cli.terminal.arguments import Flag
 from ohhell_env.plumbing.files import output_path, write_atomically
-
-OverwriteFlag = Annotated[bool, Flag(help="Replace output files that exist. Without it they are refused.")]
 
 
 def write_output(path: Path, content: bytes, *, overwrite: bool) -> None:
@@ -16,5 +13,5 @@ def write_output(path: Path, content: bytes, *, overwrite: bool) -> None:
 
 def png_of(figure: Any) -> bytes:
     picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=120)
+    figure.savefig(picture, format="png")
     return picture.getvalue()

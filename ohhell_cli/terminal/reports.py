@@ -1,4 +1,4 @@
-"""Tables and progress bars for the commands that measure agents."""
+"""Tables and progress bars for the commands that measure and solve."""
 
 import contextlib
 import functools
@@ -10,7 +10,7 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
-from ohhell_baselines import Evaluation
+from ohhell_baselines import Evaluation, Exploitability
 from ohhell_baselines.arena.entrants import house_rules_of
 from ohhell_env import Rules
 from ohhell_env.plumbing.printing import printable
@@ -27,8 +27,8 @@ def span_of(interval: tuple[float, float] | None, form: str = "+.2f") -> str:
     return f"{interval[0]:{form}} to {interval[1]:{form}}" if interval else "-"
 
 
-def opponents_of(result: Evaluation, *, is_mixed: bool) -> str:
-    return result.against if is_mixed else f"{result.rules.num_players - 1} x {result.against}"
+def opponents_of(result: Evaluation, named: Sequence[str]) -> str:
+    return result.against if len(named) > 1 else f"{result.rules.num_players - 1} x {result.against}"
 
 
 @functools.lru_cache(maxsize=16)
@@ -96,3 +96,18 @@ def progress_bar(label: str, total: float) -> Iterator[Callable[[float], None]]:
         task = bar.add_task(label, total=total)
         with contextlib.redirect_stdout(sys.stderr):
             yield lambda steps: bar.advance(task, steps)
+
+
+def print_gains(title: str, result: Exploitability) -> None:
+    rows = [
+        [str(seat), f"{value:z.4f}", f"{value + gain:z.4f}", f"{gain:.4f}"]
+        for seat, (value, gain) in enumerate(zip(result.values, result.gains, strict=True))
+    ]
+    print_table(title, ["Seat", "Value", "Best response", "Gain"], rows)
+    print(f"NashConv: {result.nash_conv:.6g} points of {result.points} a round")
+    print(
+        *network_lines(result.networks),
+        f"{game_name(result.rules)}, {result.rules.num_players} players: {result.information_states:,} information "
+        f"states with a choice, {result.deals:,} deals, {result.endings:,} endings",
+        sep="\n",
+    )

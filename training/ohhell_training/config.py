@@ -76,25 +76,28 @@ class TrainConfig(_RemembersGiven):
         out: A new folder for the run. By default, the next free one under runs/.
         resume: Go on from the checkpoint in `out`. Settings that are not given are those that the run saved.
         overwrite: Start afresh in a folder that is not empty. A run in it is deleted, and other files are kept.
-        minutes: The budget in minutes of training. With neither budget, 5; with both, the first to run out.
-        decisions: The budget in decisions trained on. Unlike minutes, it repeats exactly.
-        seed: Decides the first weights, the deals and every draw.
+        minutes: Stop after this many minutes of training. If neither minutes nor decisions is given, it is 5.
+        decisions: Stop after training on this many decisions, or when the minutes run out if that is sooner. Unlike
+            minutes, this budget repeats exactly.
+        seed: Decides the first weights, the deals and every random choice.
         game: A preset, or a TOML file of house rules.
         rule: Sets one option of the game, such as num_players=5. May be repeated.
         mix: Games of one family to train on in place of `game`, each like "pocha num_players=5 hook=off".
-        reward: score, margin, or win: the change in the chance of winning the match, with a little margin.
+        reward: What the agent plays for. score is its own points, and margin is those less the mean of the others'.
+            win is the change in its chance of winning the match, with a little margin.
         margin_share: How much of the reward for a win is margin. Without any, a seat that is far ahead or behind
             stops caring.
-        opponents: Drawn for each other seat: self, past (earlier checkpoints), or any agent. A file or Python may
-            map each to its weight.
+        opponents: Each other seat is drawn from these: self, past (earlier checkpoints), or any agent. A config file
+            or Python may map each to its weight.
         opponent_weights: How often each of the opponents is drawn. By default, evenly.
         opponents_alike: The share of games in which one draw fills all the other seats.
         imitate: One of the opponents. Where it fills all the other seats, the learner is also drawn towards its moves.
         init: Weights to start from: neural, a run's folder, or a file. A larger `width` or `depth` grows them.
         grow: Grows `init` to `width` and `depth` even where those are not given. It starts out playing the same.
-        network: A torch module of your own, built as Class(layout), from (observations, masks) to (logits, values).
-        encoding: relative, absolute, or match, which adds the standing. auto takes that of `init`, or else relative,
-            and match in place of relative where the reward is win.
+        network: A torch module of your own. It is built as Class(layout), and maps (observations, masks) to
+            (logits, values).
+        encoding: What the network observes: relative, absolute, or match, which adds the standing. auto takes that of
+            `init`, or else relative, and match in place of relative where the reward is win.
         width: Units in each layer. By default those of `init`, or else 64.
         depth: Residual blocks, of two layers each. By default those of `init`, or else 2.
         tells: In trick games, also learns what bids and plays tell about hidden cards. An `init` with tells keeps them.
@@ -106,7 +109,7 @@ class TrainConfig(_RemembersGiven):
         num_epochs: Passes over those rounds in an update.
         sample_share: The share of decisions in a pass. Those with the largest gradients are drawn most often.
         num_minibatches: Gradient steps in a pass.
-        learning_rate: Falls linearly to zero over the budget.
+        learning_rate: The learning rate at the start. It falls linearly to zero over the budget.
         gae_lambda: How far an advantage trusts later rewards over later values.
         clip_coef: PPO's limit on the change in a move's probability.
         ent_coef: The entropy bonus at the start.
@@ -115,7 +118,7 @@ class TrainConfig(_RemembersGiven):
         imitation_coef: The weight of the loss for `imitate`.
         vf_coef: The weight of the value loss.
         max_grad_norm: Longer gradients are scaled down to this.
-        device: cpu, cuda, or cuda:N.
+        device: Where to train: cpu, cuda, or cuda:N.
         precision: float32, bfloat16, or auto: bfloat16 for the built-in network, where the hardware has it.
         num_threads: Threads for torch and for the games. By default, torch's own choice, 8 at most.
         save_every: Seconds between checkpoints.

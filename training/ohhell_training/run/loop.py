@@ -29,9 +29,7 @@ _IDLE_ITERATIONS = 1000  # this many in a row without a decision show that the r
 
 
 def run_training(config: TrainConfig, callback: Callback | None, iterate: Iterate | None) -> Path:
-    with contextlib.ExitStack() as stack:
-        stack.enter_context(_memory_advice(config))
-        joined = stack.enter_context(join_workers())
+    with _memory_advice(config), join_workers() as joined, contextlib.ExitStack() as stack:
         own_device = given_settings(config).get("device")
         config, tasks, start = joined.from_first(lambda: starting_point(config))
         placed = on_device(joined, own_device or config.device)
@@ -97,12 +95,10 @@ def _warm_up(learner: Learner) -> None:
 
 def _iterate(learner: Learner, folder: Path, callback: Callback | None) -> None:
     counters, worker = learner.counters, learner.worker
-    with contextlib.ExitStack() as stack:
-        asked_to_stop = stack.enter_context(_stop_requests())
-        monitor = (
-            stack.enter_context(contextlib.closing(Monitor(folder, learner, callback))) if worker.rank == 0 else None
-        )
+    with _stop_requests() as asked_to_stop, contextlib.ExitStack() as stack:
+        monitor = Monitor(folder, learner, callback) if worker.rank == 0 else None
         if monitor:
+            stack.callback(monitor.close)
             save_run(folder, learner)
             monitor.write_metrics()
         saved_at, stopping, idle = time.monotonic(), 0.0, 0

@@ -1,11 +1,13 @@
 """What a run shows of itself: a progress bar, evaluations, metrics and a learning curve."""
 
+import contextlib
 import io
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from rich.console import Console
 from rich.progress import Progress
@@ -27,7 +29,8 @@ EVALUATION_SEED = 999
 class Monitor:
     def __init__(self, folder: Path, learner: Learner, callback: Callback | None) -> None:
         self._folder, self._learner, self._callback = folder, learner, callback
-        self._yardstick = yardstick(learner.tasks[0].played)
+        self._rules = learner.tasks[0].played
+        self._yardstick = yardstick(self._rules)
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         self._bar = Progress(console=self._console, transient=True, disable=not self._console.is_terminal)
         self._task = self._bar.add_task("Training", total=1)
@@ -67,24 +70,21 @@ class Monitor:
         self._board.close()
 
     def _evaluate(self) -> dict[str, float]:
-        learner, rules, counters = self._learner, self._learner.tasks[0].played, self._learner.counters
+        learner, rules = self._learner, self._rules
         seeds = math.ceil(learner.config.eval_matches / rounds_in_a_game(rules))
         result = evaluate(learner.agent(rules), self._yardstick, rules, matches=seeds, seed=EVALUATION_SEED)
         low, high = result.margin_interval or (result.margin, result.margin)
         self._say(f"margin against {self._yardstick} {result.margin:+.2f} ({low:+.2f} to {high:+.2f})")
         figures = {"margin": result.margin, "margin_low": low, "margin_high": high}
-        if rules.episode == "match":
-            figures["wins"] = result.wins
-        self._draw_curve([*counters.metrics, figures | {"decisions": counters.decisions}])
-        return figures
+        self._draw_curve(figures)
+        return figures | ({"wins": result.wins} if rules.episode == "match" else {})
 
     def _exploit(self) -> dict[str, float]:
-        rules, counters = self._learner.tasks[0].played, self._learner.counters
-        agent = self._learner.agent(rules)
+        rules, agent = self._rules, self._learner.agent(self._rules)
         played, predicted = (exploitability(agent, rules, predict=predict).nash_conv for predict in (False, True))
         self._say(f"NashConv {played:.3f} of its best moves, {predicted:.3f} of its probabilities")
         figures = {"nash_conv": played, "nash_conv_predicted": predicted}
-        self._draw_exploitability([*counters.metrics, figures | {"decisions": counters.decisions}])
+        self._draw_exploitability(figures)
         return figures
 
     def _say(self, news: str) -> None:
@@ -93,35 +93,33 @@ class Monitor:
             f"{self._learner.progress:4.0%}  {counters.seconds:5.0f} s  {counters.decisions:>13,} decisions  {news}"
         )
 
-    def _draw_curve(self, lines: list[dict[str, float]]) -> None:
-        measured = [line for line in lines if "margin" in line]
-        decisions, margins, lows, highs = (
-            [line[name] for line in measured] for name in ("decisions", "margin", "margin_low", "margin_high")
-        )
-        figure = Figure(figsize=(7, 4), layout="constrained")
+    def _draw_curve(self, latest: dict[str, float]) -> None:
+        with self._drawing(CURVE_NAME, latest) as (axes, series):
+            decisions = series["decisions"]
+            axes.axhline(0, color="grey", linewidth=1, label=self._yardstick)
+            axes.fill_between(decisions, series["margin_low"], series["margin_high"], alpha=0.25, label="95% interval")
+            axes.plot(decisions, series["margin"], marker="o", label="this run")
+            axes.set(ylabel=f"Margin a round against {self._yardstick}")
+            axes.legend(loc="lower right")
+
+    def _draw_exploitability(self, latest: dict[str, float]) -> None:
+        with self._drawing(EXPLOITABILITY_NAME, latest) as (axes, series):
+            for name, label in (("nash_conv", "its best moves"), ("nash_conv_predicted", "its probabilities")):
+                axes.plot(series["decisions"], series[name], marker="o", label=label)
+            axes.set_yscale("symlog", linthresh=0.01)  # best moves can reach 0
+            axes.set(ylabel="NashConv, in points of margin a round", ylim=(0, 2 * axes.get_ylim()[1]))
+            axes.legend(loc="lower left")
+
+    @contextlib.contextmanager
+    def _drawing(self, file: str, latest: dict[str, float]) -> Iterator[tuple[Axes, dict[str, list[float]]]]:
+        """Gives axes, and the history of each of the `latest` figures. Saves the picture afterwards."""
+        counters, rules = self._learner.counters, self._rules
+        latest = latest | {"decisions": counters.decisions}
+        measured = [line for line in [*counters.metrics, latest] if latest.keys() <= line.keys()]
+        figure, picture = Figure(figsize=(7, 4), layout="constrained"), io.BytesIO()
         axes = figure.subplots()
-        axes.axhline(0, color="grey", linewidth=1, label=self._yardstick)
-        axes.fill_between(decisions, lows, highs, alpha=0.25, label="95% interval")
-        axes.plot(decisions, margins, marker="o", label="this run")
-        axes.set(ylabel=f"Margin a round against {self._yardstick}")
-        axes.legend(loc="lower right")
-        self._save(figure, CURVE_NAME)
-
-    def _draw_exploitability(self, lines: list[dict[str, float]]) -> None:
-        measured = [line for line in lines if "nash_conv" in line]
-        figure = Figure(figsize=(7, 4), layout="constrained")
-        axes, decisions = figure.subplots(), [line["decisions"] for line in measured]
-        for name, label in (("nash_conv", "its best moves"), ("nash_conv_predicted", "its probabilities")):
-            axes.plot(decisions, [line[name] for line in measured], marker="o", label=label)
-        axes.set_yscale("symlog", linthresh=0.01)  # best moves can reach 0
-        axes.set(ylabel="NashConv, in points of margin a round", ylim=(0, 2 * axes.get_ylim()[1]))
-        axes.legend(loc="lower left")
-        self._save(figure, EXPLOITABILITY_NAME)
-
-    def _save(self, figure: Figure, name: str) -> None:
-        rules = self._learner.tasks[0].played
-        figure.axes[0].set(xlabel="Decisions trained on", title=f"{rules.preset}, {rules.num_players} players")
-        picture = io.BytesIO()
+        yield axes, {name: [line[name] for line in measured] for name in latest}
+        axes.set(xlabel="Decisions trained on", title=f"{rules.preset}, {rules.num_players} players")
         figure.savefig(picture, format="png", dpi=110)
         with skipped_if_held():
-            write_atomically(self._folder / name, picture.getvalue())
+            write_atomically(self._folder / file, picture.getvalue())

@@ -13,17 +13,9 @@ from ohhell_training.config import TrainConfig, rules_of, settings_of
 from ohhell_training.config_files import ABOUT_NAME, about_run, in_full, saved_config
 from ohhell_training.tasks import tasks_for
 
-_MAY_CHANGE = (
-    "out",
-    "minutes",
-    "decisions",
-    "device",
-    "precision",
-    "num_threads",
-    "save_every",
-    "eval_matches",
-    "exploitability",
-)
+_BUDGET = ("minutes", "decisions")
+_HARDWARE = ("device", "precision", "num_threads")
+_MAY_CHANGE = ("out", *_BUDGET, *_HARDWARE, "save_every", "eval_matches", "exploitability")
 
 
 def check_same_run(folder: Path, config: TrainConfig, iterate: dict[str, str] | None) -> None:

@@ -155,14 +155,10 @@ def equipped(worker: Worker, config: TrainConfig, *, runs_users_code: bool = Fal
     # Two threads with half the rounds each beat two that share every small operation.
     is_thread_safe = is_ours and not runs_users_code and not fixed_opponents(config)
     is_alone_on_a_cpu = worker.world_size == 1 and worker.device.type == "cpu"
+    can_halve = num_threads % 2 == 0 and config.num_rounds >= _FEWEST_ROUNDS_TO_HALVE
     with contextlib.ExitStack() as stack:
         stack.callback(torch.set_num_threads, torch.get_num_threads())
-        if (
-            is_thread_safe
-            and is_alone_on_a_cpu
-            and num_threads % 2 == 0
-            and config.num_rounds >= _FEWEST_ROUNDS_TO_HALVE
-        ):
+        if is_thread_safe and is_alone_on_a_cpu and can_halve:
             num_threads //= 2
             helper = stack.enter_context(ThreadPoolExecutor(1, "ohhell", torch.set_num_threads, (num_threads,)))
         torch.set_num_threads(num_threads)
