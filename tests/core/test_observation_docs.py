@@ -39,19 +39,19 @@ def observation_table(family, encoding):
 def test_the_table_is_current(family, encoding):
     table = observation_table(family, encoding)
     print(table)
-    assert table in (ROOT / "docs" / f"{family}.md").read_text(encoding="utf-8")
+    assert table in (ROOT / "docs" / "observations.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("preset", ["oh_hell", "cinquillo", "wizard"])
 def test_every_option_is_in_the_table_of_house_rules(preset):
-    lines = (ROOT / "docs" / "house-rules.md").read_text(encoding="utf-8").splitlines()
+    lines = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8").splitlines()
     listed = {line.split("`")[1] for line in lines if line.startswith("| `")}
     assert oh.make_rules(preset).to_dict().keys() - {"preset"} <= listed
 
 
 @pytest.mark.parametrize("encoding", ["absolute", "relative"])
-def test_the_page_of_wizard_has_the_fields_that_it_adds(encoding):
-    page = (ROOT / "docs" / "wizard.md").read_text(encoding="utf-8")
+def test_the_docs_have_the_fields_that_wizard_adds(encoding):
+    page = (ROOT / "docs" / "observations.md").read_text(encoding="utf-8")
     layout, usual = (oh.env(preset, encoding=encoding).layout for preset in ("wizard", "oh_hell"))
     assert [field.name for field in layout.fields[: len(usual.fields)]] == [field.name for field in usual.fields]
     for name, shape, meaning in layout.fields[len(usual.fields) :]:
