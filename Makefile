@@ -7,11 +7,13 @@ CHECK_PYTHON := import sys; sys.version_info >= (3, 11) or sys.exit( \
 # The C library overwrites what is freed, so that reading it fails every time. The first is for Linux, the second for macOS.
 OVERWRITE_FREED := GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=165 MallocScribble=1
 
-.PHONY: help demo test soak lint test-integrations test-install
+.PHONY: help demo test test-quick test-platforms soak lint test-integrations test-install
 
 help:
 	@echo "make demo               train a player for two minutes, and measure it"
 	@echo "make test               run the tests"
+	@echo "make test-quick         run all but the slow tests, in about a minute"
+	@echo "make test-platforms     run the core tests on Windows, under Wine, and on Arm, under qemu"
 	@echo "make soak               check a billion random decisions, which takes a while"
 	@echo "make lint               check style, types and imports"
 	@echo "make test-integrations  run the examples on their RL libraries"
@@ -19,11 +21,20 @@ help:
 
 demo: .venv/with-train
 	@set -e; run=runs/demo-$$(date +%Y%m%d-%H%M%S)-$$$$; set -x; \
+	$(BIN)/ohhell compile; \
 	$(BIN)/ohhell train --minutes 2 --out $$run; \
 	for opponent in random greedy heuristic; do $(BIN)/ohhell evaluate $$run --against $$opponent; done
 
 test: .venv/with-dev
 	$(OVERWRITE_FREED) $(BIN)/pytest -n 2
+
+test-quick: .venv/with-dev
+	$(BIN)/pytest -n 2 -m "not slow"
+
+# Emulation is slow, so Arm gets only the tests whose results could depend on the processor. It cannot start processes.
+test-platforms: .venv/with-dev
+	tests/platforms/emulate.sh windows $$(cat tests/platforms/core.txt)
+	tests/platforms/emulate.sh arm tests/platforms -k "not own_shell"
 
 soak: .venv/with-dev
 	$(OVERWRITE_FREED) $(BIN)/python benchmarks/soak.py --decisions 1000000000

@@ -96,7 +96,7 @@ def play_deal(slot: int, name: str, make_bot: Callable[[int], Bot], seed: int) -
             state.apply_action(THEIR_IDS[move])
         if state.returns() != game.scores:
             raise RuntimeError(f"the engines disagree on deal {slot}: {state.returns()} and {game.scores}")
-        total += game.scores[seat] - (sum(game.scores) - game.scores[seat]) / (SEATS - 1)
+        total += RULES.margins(game.scores)[seat]
     return total, time.process_time() - start
 
 

@@ -1,15 +1,15 @@
-"""Measures the ladder of small games in docs/exact.md, and prints a line of JSON for each.
+"""Measures the ladder of small games in docs/results.md, and prints a line of JSON for each.
 
 python benchmarks/ladder.py --rungs 0 1 2
 """
 
 import json
-import resource
 import tempfile
 import time
 from pathlib import Path
 
 import tyro
+from memory import peak_memory_mb
 
 from ohhell_baselines import exploitability, solve
 from ohhell_training import TrainConfig, train
@@ -34,7 +34,7 @@ def measure(options: dict, decisions: int, iterations: int) -> dict[str, object]
         line["ppo"] = exploitability(run, **options).nash_conv
     start, solution = time.process_time(), solve(iterations=iterations, **options)
     line |= {"solve_seconds": time.process_time() - start, "iterations": solution.curve[-1].iterations}
-    return line | {"solution": solution.nash_conv, "peak_kilobytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss}
+    return line | {"solution": solution.nash_conv, "peak_megabytes": peak_memory_mb()}
 
 
 def main(rungs: tuple[int, ...] = tuple(range(len(RUNGS))), decisions: int = 300_000, iterations: int = 100) -> None:

@@ -9,7 +9,6 @@ overwritten.
 """
 
 import random
-import resource
 import sys
 import time
 from collections import Counter
@@ -18,6 +17,7 @@ from typing import Any
 
 import numpy as np
 import tyro
+from memory import peak_memory_mb
 
 import ohhell_env as oh
 from ohhell_env.core.rules import deck_of
@@ -147,10 +147,6 @@ def soak_batch(rules: oh.Rules, seed: int, encoding: str) -> Counter[str]:
             assert step.observation.min() >= -1 and step.observation.max() <= 1, "an observation is out of range"
     assert batch.views()[slot] == game.view(game.current_player or 0), "a batch differs from its single game"
     return totals + Counter(episodes=int(episodes.sum()))
-
-
-def peak_memory_mb() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def main(decisions: int = 100_000_000, seed: int = 0) -> None:

@@ -1,5 +1,6 @@
 """Picks the command, and turns a user's mistake into a line and an exit status."""
 
+import errno
 import importlib
 import io
 import os
@@ -20,6 +21,7 @@ COMMANDS = {
     "serve": "Play in the browser, and look inside agents",
     "replay": "Check and show recorded matches",
     "games": "List the presets, or the options of one",
+    "compile": "Compile a game now, for a container image or a cluster",
     "bench": "Measure speed, beside other environments",
 }
 MISTAKE, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
@@ -44,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from ohhell_env.agents.blame import fault_in
 
         fault = fault_in(error)
-        if isinstance(error, BrokenPipeError) and not fault:
+        if _is_closed_pipe(error) and not fault:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits
             return CLOSED_PIPE
         message = _as_agents_fault(error, *fault) if fault else _as_mistake(error)
@@ -54,6 +56,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"error: {message}", *notes, sep="\n", file=sys.stderr)
         return MISTAKE
     return 0
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports one as an invalid argument. A bad path gets that too, but comes with its name."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (is_invalid and sys.platform == "win32")
 
 
 def _as_agents_fault(error: Exception, who: str, what: str, when: str) -> str | None:

@@ -6,6 +6,7 @@ import signal
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # A run in the background ignores Ctrl-C. The commands that tests interrupt would inherit that, and never end.
@@ -15,3 +16,29 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, print_blob=False, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# These train, start processes or a browser, or search at random for a long while. `make test-quick` leaves them out.
+SLOW = (
+    "agents/test_predict",
+    "api/test_positions",
+    "api/test_random_calls",
+    "baselines/arena/test_arena",
+    "baselines/neural/test_tables",
+    "baselines/search/",
+    "baselines/solving/",
+    "baselines/test_released_moves",
+    "cli/commands/",
+    "cli/table/",
+    "core/test_resample",
+    "kernels/",
+    "openspiel/",
+    "test_docs",
+    "test_examples",
+    "test_reader_fuzz",
+    "training/",
+)
+
+
+def pytest_itemcollected(item):
+    if item.nodeid.removeprefix("tests/").startswith(SLOW):
+        item.add_marker(pytest.mark.slow)

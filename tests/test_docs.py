@@ -7,6 +7,10 @@ import runpy
 
 import pytest
 
+import ohhell_baselines
+import ohhell_env
+import ohhell_env.openspiel
+import ohhell_training
 from pages import LIBRARY_PAGES, PAGES, ROOT, broken_links, code_of, prose_of, run_page
 
 
@@ -76,3 +80,28 @@ def test_the_agent_from_scratch_beats_random(capsys):
     against_random = capsys.readouterr().out.splitlines()[0]
     assert against_random.startswith("margin against random: +")
     assert "(+" in against_random
+
+
+def public_callables():
+    """Each with its docstring. A method without its own has that of the class that it overrides."""
+    for package in (ohhell_env, ohhell_env.openspiel, ohhell_baselines, ohhell_training):
+        for name in package.__all__:
+            if callable(value := getattr(package, name)):
+                yield name, value
+            ours = [base for base in getattr(value, "__mro__", ()) if base.__module__.startswith("ohhell_")]
+            for member in {each for base in ours for each in vars(base) if not each.startswith("_")}:
+                if inspect.isroutine(found := getattr(value, member)) or isinstance(found, property):
+                    yield f"{name}.{member}", found
+
+
+def test_every_public_name_has_a_docstring_that_explains_its_arguments():
+    made_by_us = ("View", "Views", "TrickView", "RowView", "Evaluation", "Comparison", "Exploitability", "Solution")
+    as_in_batch = ("Batch.from_games", "Batch.from_views", "Batch.from_hands")
+    for name, value in public_callables():
+        text = inspect.getdoc(value)
+        assert text, name
+        if inspect.isfunction(value) or inspect.ismethod(value) or (inspect.isclass(value) and name not in made_by_us):
+            text += ohhell_env.Batch.__doc__ * (name in as_in_batch)
+            arguments = () if name == "IllegalMoveError" else inspect.signature(value).parameters
+            for argument in set(arguments) - {"self"}:
+                assert re.search(rf"`{argument}[`=]|^\s*\**{argument}:", text, re.MULTILINE), (name, argument)

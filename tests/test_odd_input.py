@@ -71,11 +71,6 @@ def is_mask(value):
     return bool(numbers_in(value, (SIZE,), "b"))
 
 
-def is_numpy(value):
-    """These have a method called `choose`, so they pass for agents until they are asked to move."""
-    return isinstance(value, np.ndarray | np.generic)
-
-
 NOTHING, NONE = exactly(), exactly(None)
 SEED = "seed must be", either(NONE, whole(0, 2**64 - 1))
 ENCODING = "unknown encoding", exactly("relative")
@@ -119,7 +114,7 @@ def test_a_game_and_its_views(setup, seed):
     check(game.move_name, "the action id must be", whole(0, len(game.rules.moves) - 1))
     check(view.resample, *SEED)
     check(view.observe, *ENCODING)
-    check(game.play_out, NO_AGENT, may_take=is_numpy)
+    check(game.play_out, NO_AGENT)
     check(view.read_move, "a reply must be text|has no move to make|the reply names", may_take=exactly("AS"))
     check(lambda value: game.play_out(seed=value), *SEED)
     check(lambda value: game.observe(0, value), *ENCODING)
@@ -153,11 +148,11 @@ def test_a_batch_and_its_views(setup, seed):
     check(views.__getitem__, "index", either(is_index, picks_some, picks_none))
     is_seat = either(NONE, whole(0, seats - 1), whole(0, seats - 1, (SIZE,)))
     check(batch.views, "seat must", is_seat)
-    check(batch.play_out, NO_AGENT, may_take=is_numpy)
-    seats_nobody = either(NONE, is_numpy, lambda value: type(value) is list and value == [None] * (seats - 1))
+    check(batch.play_out, NO_AGENT)
+    seats_nobody = either(NONE, lambda value: type(value) is list and value == [None] * (seats - 1))
     check(batch.seat, f"{NO_AGENT}|opponents|a set has no order|need autoreset=False", may_take=seats_nobody)
     for call in (oh.Views.of, oh.Batch.from_games, oh.Batch.from_views):
-        check(call, "views|games|iteration over a 0-d")
+        check(call, "views|games")
     check(lambda value: batch.seat("random", value), "seat must|need autoreset=False", may_take=is_seat)
     check(lambda value: oh.Batch.from_views(views, value, seed=value).play_out(), "samples must be", whole(1, 256))
     is_round, is_scores = either(whole(0, 256), whole(0, 256, (SIZE,))), whole(-256, 256, (seats,))
@@ -224,7 +219,7 @@ ARGUMENTS = {
     "starter": ("starter", either(NONE, whole(1, 1))),
     "render_mode": ("unknown render_mode", NONE),
     "render_seat": ("seat must be|unknown render_seat", whole(0, 3)),
-    "agent": (NO_AGENT, NOTHING, is_numpy),
+    "agent": (NO_AGENT, NOTHING),
 }
 
 

@@ -40,6 +40,7 @@ _RATIOS = [
     ("pettingzoo", "texas_holdem"),
     ("playouts", "open_spiel_rollouts"),
     *((name, f"open_spiel_{name}") for name in ("clone", "step", "resample", "key", "play_out")),
+    ("trainer_like_sb3", "maskable_ppo"),
     ("arena_two_threads", "arena"),
     ("playouts_two_threads", "playouts"),
     ("batch_larger_two_threads", "batch_larger"),
@@ -55,6 +56,7 @@ def bench(
     game: GameFlag = "oh_hell",
     rule: RuleFlags = (),
     full: bool = False,
+    trainers: bool = False,
     repeats: int = 5,
     seconds: float = 0.2,
     json: bool = False,
@@ -68,6 +70,7 @@ def bench(
 
     Args:
         full: Also measure the neural agent, two threads, longer matches, larger batches, every preset, and start-up.
+        trainers: Also measure our trainer, which needs the train extra, beside MaskablePPO from the sb3 extra.
         repeats: How often each loop is timed.
         seconds: Each timing lasts at least this many seconds.
         json: Print JSON in place of the tables.
@@ -84,6 +87,8 @@ def bench(
     loops = _main_loops(rules) | (single.ours() | _peer_loops() if is_standard else {})
     if full:
         loops |= _further_loops(rules, loops, is_standard=is_standard)
+    if trainers:
+        loops |= _trainer_loops(rules, is_standard=is_standard)
     with progress_bar("Timing", repeats * len(loops)) as advance:
         rates = rates_in_turns(loops, repeats, seconds, advance)
     report = _report(rules, loops, rates) | ({"start_up_seconds": ours.start_up_seconds(rules)} if full else {})
@@ -121,6 +126,22 @@ def _peer_loops() -> dict[str, Loop]:
         except MissingExtraError as error:
             warnings.warn(f"a peer is left out: {error}", stacklevel=1)
     return loops | (single.theirs() if "open_spiel_core" in loops else {})
+
+
+def _trainer_loops(rules: oh.Rules, *, is_standard: bool) -> dict[str, Loop]:
+    import_extra("torch", "train")
+    from ohhell_training.benchmark import maskable_ppo_iteration, our_iteration
+
+    loops = {"trainer": Loop("Our trainer, default settings", our_iteration(rules, is_default=True))}
+    if is_standard:
+        loops["trainer_like_sb3"] = Loop(
+            "Our trainer, set as MaskablePPO", our_iteration(rules, is_default=False), "rounds"
+        )
+        try:
+            loops["maskable_ppo"] = Loop("Stable-Baselines3's MaskablePPO", maskable_ppo_iteration(rules), "rounds")
+        except MissingExtraError as error:
+            warnings.warn(f"a peer is left out: {error}", stacklevel=1)
+    return loops
 
 
 def _further_loops(rules: oh.Rules, main: dict[str, Loop], *, is_standard: bool) -> dict[str, Loop]:

@@ -1,9 +1,10 @@
 """`ohhell train`"""
 
 import os
-import shlex
 from pathlib import Path
 from typing import Annotated, Any
+
+import oslex
 
 import ohhell_training
 from ohhell_cli.terminal.arguments import Flag, FlagsOf
@@ -41,7 +42,7 @@ def train(
     if os.environ.get("RANK", "0") == "0":
         agent = f"{folder}:network={settings.network}" if settings.network else str(folder)
         game = _game_flags(saved_config(folder) if settings.resume else settings)
-        print(f"Trained. To measure it: {shlex.join(['ohhell', 'evaluate', agent, *game])}")
+        print(f"Trained. To measure it: {oslex.join(['ohhell', 'evaluate', agent, *game])}")
 
 
 def _game_flags(config: TrainConfig) -> list[str]:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, NamedTuple, Self, TypeAlias
 
+import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from ohhell_env.agents.agent import Agent
@@ -155,6 +156,7 @@ def _build(factory: Callable[..., Any], offered: dict[str, Any], options: dict[s
 def _as_agent(player: object) -> Agent:
     if isinstance(player, Agent):
         return player
-    if callable(player) or hasattr(player, "choose") or hasattr(player, "act"):
+    can_choose = hasattr(player, "choose") and not isinstance(player, np.ndarray | np.generic)  # theirs is another
+    if callable(player) or can_choose or hasattr(player, "act"):
         return UserAgent(player)
     raise TypeError(f"an agent is a name, a function of a view, or an object with `choose`, not {shown(player)}")

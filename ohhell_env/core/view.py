@@ -257,9 +257,9 @@ class Views:
         return (self[index] for index in range(len(self)))
 
 
-def members_under_same_rules(name: str, members: object, kind: type[Any]) -> list[Any]:
+def members_under_same_rules(name: str, members: Any, kind: type[Any]) -> list[Any]:
     """Some views or games, checked, to make a batch of."""
-    if not isinstance(members, Iterable):
+    if not np.iterable(members):
         raise TypeError(f"{name} must be a list, not {shown(members)}; for one, write [{name[:-1]}]")
     listed = list(itertools.islice(members, MAX_GAMES + 1))
     whole_number(f"the number of {name}", len(listed), 1, MAX_GAMES)

@@ -1,6 +1,6 @@
 """An array of games, moved by index. `Batch`, the vector environment, the arena and the trainer stand on it.
 
-Nothing here checks an index: callers make their own, as int64 arrays without repeats. `play` checks actions.
+Nothing here checks an index: callers make their own, as int64 arrays without repeats.
 """
 
 import contextlib
@@ -149,15 +149,8 @@ class GameArray:
         players: Index = self.states["player"][index].astype(np.int64)
         return players
 
-    def play(self, index: Index, actions: Index, codec: Codec | None = None) -> NDArray[np.bool_]:
-        """Makes one move in each game, by absolute id unless a codec is given. Returns which rounds ended.
-
-        An ended round stays in its state, to be read, until `deal`.
-        """
-        return self.play_legal(index, self.referee.check(codec or self.absolute, self.states, index, actions))
-
     def play_legal(self, index: Index, absolute: Index) -> NDArray[np.bool_]:
-        """`play`, for ids that have been checked."""
+        """Makes a move that has been checked in each game. Returns which rounds ended: they stay so until `deal`."""
         play_each, rules_array = family_of(self.rules).loops.play_each, struct_of(self.rules)
         ended = np.empty(len(index), np.bool_)
         run_sliced(

@@ -147,7 +147,7 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         return tuple(self._frame(game_of(games.match(row)), seat) for row, seat in enumerate(self._seats.tolist()))
 
     def close_extras(self, **keywords: Any) -> None:
-        """Tells the opponents to forget the matches. Gymnasium's `close` calls it, and its `keywords` have no use here."""
+        """Tells the opponents to forget the matches. Gymnasium's `close` calls it, with any `keywords`."""
         with self._all_or_nothing() as dropped:
             self._drop(self._games.everyone, dropped)
 

@@ -11,6 +11,7 @@ import functools
 import hashlib
 import pickle
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -70,10 +71,20 @@ def _folders() -> list[Path]:
     return [folder for folder in (folders if is_checkout else folders[::-1]) if folder.is_absolute()]
 
 
+def cache_folder() -> Path:
+    """The folder that new kernels go to."""
+    for folder in _folders():
+        with contextlib.suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            return folder
+    raise OSError("there is nowhere to keep compiled code: set NUMBA_CACHE_DIR to a folder that can be written")
+
+
 @functools.cache
 def _announce() -> None:
     with contextlib.suppress(OSError):
-        print("ohhell-env: compiling for first use; later runs start at once.", file=sys.stderr)
+        print("ohhell-env: compiling each part as it is first used. `ohhell compile` does them all.", file=sys.stderr)
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
@@ -103,9 +114,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         if compiled.library.has_dynamic_globals:  # holds addresses of this process
             return
         payload = serialize.dumps(compiled._reduce())
-        for folder in _folders():
-            with contextlib.suppress(OSError):
-                folder.mkdir(parents=True, exist_ok=True)
-                path = folder / self._file_name(signature, compiled.codegen)
-                write_atomically(path, self._checksum(payload) + payload)
-                return
+        with contextlib.suppress(OSError):
+            write_atomically(
+                cache_folder() / self._file_name(signature, compiled.codegen), self._checksum(payload) + payload
+            )

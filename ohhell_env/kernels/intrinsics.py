@@ -63,7 +63,7 @@ def _bmi2(instruction: str, portable: Callable[[int, int], int]) -> Any:
 
 
 _AMONG, _BITS = np.divmod(np.arange(128 * 128), 128)
-_PACKED = sum(((_BITS & _AMONG) >> at & 1) << np.bitwise_count(_AMONG % 2**at) for at in range(7)).astype(np.uint8)
+_PACKED = np.sum([((_BITS & _AMONG) >> at & 1) << np.bitwise_count(_AMONG % 2**at) for at in range(7)], 0, np.uint8)
 _NTH_IN_BYTE = np.array([sorted(range(8), key=lambda at: ~byte >> at & 1) for byte in range(256)], np.uint8).ravel()
 _ONES = 0x0101010101010101
 
@@ -84,7 +84,7 @@ def _portable_select(only_bit: int, among: int) -> int:
     so_far = (counts + (counts >> 4) & 0x0F * _ONES) * _ONES
     start = 8 * count((index + 64) * _ONES - so_far & 0x40 * _ONES) & 63
     index -= so_far << 8 >> start & 127
-    return 1 << start + int(_NTH_IN_BYTE[(among >> start & 255) << 3 | index & 7])
+    return 1 << int(start + _NTH_IN_BYTE[(among >> start & 255) << 3 | index & 7])
 
 
 @intrinsic

@@ -6,8 +6,10 @@ import importlib
 import numbers
 import operator
 import os
+import platform
 import re
 import reprlib
+import sys
 from collections.abc import Collection, Iterable, Sequence
 from types import ModuleType
 from typing import Any
@@ -134,6 +136,11 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
+        if module == "torch" and (sys.platform, platform.machine()) == ("darwin", "x86_64"):
+            raise MissingExtraError(
+                "this needs PyTorch 2.6 or later, and the last one for Intel Macs is 2.2. Train on another machine: "
+                "a run of the built-in network plays here without PyTorch"
+            ) from error
         raise MissingExtraError(
             f"this needs the '{extra}' extra ({error}). "
             f'Install it from your clone of ohhell-env with: pip install ".[{extra}]"'

@@ -49,5 +49,5 @@ def test_the_standing_is_counted_from_the_observer(options, round, rounds, cards
 
 
 def test_the_docs_list_its_fields():
-    page = (ROOT / "docs" / "environment.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "observations.md").read_text(encoding="utf-8")
     assert "".join(f"| `{name}` | {shape[0]} | {meaning} |\n" for name, shape, meaning in FIELDS) in page

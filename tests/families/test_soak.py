@@ -5,7 +5,8 @@ import runpy
 from pages import ROOT
 
 
-def test_a_short_soak_finds_nothing(capsys):
+def test_a_short_soak_finds_nothing(capsys, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
     soak = runpy.run_path(str(ROOT / "benchmarks" / "soak.py"))["main"]
     soak.__globals__.update(NUM_GAMES=4, STEPS_PER_BATCH=150)
     soak(decisions=14 * 4 * 150)

@@ -99,3 +99,10 @@ def test_a_time_limit_is_reported_as_in_single_environments():
         assert data_equivalence(step, (dict(other[0]), *other[1:]), exact=True)
         observation = step[0]
     assert step[3][0]["TimeLimit.truncated"]
+
+
+def test_the_benchmark_times_both_trainers_on_the_same_rounds():
+    from ohhell_training.benchmark import ROUNDS, maskable_ppo_iteration, our_iteration
+
+    rules = oh.make_rules(hand_sizes=[2])
+    assert maskable_ppo_iteration(rules)() == our_iteration(rules, is_default=False)() == ROUNDS

@@ -34,7 +34,7 @@ if [[ ! $home/ready -nt pyproject.toml ]]; then
     rm -rf "$home"
     micromamba create --quiet --yes --prefix "$home" --channel conda-forge --platform "$conda_platform" python=3.11
     .venv/bin/pip install --quiet --quiet --target "$packages" --python-version 3.11 --only-binary=:all: --upgrade \
-        "${wheels[@]}" . pytest hypothesis
+        "${wheels[@]}" ".[render,plot]" pytest hypothesis
     rm -r "$packages"/ohhell_{env,baselines,training,cli} # the checkout stands in for them
     [[ $system == arm ]] || winecfg -v win10
     touch "$home/ready"

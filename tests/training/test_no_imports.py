@@ -1,10 +1,10 @@
 """No file causes an import. The user names the code again, with the words that the refusal gives."""
 
 import json
-import shlex
 import sys
 from pathlib import Path
 
+import oslex
 import pytest
 
 from ohhell_cli import main
@@ -55,7 +55,7 @@ def test_the_refusal_has_the_words_to_type_for_a_config_and_for_a_resume(capsys)
     for command in (["--config", "shared.toml", *SMALL], ["--resume", "--decisions", "300"]):
         assert main(["train", "--out", "run", *command]) == 2
         assert not Path("imported").exists()
-        words = shlex.split(capsys.readouterr().err.rpartition(" add ")[2])
+        words = oslex.split(capsys.readouterr().err.rpartition(" add ")[2])
         assert main(["train", "--out", "run", *command, *words]) == 0
         Path("imported").unlink()
         del sys.modules["stranger"]

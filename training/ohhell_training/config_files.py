@@ -2,11 +2,11 @@
 
 import json
 import os
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import oslex
 import tomlkit
 
 from ohhell_baselines.neural.network import CARDS_ENCODING
@@ -94,7 +94,7 @@ def _check_names_no_code(values: Settings) -> None:
         words += ["--network", values["network"]]
     if words:
         with setting(words[0].removeprefix("--")):
-            advice = f"If you trust that code, name it yourself: add {printable(shlex.join(words))}"
+            advice = f"If you trust that code, name it yourself: add {printable(oslex.join(words))}"
             raise ValueError(f"it names code to import, and a file never causes an import. {advice}")
 
 

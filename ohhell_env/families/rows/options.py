@@ -30,7 +30,7 @@ _SEVENS = _CINQUILLO | {
 
 
 class RowRules(Rules):
-    """The rules of a row game: a `preset` with its `options`. Each option is an attribute, with its default filled in."""
+    """The rules of a row game: a `preset` with its `options`. Each option is an attribute, even at its default."""
 
     family = "rows"
     _PRESETS = {  # noqa: RUF012

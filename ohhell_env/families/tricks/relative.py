@@ -87,7 +87,7 @@ def by_rank(cards: int, living: int) -> int:
 @kernel
 def _top_ranks(cards: int) -> int:
     """`by_rank` for living cards with no other above them, which needs only their number."""
-    return below(RANKS) ^ below(RANKS) >> count(cards)
+    return below(RANKS) ^ below(RANKS) >> int(count(cards))
 
 
 @kernel

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import shlex
 import subprocess
 import sys
 import tomllib
@@ -10,6 +9,7 @@ import warnings
 from dataclasses import replace
 from pathlib import Path
 
+import oslex
 import pytest
 import torch
 
@@ -252,6 +252,6 @@ def test_a_run_resumes_from_anywhere_with_paths_inside_its_opponents_names(tiny,
     assert main(["train", *SMALL, *against, "--decisions", "100", "--out", "run", "--resume"]) == 0
     monkeypatch.chdir("run")
     assert main(["train", "--out", ".", "--resume"]) == 2
-    again = shlex.split(capsys.readouterr().err.rpartition(" add ")[2])
+    again = oslex.split(capsys.readouterr().err.rpartition(" add ")[2])
     assert main(["train", "--out", ".", "--resume", "--decisions", "1000", *again]) == 0
     assert counters_of(".")["decisions"] >= 1000
