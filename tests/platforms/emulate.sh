@@ -17,7 +17,7 @@ windows)
     conda_platform=win-64 packages=$home/Lib/site-packages
     wheels=(--platform win_amd64 safetensors==0.4.2 colorama)
     export WINEPREFIX=$home/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml="
-    python=(env WINEDLLOVERRIDES=ucrtbase=n wine "$home/python.exe")
+    python=(env WINEDLLOVERRIDES=ucrtbase=n,b wine "$home/python.exe")
     ;;
 arm)
     conda_platform=linux-aarch64 packages=$home/lib/python3.11/site-packages
@@ -36,7 +36,9 @@ if [[ ! $home/ready -nt pyproject.toml ]]; then
     .venv/bin/pip install --quiet --quiet --target "$packages" --python-version 3.11 --only-binary=:all: --upgrade \
         "${wheels[@]}" ".[render,plot]" pytest hypothesis
     rm -r "$packages"/ohhell_{env,baselines,training,cli} # the checkout stands in for them
+    realpath --relative-to="$packages" . baselines training >"$packages/checkout.pth"
     [[ $system == arm ]] || winecfg -v win10
     touch "$home/ready"
 fi
-exec "${python[@]}" -m pytest -o "pythonpath=. baselines training tests" "$@"
+# Python under Wine cannot write to a file that the shell has opened, so its output goes through a pipe.
+: | "${python[@]}" -m pytest "$@" 2>&1 | cat
