@@ -179,7 +179,7 @@ class Game:
 
     def clone(self) -> Self:
         """A copy that moves on its own, and gets the same later deals."""
-        twin = type(self).__new__(type(self))
+        twin = object.__new__(type(self))
         twin._match = self._match.clone()
         return twin
 
@@ -187,7 +187,7 @@ class Game:
 
     def resample(self, seat: int, seed: int | None = None) -> Game:
         """A game drawn evenly, by `seed`, from all that `seat` cannot tell from this one. Later deals are new."""
-        twin = type(self).__new__(type(self))
+        twin = object.__new__(type(self))
         twin._match = self._match.resample(checked_seat(self._match.rules, seat), seed_or_fresh(seed))
         return twin
 

@@ -10,7 +10,7 @@ from ohhell_env.kernels.compile import Array
 
 def scratch(kind: np.dtype[Any], length: int = 1) -> Array:
     """`np.zeros` for structs."""
-    return np.ndarray(length, kind, bytearray(length * kind.itemsize))
+    return np.ndarray((length,), kind, bytearray(length * kind.itemsize))
 
 
 def copied(structs: Array) -> Array:

@@ -49,7 +49,7 @@ class Match:
     def __init__(self, rules: Rules, states: Array, finished: Sequence[Array] = (), on_illegal: str = "raise") -> None:
         self.rules, self.rules_array, self.single = rules, struct_of(rules), single_loops(rules)
         self.memory = bytearray(states.tobytes())
-        self.states: Array = np.ndarray(1, self.single.struct, self.memory)
+        self.states: Array = np.ndarray((1,), self.single.struct, self.memory)
         self.finished = tuple(finished)  # each round's last state; the sheet, history and deals are read from them
         if self.is_over and not finished:
             self.finished = (copied(states),)
@@ -138,11 +138,11 @@ class Match:
         return Match(self.rules, self.finished[index], self.finished[:count])
 
     def clone(self) -> Match:
-        twin = Match.__new__(Match)
+        twin = object.__new__(Match)
         twin.rules, twin.rules_array, twin.single = self.rules, self.rules_array, self.single
         twin.finished, twin.fixed_deals, twin.lost_rounds = self.finished, self.fixed_deals, self.lost_rounds
-        twin._id, twin._seen, twin.memory = 0, self._seen, self.memory[:]
-        twin.states = np.ndarray(1, self.single.struct, twin.memory)
+        twin._id, twin._seen, twin.memory = 0, self._seen, self.memory.copy()
+        twin.states = np.ndarray((1,), self.single.struct, twin.memory)
         twin.referee = self.referee if self.referee.on_illegal == "raise" else copy.copy(self.referee)  # its count
         return twin
 

@@ -77,7 +77,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         `Game`.
         """
         self._game, self._seed, self._episode = self._next_episode(seed, options)
-        self.agents = list(self._names)
+        self._match, self.agents = match_of(self._game), list(self._names)
         self.agent_selection = self._names[self._game.current_player or 0]
         self.rewards = dict.fromkeys(self._names, 0.0)
         self._cumulative_rewards = dict.fromkeys(self._names, 0.0)
@@ -92,7 +92,9 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         """What this `agent` knows, with a mask that is all 0 unless it is to move."""
         if type(agent) is not str or agent not in self._seats:
             self._checked_agent(agent)
-        observation, mask = self._codec.observe_one(match_of(self._game or self.game).states, self._seats[agent])
+        if self._game is None:
+            raise ValueError(NOT_DEALT)
+        observation, mask = self._codec.observe_one(self._match.states, self._seats[agent])
         return {"observation": observation, "action_mask": mask}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -119,7 +121,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         """Makes the mover's `action`. Once the match is over, each agent steps once more with None."""
         if not self.agents:
             raise self._nobody_to_move()
-        agent, match = self.agent_selection, match_of(self._game or self.game)
+        agent, match = self.agent_selection, self._match
         if self.terminations[agent] or self.truncations[agent]:
             if action is not None:
                 raise IllegalMoveError(f"the match is over, so the only action for {agent} is None")

@@ -14,7 +14,7 @@ from ohhell_env.core.layout import Layout
 from ohhell_env.core.outcome import REWARDS, rewards_of
 from ohhell_env.core.rules import Rules, struct_of
 from ohhell_env.engine.game_array import NOT_DEALT
-from ohhell_env.engine.match import LARGEST_ID
+from ohhell_env.engine.match import LARGEST_ID, Match
 from ohhell_env.engine.referee import Referee
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.plumbing.checks import one_of, seed_or_fresh, shown, unknown, whole_number
@@ -76,14 +76,19 @@ class Environment:
 
 class OneGame(Environment):
     _game: Game | None = None
+    _match: Match  # the game's, once there is one
     _seed: int | None = None
     _episode = -1
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_match": None}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         """A copy of a game gets a referee of its own, but this one's counts over all episodes."""
         vars(self).update(attributes)
         if self._game is not None:
-            match_of(self._game).referee = self._referee
+            self._match = match_of(self._game)
+            self._match.referee = self._referee
 
     @property
     def game(self) -> Game:

@@ -11,6 +11,7 @@ from ohhell_env.agents.opponents import OpponentPools, Opponents
 from ohhell_env.api.game import Game, match_of
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.rules import checked_seat
+from ohhell_env.core.single import scores_in
 from ohhell_env.core.state import FIRST, NONE
 from ohhell_env.engine.game_array import NOT_DEALT
 from ohhell_env.engine.presets import RulesLike, make_rules
@@ -88,6 +89,7 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
         self._forget()
         super().reset(seed=None if seed is None else stream)
         self._game, self._seed, self._episode = game, stream, episode
+        self._match = match_of(game)
         self._seat: int = int(seats[0])
         self._array: SingleGameArray = array
         self._seated: Index = seated
@@ -136,8 +138,7 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
         self._opponents.seating.play_alone(array, seated[0].tolist())
 
     def _present(self) -> tuple[Observation, dict[str, Any]]:
-        states = match_of(self.game).states
-        observation, mask = self._codec.observe_one(states, self._seat)
+        observation, mask = self._codec.observe_one(self._match.states, self._seat)
         if self.render_mode == "human":
             self.render()
-        return {"observation": observation, "action_mask": mask}, {"score": self.game.scores[self._seat]}
+        return {"observation": observation, "action_mask": mask}, {"score": scores_in(self._match.memory)[self._seat]}

@@ -1,5 +1,6 @@
 """The decorators that turn a function into a compiled, cached kernel."""
 
+import gc
 import inspect
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
@@ -30,10 +31,14 @@ class _AlwaysCompiled(CPUDispatcher):  # type: ignore[misc]
         """Overrules NUMBA_DISABLE_JIT, which debuggers set for the user's own code. Kernels cannot run as Python."""
         with global_compiler_lock:
             usual, config.DISABLE_JIT = config.DISABLE_JIT, False
+            was_collecting = gc.isenabled()
+            gc.disable()  # the compiler makes millions of objects, and looking through them costs a tenth of its time
             try:
                 return super().compile(signature)
             finally:
                 config.DISABLE_JIT = usual
+                if was_collecting:
+                    gc.enable()
 
 
 class _Callee(_AlwaysCompiled):

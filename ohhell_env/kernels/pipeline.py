@@ -5,12 +5,16 @@ from typing import Any
 from numba.core import config, ir
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.typed_passes import NopythonRewrites, NopythonTypeInference
+from numba.core.typed_passes import AnnotateTypes, NopythonRewrites, NopythonTypeInference
 from numba.core.types.npytypes import Array
 from numba.core.types.scalars import Integer
+from numba.core.untyped_passes import LiteralPropagationSubPipelinePass
 
 from ohhell_env.kernels.lifetimes import CheckLifetimes
 from ohhell_env.kernels.symbols import name_by_content
+
+# They serve `inspect_types` and `isinstance`, which kernels do without.
+_NEEDLESS = (AnnotateTypes, LiteralPropagationSubPipelinePass)
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -40,6 +44,7 @@ class KernelCompiler(CompilerBase):  # type: ignore[misc]
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
         pipeline.add_pass_after(CheckLifetimes, NopythonTypeInference)
         pipeline.add_pass_after(_UnsignedIndexes, NopythonRewrites)
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in _NEEDLESS]
         pipeline.finalize()
         return [pipeline]
 

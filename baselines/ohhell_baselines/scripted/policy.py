@@ -148,7 +148,13 @@ class ScriptedAgent(SeededAgent):
 
     def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None) -> None:
         super().__init__(rules, seed)
-        self._kernels_for(self._rules)  # so that a family without one is refused now
+        self._kernels = self._kernels_for(self._rules)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_kernels": None}
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes, _kernels=self._kernels_for(attributes["_rules"]))
 
     @abstractmethod
     def _kernels_for(self, rules: Rules) -> Kernels: ...
@@ -157,10 +163,10 @@ class ScriptedAgent(SeededAgent):
         return type(self)
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
-        return self._kernels_for(views.rules).choose(views, keys)
+        return self._kernels.choose(views, keys)
 
     def _play_out(self, rules: Rules, states: Array, seed: int, first: int) -> NDArray[np.int64]:
         self._check_family(rules.family)
         points = np.empty((len(states), rules.num_players), np.int64)
-        self._kernels_for(rules).play_out_each(struct_of(rules), states, seed, first, scratch(states.dtype, 2), points)
+        self._kernels.play_out_each(struct_of(rules), states, seed, first, scratch(states.dtype, 2), points)
         return points

@@ -1,5 +1,6 @@
 """`ohhell replay`."""
 
+import errno
 import os
 import re
 import subprocess
@@ -9,7 +10,7 @@ import pytest
 from PIL import Image
 
 import ohhell_env as oh
-from ohhell_cli import main
+from ohhell_cli import app, main
 from recording import SAMPLE, played
 
 FIRST_ROUND = """\
@@ -104,3 +105,11 @@ def test_a_named_trump_has_a_line_of_its_own(capsys, tmp_path):
     oh.write_records(tmp_path / "a.jsonl", [game])
     assert main(["replay", str(tmp_path / "a.jsonl")]) == 0
     assert capsys.readouterr().out.endswith("\n  2: trump C\n  0: bid 0    1: bid 0  2: bid 1\n\n")
+
+
+@pytest.mark.parametrize(
+    ("system", "file", "is_closed"), [("win32", None, True), ("win32", "a?b", False), ("linux", None, False)]
+)
+def test_an_invalid_argument_is_a_closed_pipe_only_on_windows_and_without_a_file(system, file, is_closed, monkeypatch):
+    monkeypatch.setattr(sys, "platform", system)
+    assert app._is_closed_pipe(OSError(errno.EINVAL, "Invalid argument", file)) == is_closed
