@@ -33,7 +33,7 @@ test-quick: .venv/with-dev
 
 # Emulation is slow, so Arm gets only the tests whose results could depend on the processor. It cannot start processes.
 test-platforms: .venv/with-dev
-	tests/platforms/emulate.sh windows $$(cat tests/platforms/core.txt)
+	tests/platforms/emulate.sh windows @tests/platforms/core.txt
 	tests/platforms/emulate.sh arm tests/platforms -k "not own_shell"
 
 soak: .venv/with-dev

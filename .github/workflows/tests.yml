@@ -32,4 +32,4 @@ jobs:
         with:
           python-version: "3.11"
       - run: python -m pip install -e ".[render,plot]" pytest hypothesis
-      - run: xargs python -m pytest < tests/platforms/core.txt
+      - run: python -m pytest @tests/platforms/core.txt
