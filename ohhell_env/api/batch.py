@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -53,7 +54,7 @@ class Batch:
         on_illegal: "raise" refuses an illegal move, and "replace" plays the first legal move in its place.
         num_threads: Shares a large batch among threads. It never changes a result.
         history: Keeps the finished rounds, for views and games to show. Each takes as much memory as a game.
-        copy: Gives each `Step` arrays of its own. With False, every call overwrites one set, which is faster.
+        copy: Gives each `Step` arrays of its own. False is faster: every call updates one set, which you only read.
         standing: The round and the scores from which every episode starts.
         first_slot: Makes this batch a part of a larger one with the same seed, from that game on.
         options: House rules, such as `num_players=5`.
@@ -172,6 +173,10 @@ class Batch:
         batch._adopt(games, encoding, reward, autoreset, copy)
         return batch
 
+    def __copy__(self) -> Self:
+        """Two batches must never share their games."""
+        return deepcopy(self)
+
     def __getstate__(self) -> dict[str, Any]:
         """Unpickled arrays may be read-only, so the reused ones are made anew."""
         return vars(self) | {"_reused": None, "_orders": NO_ORDERS}
@@ -252,8 +257,13 @@ class Batch:
         def step_some(rows: slice) -> None:
             longest.append(codec.loops.step(rules_array, games.states, index[rows], absolute[rows], *shared, *outputs))
 
-        run_sliced(step_some, len(index), games.num_threads)
-        history.longest = max(longest)
+        try:
+            run_sliced(step_some, len(index), games.num_threads)
+        except BaseException:  # Ctrl-C arrives after the kernel has played, and the next step must still find room
+            longest.append(int(history.counts.max()))
+            raise
+        finally:
+            history.longest = max(longest)
         if len(index) == self.num_games:
             self._orders = orders
         return self._step_in(arrays)

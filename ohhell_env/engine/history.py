@@ -84,8 +84,8 @@ class History:
         if self.is_kept:
             self.make_room()
             as_bytes(self.finished)[self.counts[index], index] = as_bytes(states)[index]
+        self.longest = max(self.longest, int(self.counts[index].max()) + 1)
         self.counts[index] += 1
-        self.longest = max(self.longest, int(self.counts[index].max()))
 
     def restart(self, index: Index) -> None:
         self.counts[index], self.named_episodes[index] = 0, NONE

@@ -97,12 +97,16 @@ def test_a_subclass_of_a_built_in_agent_is_asked_in_its_own_way():
         def choose(self, view):
             return view.legal_actions[0] if view.phase == "bidding" else super().choose(view)
 
+    class Batched(Timid):
+        def act(self, views):
+            return [self.choose(view) for view in views]
+
     greedy = GreedyAgent()
 
     def timid(view):
         return view.legal_actions[0] if view.phase == "bidding" else greedy.choose(view)
 
     margins = [evaluate(agent, "random", RULES, matches=20).margin for agent in (Timid, timid, greedy)]
-    assert margins[0] == margins[1] != margins[2]
+    assert evaluate(Batched, "random", RULES, matches=20).margin == margins[0] == margins[1] != margins[2]
     games = [oh.Game(RULES, seed=seed) for seed in range(5)]
     assert [game.play_out(Timid) for game in games] == [game.play_out(timid) for game in games]

@@ -181,3 +181,24 @@ def test_a_relative_id_means_the_same_after_every_other_way_to_move(preset):
             expected[row].step(batch.to_absolute(actions)[row])
         step = batch.step(actions, where=where)
         assert [batch.game(row).history for row in range(8)] == [game.history for game in expected]
+
+
+def test_a_step_that_is_interrupted_after_its_kernel_leaves_room_for_the_later_rounds(monkeypatch):
+    def interrupted(work, length, num_threads):
+        work(slice(0, length))
+        raise KeyboardInterrupt
+
+    batch = oh.Batch(num_games=2, seed=0, hand_sizes=[1, 1, 1])
+    step = play(batch, batch.reset(), 7)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("ohhell_env.api.batch.run_sliced", interrupted)
+        play(batch, step, 1)
+    play(batch, batch.observe(), 8)
+    assert len(batch.game(1).sheet) == 2
+
+
+def test_a_shallow_copy_has_games_of_its_own():
+    batch = oh.Batch(QUICK, 2, seed=0)
+    step = batch.reset()
+    play(copy.copy(batch), step, 3)
+    assert contents(batch.observe()) == contents(step)

@@ -60,7 +60,8 @@ class SeededAgent(Agent):
     def choose(self, view: View) -> int:
         """Returns the absolute id of the move that the agent makes in `view`, whose seat must be the one to move."""
         views = alone(checked_view(view))
-        return int((self.act(views) if self._acts_in_batches() else SeededAgent.act(self, views))[0])
+        is_written_as_act = type(self).choose is SeededAgent.choose  # or else a subclass's `act` may call its `choose`
+        return int((self.act(views) if is_written_as_act else SeededAgent.act(self, views))[0])
 
     def act(self, views: Views) -> NDArray[np.int64]:
         """Returns the absolute id of a move for each of `views`, or 0 where the seat has no move to make."""
