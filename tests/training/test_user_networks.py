@@ -210,7 +210,7 @@ def test_a_changed_copy_of_ppo_takes_its_place_and_a_callback_gets_every_row(tin
         train(tiny("changed", resume=True))
 
 
-def test_a_resume_needs_the_iterate_that_the_run_had(tiny, tmp_path):
+def test_a_resume_needs_the_iterate_that_the_run_had(tiny, tmp_path, monkeypatch):
     def copy_of_ppo(old="", new=""):
         (tmp_path / "my_ppo.py").write_text(Path(ppo.__file__).read_text().replace(old, new))
         return runpy.run_path(str(tmp_path / "my_ppo.py"))["iterate"]
@@ -219,6 +219,9 @@ def test_a_resume_needs_the_iterate_that_the_run_had(tiny, tmp_path):
     for edit in (("- ent_coef", "+ ent_coef"), ("VALUE_PULL = 0.3", "VALUE_PULL = 0.4"), ("range(4)", "range(5)")):
         with pytest.raises(ValueError, match="iterate is not the code"):
             train(tiny(resume=True), iterate=copy_of_ppo(*edit))
+    with monkeypatch.context() as patch, pytest.raises(ValueError, match="iterate cannot be compared"):
+        patch.setattr("platform.python_version", lambda: "3.99.0")
+        train(tiny(resume=True), iterate=copy_of_ppo("- ent_coef", "+ ent_coef"))
     run = train(tiny(resume=True), iterate=copy_of_ppo("class Turn", "# A remark.\nclass Turn"))
     assert counters_of(run)["decisions"] >= 3000
     train(tiny("plain", decisions=1))

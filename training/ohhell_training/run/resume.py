@@ -46,13 +46,15 @@ def check_same_run(folder: Path, config: TrainConfig, iterate: dict[str, str] | 
 def _changes_of_iterate(about: dict[str, Any], now: dict[str, str]) -> list[str]:
     if not about.get("has_own_iterate"):
         return [f"iterate was the built-in one, not {now['name']}"]
-    before = about.get("iterate") or {}  # runs of version 0.1 noted nothing of the function
-    if before.get("python") == now["python"]:
-        return [] if before["code"] == now["code"] else [f"iterate is not the code that {before['name']} was"]
-    if before.get("name", now["name"]) != now["name"]:
-        return [f"iterate was {before['name']}, not {now['name']}"]
-    warnings.warn("this run began under another version, so its iterate cannot be compared with yours", stacklevel=1)
-    return []
+    if not (before := about.get("iterate")):  # runs of version 0.1 noted nothing of the function
+        warnings.warn("this run has no record of its iterate, so yours is taken to be the same", stacklevel=1)
+        return []
+    if before["code"] == now["code"]:
+        return []
+    if before["python"] == now["python"]:
+        return [f"iterate is not the code that {before['name']} was"]
+    advice = f'If it is the same function, remove "iterate" from {ABOUT_NAME}'
+    return [f"iterate cannot be compared with the run's, which Python {before['python']} compiled. {advice}"]
 
 
 def _meaning(name: str, value: Any) -> Any:
