@@ -63,7 +63,7 @@ def _bmi2(instruction: str, portable: Callable[[int, int], int]) -> Any:
 
 
 _AMONG, _BITS = np.divmod(np.arange(128 * 128), 128)
-_PACKED = np.sum([((_BITS & _AMONG) >> at & 1) << np.bitwise_count(_AMONG % 2**at) for at in range(7)], 0, np.uint8)
+_PACKED = np.array(sum(((_BITS & _AMONG) >> at & 1) << np.bitwise_count(_AMONG % 2**at) for at in range(7)), np.uint8)
 _NTH_IN_BYTE = np.array([sorted(range(8), key=lambda at: ~byte >> at & 1) for byte in range(256)], np.uint8).ravel()
 _ONES = 0x0101010101010101
 
