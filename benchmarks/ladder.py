@@ -4,18 +4,27 @@ python benchmarks/ladder.py --rungs 0 1 2
 """
 
 import json
+import sys
 import tempfile
 import time
 from pathlib import Path
 
+import psutil
 import tyro
-from memory import peak_memory_mb
 
 from ohhell_baselines import exploitability, solve
 from ohhell_training import TrainConfig, train
 
 OPTIONS = ("num_players", "num_suits", "ranks_per_suit", "hand_sizes")
 RUNGS = [(3, 2, 3, [1]), (2, 2, 3, [2]), (2, 3, 3, [2]), (3, 2, 4, [2]), (2, 2, 5, [3]), (2, 3, 3, [4])]
+
+
+def peak_memory_mb() -> float:
+    if sys.platform == "win32":
+        return psutil.Process().memory_info().peak_wset / 2**20
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def measure(options: dict, decisions: int, iterations: int) -> dict[str, object]:

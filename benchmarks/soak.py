@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 import tyro
-from memory import peak_memory_mb
 
 import ohhell_env as oh
 from ohhell_env.core.rules import deck_of
@@ -27,7 +27,7 @@ from ohhell_env.families.rows.options import stock_size
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from cross_checks import CHECKS
 
-NUM_GAMES = 512
+NUM_GAMES = 2048
 STEPS_PER_BATCH = 640  # more than a match of Oh Hell
 STEPS_BETWEEN_CHECKS = 8
 STEPS_BETWEEN_CALLS = 80
@@ -120,13 +120,13 @@ def check_samples(batch: oh.Batch, game: oh.Game, seat: int, seed: int, totals: 
 def soak_batch(rules: oh.Rules, seed: int, encoding: str) -> Counter[str]:
     """Returns how much was done."""
     totals = Counter(decisions=NUM_GAMES * STEPS_PER_BATCH, samples=0, checks=0, tables=1)
-    batch = oh.Batch(rules, NUM_GAMES, seed=seed, encoding=encoding)
+    batch = oh.Batch(rules, NUM_GAMES, seed=seed, encoding=encoding, copy=False)
     step, states = batch.reset(), batch._games.states
     agent = oh.load_agent("random", rules, seed=seed)
     slot, episodes = seed % NUM_GAMES, np.zeros(NUM_GAMES, int)
     game, paid = oh.Game(rules, seed=seed, slot=slot), np.zeros(step.rewards.shape)
     for number in range(STEPS_PER_BATCH):
-        actions = agent.act(batch.views())
+        actions = agent.act(batch._games.bare_views(batch._games.everyone))
         step = batch.step(batch.from_absolute(actions))
         paid += step.rewards
         episodes += step.done
@@ -152,21 +152,20 @@ def soak_batch(rules: oh.Rules, seed: int, encoding: str) -> Counter[str]:
 def main(decisions: int = 100_000_000, seed: int = 0) -> None:
     """Soaks the engine. A failed check stops it, and names the rules and the seed."""
     chance, started = random.Random(seed), time.perf_counter()
-    for preset in ("oh_hell", "cinquillo", "wizard"):  # compiling takes memory, so it comes before the first reading
-        for encoding in ("absolute", "relative"):
-            soak_batch(oh.make_rules(preset, num_players=6, episode="round"), seed, encoding)
-    memory_before, totals = peak_memory_mb(), Counter[str]()
-    for number in range(-(-decisions // (NUM_GAMES * STEPS_PER_BATCH))):
+    num_tables, totals, megabytes = -(-decisions // (NUM_GAMES * STEPS_PER_BATCH)), Counter[str](), []
+    for number in range(num_tables):
         rules = random_rules(oh.PRESETS[number % len(oh.PRESETS)], chance)
         try:
             totals += soak_batch(rules, seed + number, chance.choice(["absolute", "relative"]))
         except AssertionError as error:
             error.add_note(f"under {rules!r} with the seed {seed + number}")
             raise
-    growth = peak_memory_mb() - memory_before
+        megabytes.append(psutil.Process().memory_info().rss / 2**20)
     print(", ".join(f"{count:,} {name}" for name, count in totals.items()), f"in {time.perf_counter() - started:.0f} s")
-    print(f"Peak memory went from {memory_before:.0f} MB to {memory_before + growth:.0f} MB")
-    assert growth < MOST_GROWTH_MB, "memory is not flat"
+    # The first half also pays for compiling, and for filling the caches of rules.
+    middle, end = (min(megabytes[max(stop - 10, 0) : stop]) for stop in ((num_tables + 1) // 2, num_tables))
+    print(f"Memory went from {middle:.0f} MB halfway to {end:.0f} MB at the end")
+    assert end - middle < MOST_GROWTH_MB, "memory is not flat"
     print("Cards were conserved, samples fitted their views, and rewards, scores and sheets agreed")
 
 
