@@ -26,10 +26,10 @@ demo: .venv/with-train
 	for opponent in random greedy heuristic; do $(BIN)/ohhell evaluate $$run --against $$opponent; done
 
 test: .venv/with-dev
-	$(OVERWRITE_FREED) $(BIN)/pytest -n 2 --dist worksteal
+	$(OVERWRITE_FREED) $(BIN)/pytest -n 2
 
 test-quick: .venv/with-dev
-	$(BIN)/pytest -n 2 --dist worksteal -m "not slow"
+	$(BIN)/pytest -n 2 -m "not slow"
 
 # Emulation is slow, so Arm gets only the tests whose results could depend on the processor. It cannot start processes.
 test-platforms: .venv/with-dev

@@ -42,3 +42,11 @@ SLOW = (
 def pytest_itemcollected(item):
     if item.nodeid.removeprefix("tests/").startswith(SLOW):
         item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _announced():
+    """A process says once that it is compiling. Said now, that cannot fall into the output that a test reads."""
+    from ohhell_env.kernels import cache
+
+    cache._announce()

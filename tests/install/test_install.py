@@ -14,6 +14,7 @@ import pytest
 from pages import ROOT, code_of
 
 PACKAGES = ["ohhell_env", "baselines/ohhell_baselines", "training/ohhell_training", "ohhell_cli"]
+LEFT_OUT = (".git", ".venv*", ".*_cache", ".hypothesis", "__pycache__", "runs", "dist")
 # A user has neither the tests' bounds checks nor a path into the checkout.
 USERS_ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("NUMBA_", "PYTHON"))}
 
@@ -55,7 +56,7 @@ class User:
 @pytest.mark.parametrize("publish", [wheel, git_url])
 def test_the_core_works_and_then_each_extra(publish, tmp_path):
     source = tmp_path / "source"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", ".venv*", "__pycache__", "runs", "dist"))
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(*LEFT_OUT))
     user = User(tmp_path, publish(source))
     user.install()
     check_files(user, source)
