@@ -12,7 +12,7 @@ OVERWRITE_FREED := GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.pertu
 help:
 	@echo "make demo               train a player for two minutes, and measure it"
 	@echo "make test               run the tests"
-	@echo "make test-quick         run all but the slow tests, in about a minute"
+	@echo "make test-quick         run all but the slow tests"
 	@echo "make test-platforms     run the core tests on Windows, under Wine, and on Arm, under qemu"
 	@echo "make soak               check a billion random decisions, which takes a while"
 	@echo "make lint               check style, types and imports"

@@ -152,7 +152,7 @@ class TrainConfig(_RemembersGiven):
     tells: bool = False
     tells_pace: _Share = 0.1
     profiles: bool = False
-    num_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS_AT_ONCE), _NUMBER] = 2048
+    num_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS_AT_ONCE), _NUMBER] = 8192
     num_epochs: Annotated[int, Field(ge=1, le=64), _NUMBER] = 2
     sample_share: Annotated[float, Field(ge=0.01, le=1), _NUMBER] = 0.35
     num_minibatches: Annotated[int, Field(ge=1, le=4096), _NUMBER] = 8

@@ -208,7 +208,7 @@ def test_settings_that_a_resume_does_not_give_are_the_runs_own(tiny):
     train(TrainConfig(out=run, resume=True, decisions=100, exploitability=True))
     assert read_config(run / "config.toml") == replace(before, decisions=100, exploitability=True)
     assert "nash_conv" in counters_of(run)["metrics"][-1]
-    with pytest.raises(ValueError, match="num_rounds was 32, not 2048"):
+    with pytest.raises(ValueError, match="num_rounds was 32, not 8192"):
         train(TrainConfig(out=run, resume=True, num_rounds=TrainConfig.num_rounds))
 
 
