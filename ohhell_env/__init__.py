@@ -1,6 +1,7 @@
 """Oh Hell and its relatives, for reinforcement learning. The names in `__all__` are the public ones."""
 
 from ohhell_env.agents.agent import Agent, Opinion, Prediction
+from ohhell_env.agents.language import LanguageAgent
 from ohhell_env.agents.loading import load_agent
 from ohhell_env.agents.wrappers import PolicyAgent
 from ohhell_env.api.batch import Batch
@@ -19,10 +20,12 @@ from ohhell_env.envs.seat_vector import SeatVectorEnv
 from ohhell_env.families.rows.options import RowRules
 from ohhell_env.families.rows.points import RowResult
 from ohhell_env.families.rows.view import RowView
+from ohhell_env.families.rows.views import RowViews
 from ohhell_env.families.tricks.options import TrickRules
 from ohhell_env.families.tricks.points import TrickResult
 from ohhell_env.families.tricks.scoring import Scoring
 from ohhell_env.families.tricks.view import TrickView
+from ohhell_env.families.tricks.views import TrickViews
 from ohhell_env.families.wizard.options import WizardRules
 from ohhell_env.moved import keep_pickles_loading as _keep_pickles_loading
 from ohhell_env.records.arrays import RecordArrays, records_to_arrays
@@ -37,6 +40,7 @@ __all__ = [
     "CardEnv",
     "Game",
     "IllegalMoveError",
+    "LanguageAgent",
     "Layout",
     "Opinion",
     "PolicyAgent",
@@ -46,6 +50,7 @@ __all__ = [
     "RowResult",
     "RowRules",
     "RowView",
+    "RowViews",
     "Rules",
     "Scoring",
     "SeatEnv",
@@ -54,6 +59,7 @@ __all__ = [
     "TrickResult",
     "TrickRules",
     "TrickView",
+    "TrickViews",
     "View",
     "Views",
     "WizardRules",

@@ -16,6 +16,8 @@ from ohhell_env.core.layout import Field, legal_for, put_bits
 from ohhell_env.core.rules import COMMON_FIELDS, EPISODE, Option, deck_of
 from ohhell_env.core.state import (
     ROUND_START,
+    card_played_next,
+    clear_round,
     close_round,
     deal_key,
     hide_from,
@@ -98,6 +100,20 @@ def play(rules, state, card):
 
 
 @kernel
+def rewind(rules, later, state):
+    clear_round(rules, later, state)
+    for seat in range(rules.num_players):
+        state.hands[seat] = later.hands[seat] | later.played_by[seat]
+    state.player = seat_after(rules, state.dealer, 1)
+    state.legal = legal_moves(rules, state)
+
+
+@kernel
+def move_made(rules, later, state):
+    return card_played_next(later, state)
+
+
+@kernel
 def fill_view(rules, state, seat, view):
     copy_struct(state, view)
     hide_from(view, seat)
@@ -121,6 +137,7 @@ def sample(rules, view, plan, key, state):
 def observe(rules, state, seat, order, out, mask):
     put_bits(out, 0, state.hands[seat], CARDS)
     put_bits(mask, 0, legal_for(state, seat), CARDS)
+    return CARDS
 
 
 class ToyView(oh.View):
@@ -165,6 +182,8 @@ register(
         next_round=next_round,
         legal_moves=legal_moves,
         play=play,
+        rewind=rewind,
+        move_made=move_made,
         fill_view=fill_view,
         view=ToyView,
         plan_samples=plan_samples,

@@ -3,7 +3,8 @@
 from ohhell_baselines import families as families  # registers what plays each of them
 from ohhell_baselines.arena.comparison import Comparison, compare
 from ohhell_baselines.arena.evaluation import Evaluation, evaluate
-from ohhell_baselines.arena.tournament import rank, tournament
+from ohhell_baselines.arena.tournament import cross_play, payoffs, rank, tournament
+from ohhell_baselines.collecting import collect
 from ohhell_baselines.neural.agent import NeuralAgent
 from ohhell_baselines.neural.champion import ChampionAgent
 from ohhell_baselines.scripted.agents import GreedyAgent, HeuristicAgent, RandomAgent
@@ -24,9 +25,12 @@ __all__ = [
     "SearchAgent",
     "Solution",
     "Variation",
+    "collect",
     "compare",
+    "cross_play",
     "evaluate",
     "exploitability",
+    "payoffs",
     "rank",
     "solve",
     "tournament",

@@ -21,6 +21,7 @@ class Search(NamedTuple):
 class CardFeatures(NamedTuple):
     """What our network is told about each card of its hand, from the `relative` observation."""
 
+    encoding: str  # the version that it reads. It also reads any encoding that begins with that one
     size: int
     read_hands: Callable[[Array, Array, Array], int]  # each as a set of actions, and its size. Returns the total
     describe: Callable[[Array, Array, Array, Array], None]
@@ -33,9 +34,10 @@ class Players:
     greedy: Policy | None = None
     heuristic: Policy | None = None  # the trainer measures its runs against it
     search: Search | None = None  # it needs `heuristic` too
-    neural: tuple[str, ...] = ()  # shipped networks: the first that was trained on the table plays, or else the last
+    neural: tuple[str, ...] = ()  # shipped networks: the first whose encoding can describe the table plays
+    specialists: tuple[str, ...] = ()  # but one of these plays a table that it was trained on
     champion: tuple[str, ...] = ()  # the first that was trained on the table plays, or else `neural`
-    card_features: CardFeatures | None = None
+    card_features: tuple[CardFeatures, ...] = ()
     has_tells: bool = False  # whether a network may read the features of neural/belief
     has_profiles: bool = False  # and those of neural/profiles
     has_bids: bool = False

@@ -4,7 +4,7 @@ import functools
 import os
 import platform
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from json import dumps
 from pathlib import Path
 from typing import Any
@@ -118,13 +118,18 @@ def _main_loops(rules: oh.Rules) -> dict[str, Loop]:
     }
 
 
-def _peer_loops() -> dict[str, Loop]:
+def _those_installed(peers: Mapping[str, Callable[[], Loop]]) -> dict[str, Loop]:
     loops = {}
-    for name, make in _PEERS.items():
+    for name, make in peers.items():
         try:
             loops[name] = make()
         except MissingExtraError as error:
             warnings.warn(f"a peer is left out: {error}", stacklevel=1)
+    return loops
+
+
+def _peer_loops() -> dict[str, Loop]:
+    loops = _those_installed(_PEERS)
     return loops | (single.theirs() if "open_spiel_core" in loops else {})
 
 
@@ -137,10 +142,8 @@ def _trainer_loops(rules: oh.Rules, *, is_standard: bool) -> dict[str, Loop]:
         loops["trainer_like_sb3"] = Loop(
             "Our trainer, set as MaskablePPO", our_iteration(rules, is_default=False), "rounds"
         )
-        try:
-            loops["maskable_ppo"] = Loop("Stable-Baselines3's MaskablePPO", maskable_ppo_iteration(rules), "rounds")
-        except MissingExtraError as error:
-            warnings.warn(f"a peer is left out: {error}", stacklevel=1)
+        label = "Stable-Baselines3's MaskablePPO"
+        loops |= _those_installed({"maskable_ppo": lambda: Loop(label, maskable_ppo_iteration(rules), "rounds")})
     return loops
 
 

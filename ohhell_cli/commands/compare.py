@@ -1,10 +1,21 @@
 """`ohhell compare`"""
 
+import os
+import re
 from json import dumps
 
 import ohhell_baselines
-from ohhell_cli.terminal.flags import AgainstFlag, GameFlag, OnIllegalFlag, RuleFlags, WeightsFlag, opponents_from
-from ohhell_cli.terminal.reports import opponents_of, print_method, print_table, progress_bar, span_of
+from ohhell_cli.terminal.flags import (
+    AgainstFlag,
+    AlikeFlag,
+    GameFlag,
+    OnIllegalFlag,
+    PartnerFlag,
+    RuleFlags,
+    WeightsFlag,
+    agents_from,
+)
+from ohhell_cli.terminal.reports import opponents_of, print_method, print_table, progress_bar, span_of, with_partner
 from ohhell_env.engine.presets import rules_from_flags
 
 
@@ -19,26 +30,32 @@ def compare(
     seed: int = 0,
     num_threads: int = 1,
     json: bool = False,
+    partner: PartnerFlag = None,
     weights: WeightsFlag = (),
+    alike: AlikeFlag = 0,
     on_illegal: OnIllegalFlag = "raise",
 ) -> None:
     """Measure two agents on the same deals, seats and opponents, so that luck largely cancels in the difference.
 
     Args:
         a: The first agent: a built-in name, the folder of a training run, a weights file, or module:attribute.
-        b: The second agent. Each difference is A's figure less B's.
+            Several runs with + between them are a group, and the intervals then cover their training seeds too.
+        b: The second agent or group. Each difference is A's figure less B's.
         matches: How many matches to deal. Each is played once from every seat. Those plays make one sample.
         seed: Decides the deals and the agents' random choices. The same seed gives the same result.
         num_threads: How many threads play. The result is the same for any number.
         json: Print JSON in place of the table.
     """
-    rules, opponents = rules_from_flags(game, rule), opponents_from(against, weights)
-    with progress_bar("Playing", 2 * matches) as advance:
+    rules, opponents = rules_from_flags(game, rule), agents_from("--against", against, weights)
+    groups = [[side] if os.path.exists(side) else re.split(r"\s*\+\s*(?!\d)", side) for side in (a, b)]
+    with progress_bar("Playing", sum(map(len, groups)) * matches) as advance:
         result = ohhell_baselines.compare(
-            a,
-            b,
+            groups[0] if groups[0][1:] else a,
+            groups[1] if groups[1][1:] else b,
             opponents,
             rules,
+            partner=partner,
+            alike=alike,
             matches=matches,
             seed=seed,
             num_threads=num_threads,
@@ -48,13 +65,17 @@ def compare(
     if json:
         print(dumps(result.to_dict()))
         return
-    sides = (result.a, result.b)
+    sides = [each for side in (result.a, result.b) for each in (side if isinstance(side, list) else [side])]
     figures = [(each.agent, each.margin, each.margin_interval, each.wins, each.wins_interval) for each in sides]
     paired = result.difference, result.difference_interval, result.wins_difference, result.wins_difference_interval
     rows = [
         [name, f"{margin:+.2f}", span_of(margins), f"{wins:.1%}", span_of(shares, ".1%")]
         for name, margin, margins, wins, shares in [*figures, ("Difference, paired", *paired)]
     ]
-    title = f"Against {opponents_of(result.a, against)}"
+    title = f"Against {opponents_of(sides[0], against)}{with_partner(sides[0])}".rstrip(",")
     print_table(title, ["", "Margin a round", "Interval", "Matches won", "Interval"], rows)
+    if result.limited_by:
+        print(
+            f"The difference's interval covers training seeds and deals. More {result.limited_by} would narrow it most."
+        )
     print_method(sides)

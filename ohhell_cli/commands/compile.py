@@ -9,22 +9,26 @@ from functools import partial
 
 import ohhell_env as oh
 from ohhell_baselines import evaluate
-from ohhell_cli.terminal.flags import GameFlag
+from ohhell_cli.terminal.flags import GameFlag, RuleFlags
 from ohhell_cli.terminal.reports import progress_bar
 from ohhell_env.core.family import family_of
+from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.kernels.cache import cache_folder
 
 _AGENTS = ("random", "greedy", "heuristic", "search:samples=2", "neural", "champion")
 
 
-def compile(game: GameFlag = "oh_hell") -> None:
+def compile(game: GameFlag = "oh_hell", rule: RuleFlags = ()) -> None:
     """Compile a game, its agents and the trainer now, so that later runs start at once.
 
-    This is for a container image or a cluster. It covers the game's whole family, under any house rules.
+    This is for a container image or a cluster. It covers the game's whole family, under any house rules. Only teams,
+    and eight seats or more, have some code of their own, so give those with --rule.
     """
     folder = cache_folder()
-    rules = oh.make_rules(oh.make_rules(game).preset)  # house rules share their code, and every agent can play these
-    parts = [partial(_use_encoding, rules, encoding) for encoding in family_of(rules).encodings]
+    given = rules_from_flags(game, rule)  # its other house rules share their code, and some agent may refuse them
+    rules = oh.make_rules(given.preset, num_players=given.num_players, teams=given.teams)
+    encodings = dict.fromkeys(encoding.name for encoding, _ in family_of(rules).encodings.values())
+    parts = [partial(_use_encoding, rules, encoding) for encoding in encodings]
     parts += [partial(_use_agent, rules, agent) for agent in _AGENTS]
     parts += [partial(_use_game, rules), *[partial(_use_trainer, rules)] * bool(importlib.util.find_spec("torch"))]
     with progress_bar("Compiling", len(parts)) as advance, warnings.catch_warnings(action="ignore"):
@@ -71,5 +75,6 @@ def _use_agent(rules: oh.Rules, name: str) -> None:
 def _use_trainer(rules: oh.Rules) -> None:
     from ohhell_training import TrainConfig, train
 
+    table = (f"num_players={rules.num_players}", f"teams={rules.to_dict()['teams']}")
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stderr(io.StringIO()):
-        train(TrainConfig(game=rules.preset, out=folder, decisions=1, num_rounds=16, eval_matches=2))
+        train(TrainConfig(game=rules.preset, rule=table, out=folder, decisions=1, num_rounds=16, eval_matches=2))

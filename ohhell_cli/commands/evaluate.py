@@ -6,14 +6,16 @@ from pathlib import Path
 import ohhell_baselines
 from ohhell_cli.terminal.flags import (
     AgainstFlag,
+    AlikeFlag,
     GameFlag,
     OnIllegalFlag,
     OverwriteFlag,
+    PartnerFlag,
     RuleFlags,
     WeightsFlag,
-    opponents_from,
+    agents_from,
 )
-from ohhell_cli.terminal.reports import opponents_of, print_method, print_table, progress_bar, span_of
+from ohhell_cli.terminal.reports import opponents_of, print_method, print_table, progress_bar, span_of, with_partner
 from ohhell_env.engine.presets import rules_from_flags
 
 
@@ -27,8 +29,11 @@ def evaluate(
     seed: int = 0,
     num_threads: int = 1,
     record: Path | None = None,
+    resume: bool = False,
     json: bool = False,
+    partner: PartnerFlag = None,
     weights: WeightsFlag = (),
+    alike: AlikeFlag = 0,
     on_illegal: OnIllegalFlag = "raise",
     overwrite: OverwriteFlag = False,
 ) -> None:
@@ -41,19 +46,23 @@ def evaluate(
         seed: Decides the deals and the agents' random choices. The same seed gives the same result.
         num_threads: How many threads play. The result is the same for any number.
         record: A file to write the matches to, which `ohhell replay` reads.
+        resume: Keep every decision beside the record as it is made, and do not ask again for those that are there.
         json: Print JSON in place of the table.
     """
     rules = rules_from_flags(game, rule)
     with progress_bar("Playing", matches) as advance:
         result = ohhell_baselines.evaluate(
             agent,
-            opponents_from(against, weights),
+            agents_from("--against", against, weights),
             rules,
+            partner=partner,
+            alike=alike,
             matches=matches,
             seed=seed,
             num_threads=num_threads,
             record=record,
             overwrite=overwrite,
+            resume=resume,
             on_progress=advance,
             on_illegal=on_illegal,
         )
@@ -69,5 +78,7 @@ def evaluate(
     rows = [
         [name, f"{mean:{form}}", span_of(interval, form)] for name, mean, interval, form in figures if mean is not None
     ]
-    print_table(f"{agent} against {opponents_of(result, against)}", ["", "Mean", "Interval"], rows)
+    print_table(
+        f"{agent}{with_partner(result)} against {opponents_of(result, against)}", ["", "Mean", "Interval"], rows
+    )
     print_method([result])

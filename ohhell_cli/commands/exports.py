@@ -22,7 +22,7 @@ def csv_of(results: list[Evaluation]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     header = ["agent", "against", "matches", "deals", "figure", "part", "mean", "low", "high"]
-    writer.writerow([*header, "game", "agent_network", "against_network"])
+    writer.writerow([*header, "game", "agent_network", "against_network", "partner"])
     game = game_name(results[0].rules)
     for result in results:
         figures: list[tuple[Any, ...]] = [
@@ -34,7 +34,7 @@ def csv_of(results: list[Evaluation]) -> bytes:
         pair = [_as_text(result.agent), _as_text(result.against), result.matches, result.deals]
         networks = [_as_text(result.networks.get(name, "")) for name in (result.agent, result.against)]
         writer.writerows(
-            [*pair, name, part, mean, *(interval or ("", "")), game, *networks]
+            [*pair, name, part, mean, *(interval or ("", "")), game, *networks, _as_text(result.partner or "")]
             for name, part, mean, interval in figures
             if mean is not None
         )
@@ -51,7 +51,7 @@ def heat_map_of(agents: Sequence[str], results: list[Evaluation]) -> bytes:
     axes = figure.subplots()
     margins = np.full((size, size), np.nan)
     for result in results:
-        row, column = agents.index(result.agent), agents.index(result.against)
+        row, column = agents.index(result.agent), agents.index(result.partner or result.against)
         margins[row, column] = result.margin
         colour = "white" if abs(result.margin) > 0.6 * extreme else "black"
         label = with_interval(result.margin, result.margin_interval)
@@ -59,7 +59,9 @@ def heat_map_of(agents: Sequence[str], results: list[Evaluation]) -> bytes:
     image = axes.imshow(margins, cmap="RdBu", vmin=-extreme, vmax=extreme, aspect="auto")
     axes.set_xticks(range(size), agents, parse_math=False)
     axes.set_yticks(range(size), agents, parse_math=False)
-    axes.set(xlabel="In every other seat", ylabel="Agent")
+    opponents = results[0].against.replace("$", r"\$")
+    columns = f"Its partner, against {opponents}" if results[0].partner else "In the opponents' seats"
+    axes.set(xlabel=columns, ylabel="Agent")
     figure.suptitle(title, fontsize=8, wrap=True)
     figure.colorbar(image, label="Margin a round")
     return png_of(figure)

@@ -31,6 +31,7 @@ def play(
     game: GameFlag = "oh_hell",
     rule: RuleFlags = (),
     opponents: Annotated[tuple[str, ...] | None, Flag("AGENT")] = None,
+    partner: Annotated[str | None, Flag("AGENT")] = None,
     hint: Annotated[str | None, Flag("AGENT")] = None,
     seat: int = 0,
     seed: int | None = None,
@@ -40,6 +41,7 @@ def play(
     Args:
         opponents: One agent for all the other seats, or one for each, from the lowest seat. The default is neural,
             or search if neural cannot play these rules.
+        partner: In teams, the agent for your partners. --opponents then names only the seats of the other teams.
         hint: The agent that advises you when you type `hint`. It has the same default as the opponents.
         seat: Your seat, counting from 0.
         seed: Fixes the deals and the opponents' choices.
@@ -47,17 +49,23 @@ def play(
     rules = rules_from_flags(game, rule)
     usual = "neural" if neural_can_play(rules) else "search"
     opponents = (usual,) if opponents is None else opponents
-    others = [other for other in range(rules.num_players) if other != checked_seat(rules, seat)]
+    if partner is not None and not rules.teams:
+        raise ValueError("a partner needs teams, such as --rule teams=2")
+    partners = Game(rules).view(checked_seat(rules, seat)).partners
+    others = [other for other in range(rules.num_players) if other != seat and not (partner and other in partners)]
     if len(opponents) not in (1, len(others)):
         raise ValueError(f"--opponents takes one agent, or one for each of {len(others)} seats, not {len(opponents)}")
     names = dict(zip(others, opponents * (len(others) // len(opponents)), strict=True))
+    names |= dict.fromkeys(partners, partner) if partner else {}
     seed = seed_or_fresh(seed)
     agents = {other: load_agent(name, rules, agent_seed(seed, other)) for other, name in names.items()}
     adviser = load_agent(hint or usual, rules, agent_seed(seed, seat))
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")  # a stray byte is one more typing mistake
 
-    print(f"You are seat {seat}, against {', '.join(f'{name} (seat {other})' for other, name in names.items())}.")
+    seated = {other: f"{name} (seat {other})" for other, name in names.items()}
+    team = f" with {', '.join(seated.pop(other) for other in partners)}," if partners else ""
+    print(f"You are seat {seat},{team} against {', '.join(seated.values())}.")
     print(_HELP)
     match = Game(rules, seed=seed)
     try:

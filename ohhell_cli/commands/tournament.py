@@ -1,18 +1,21 @@
 """`ohhell tournament`"""
 
 import contextlib
+import os
+import re
 from json import dumps
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import ohhell_baselines
 from ohhell_baselines import Evaluation
 from ohhell_cli.commands.exports import csv_of, heat_map_of
-from ohhell_cli.terminal.flags import GameFlag, OnIllegalFlag, OverwriteFlag, RuleFlags
+from ohhell_cli.terminal.arguments import Flag
+from ohhell_cli.terminal.flags import GameFlag, OnIllegalFlag, OverwriteFlag, RuleFlags, agents_from
 from ohhell_cli.terminal.outputs import write_output
 from ohhell_cli.terminal.reports import print_method, print_table, progress_bar, with_interval
 from ohhell_env.engine.presets import rules_from_flags
-from ohhell_env.plumbing.checks import import_extra
+from ohhell_env.plumbing.checks import import_extra, shown
 from ohhell_env.plumbing.files import check_outputs
 
 
@@ -24,6 +27,8 @@ def tournament(
     matches: int = 200,
     seed: int = 0,
     num_threads: int = 1,
+    cross_play: bool = False,
+    against: Annotated[tuple[str, ...], Flag("AGENT")] = (),
     breakdown: bool = False,
     json: bool = False,
     csv: Path | None = None,
@@ -34,10 +39,13 @@ def tournament(
     """Measure every agent against a table filled with each of the others, and rank them.
 
     Args:
-        agents: The agents: built-in names, folders of training runs, weights files, or module:attribute.
+        agents: The agents: built-in names, folders of training runs, weights files, or module:attribute. NAME=AGENT
+            gives one a name of your own.
         matches: How many matches to deal for each pair. Each is played once from every seat.
         seed: Decides the deals and the agents' random choices. The same seed gives the same result.
         num_threads: How many threads play. The result is the same for any number.
+        cross_play: In teams, measure each agent with each as its partner, and not as its opponent.
+        against: With --cross-play, one agent for the other teams, or one for each of their seats. By default heuristic.
         breakdown: Also print margins by hand size and bidding position. JSON and CSV always have them.
         json: Print JSON in place of the tables.
         csv: A CSV file to write the figures to.
@@ -47,12 +55,19 @@ def tournament(
     if heat_map:
         import_extra("matplotlib", "plot")
     check_outputs(csv, heat_map, overwrite=overwrite)
-    total = matches * len(agents) * (len(agents) - 1)
+    if against and not cross_play:
+        raise ValueError("--against is for --cross-play: in a tournament, the agents meet each other")
+    named = _by_name(agents)
+    total, names = matches * len(named) * (len(named) - 1 + cross_play), tuple(named)
     results: list[Evaluation] = []
     settings: dict[str, Any] = {"matches": matches, "seed": seed, "num_threads": num_threads, "on_illegal": on_illegal}
     try:
         with progress_bar("Playing", total) as advance:
-            ohhell_baselines.tournament(agents, rules, on_progress=advance, on_result=results.append, **settings)
+            settings |= {"game": rules, "on_progress": advance, "on_result": results.append}
+            if cross_play:
+                ohhell_baselines.cross_play(named, agents_from("--against", against or ["heuristic"], ()), **settings)
+            else:
+                ohhell_baselines.tournament(named, **settings)
     except BaseException as error:
         if results:
             error.add_note(f"The {len(results)} of {total // matches} pairs that were finished are reported.")
@@ -63,20 +78,38 @@ def tournament(
                 if csv:
                     outputs.callback(lambda: write_output(csv, csv_of(results), overwrite=overwrite))
                 if heat_map:
-                    outputs.callback(lambda: write_output(heat_map, heat_map_of(agents, results), overwrite=overwrite))
-                _print_results(agents, results, json=json, breakdown=breakdown)
+                    outputs.callback(lambda: write_output(heat_map, heat_map_of(names, results), overwrite=overwrite))
+                _print_results(names, results, json=json, breakdown=breakdown)
+
+
+def _by_name(agents: tuple[str, ...]) -> dict[str, str]:
+    named: dict[str, str] = {}
+    for agent in agents:
+        match = None if os.path.exists(agent) else re.fullmatch(r"([\w .-]+)=(.+)", agent)
+        name, source = match.groups() if match else (agent, agent)
+        if name in named:
+            raise ValueError(f"{shown(name)} is in the tournament twice")
+        named[name] = source
+    return named
 
 
 def _print_results(agents: tuple[str, ...], results: list[Evaluation], *, json: bool, breakdown: bool) -> None:
-    is_whole = len(results) == len(agents) * (len(agents) - 1)
+    is_whole = results[0].partner is None and len(results) == len(agents) * (len(agents) - 1)
     ranks = ohhell_baselines.rank(results) if is_whole else []
     if json:
         ranking = [each._asdict() for each in ranks] or None
         print(dumps({"agents": agents, "results": [result.to_dict() for result in results], "ranking": ranking}))
         return
-    cells = {(each.agent, each.against): with_interval(each.margin, each.margin_interval) for each in results}
+    cells = {
+        (each.agent, each.partner or each.against): with_interval(each.margin, each.margin_interval) for each in results
+    }
     rows = [[agent, *(cells.get((agent, against), "") for against in agents)] for agent in agents]
-    print_table("Margin a round of each row's agent, at a table of the column's", ["", *agents], rows)
+    table = (
+        f"with the column's as partner, against {results[0].against}"
+        if results[0].partner
+        else "at a table of the column's"
+    )
+    print_table(f"Margin a round of each row's agent, {table}", ["", *agents], rows)
     if ranks:
         rows = [
             [f"{place}. {name}", with_interval(margin, interval)]
@@ -98,4 +131,4 @@ def _print_breakdowns(agents: tuple[str, ...], results: list[Evaluation]) -> Non
                 cells = [with_interval(*column[part]) if part in column else "" for column in columns]
                 rows.append([f"{label} {part}", *cells])
         title = f"Margin of {agent}, by hand size and by position after the dealer"
-        print_table(title, ["", *(result.against for result in own)], rows)
+        print_table(title, ["", *(result.partner or result.against for result in own)], rows)

@@ -8,6 +8,7 @@ import oslex
 
 import ohhell_training
 from ohhell_cli.terminal.arguments import Flag, FlagsOf
+from ohhell_env.agents.loading import AgentSpec
 from ohhell_training import TrainConfig
 from ohhell_training.config import split_entry
 from ohhell_training.config_files import saved_config, with_flags
@@ -21,8 +22,10 @@ _COMMON = {
     "seed": None,
     "game": "PRESET|FILE",
     "rule": "KEY=VALUE",
-    "reward": "score|margin|win",
+    "reward": "score|margin|win|MODULE:FUNCTION",
+    "features": "MODULE:FUNCTION",
     "opponents": "AGENT",
+    "partner": "AGENT",
     "init": "WEIGHTS",
     "network": "MODULE:CLASS",
     "device": "DEVICE",
@@ -40,7 +43,8 @@ def train(
     settings = TrainConfig(**flags) if config is None else with_flags(config, flags)
     folder = ohhell_training.train(settings)
     if os.environ.get("RANK", "0") == "0":
-        agent = f"{folder}:network={settings.network}" if settings.network else str(folder)
+        code = {name: getattr(settings, name) for name in ("network", "features") if getattr(settings, name)}
+        agent = str(AgentSpec(str(folder), code))
         game = _game_flags(saved_config(folder) if settings.resume else settings)
         print(f"Trained. To measure it: {oslex.join(['ohhell', 'evaluate', agent, *game])}")
 

@@ -10,7 +10,16 @@ RuleFlags = Annotated[tuple[str, ...], Flag("KEY=VALUE", "Sets one option, such 
 AgainstFlag = Annotated[tuple[str, ...], Flag("AGENT", "One agent for all the other seats, or one for each of them.")]
 WeightsFlag = Annotated[
     tuple[float, ...],
-    Flag("WEIGHT", "One number for each agent of --against. Each opponent is then drawn at random, by these weights."),
+    Flag(
+        "WEIGHT",
+        "One number for each of several agents. Each seat is then drawn from them at random, by these weights.",
+    ),
+]
+PartnerFlag = Annotated[
+    str | None, Flag("AGENT", "In teams, the agent for the partners' seats. Without it, an agent fills its own team.")
+]
+AlikeFlag = Annotated[
+    float, Flag("SHARE", "With --weights, the share of matches in which one draw fills all those seats.")
 ]
 OnIllegalFlag = Annotated[
     str,
@@ -21,12 +30,12 @@ GigabytesFlag = Annotated[float, Flag(help="A game that needs more memory than t
 OverwriteFlag = Annotated[bool, Flag(help="Replace output files that exist. Without this flag, they are refused.")]
 
 
-def opponents_from(named: Sequence[str], weights: Sequence[float]) -> Any:
+def agents_from(flag: str, named: Sequence[str], weights: Sequence[float]) -> Any:
     """One agent for every seat, one for each seat, or with weights a pool."""
     if not named:
-        raise ValueError("--against needs an agent")
+        raise ValueError(f"{flag} needs an agent")
     if not weights:
         return named[0] if len(named) == 1 else list(named)
     if len(weights) != len(named) or len(set(named)) != len(named):
-        raise ValueError(f"--weights needs one number for each of {len(named)} different agents of --against")
+        raise ValueError(f"--weights needs one number for each of {len(named)} different agents of {flag}")
     return dict(zip(named, weights, strict=True))

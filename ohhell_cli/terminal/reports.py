@@ -13,6 +13,7 @@ from rich.text import Text
 from ohhell_baselines import Evaluation, Exploitability
 from ohhell_baselines.arena.entrants import house_rules_of
 from ohhell_env import Rules
+from ohhell_env.core.rules import sides_of
 from ohhell_env.plumbing.printing import printable
 from ohhell_env.plumbing.settings import assignment
 
@@ -28,7 +29,12 @@ def span_of(interval: tuple[float, float] | None, form: str = "+.2f") -> str:
 
 
 def opponents_of(result: Evaluation, named: Sequence[str]) -> str:
-    return result.against if len(named) > 1 else f"{result.rules.num_players - 1} x {result.against}"
+    seats = sum(map(len, sides_of(result.rules)[1:]))
+    return result.against if len(named) > 1 else f"{seats} x {result.against}"
+
+
+def with_partner(result: Evaluation) -> str:
+    return "" if result.partner is None else f", with {result.partner} as partner,"
 
 
 @functools.lru_cache(maxsize=16)
@@ -51,7 +57,8 @@ def method_of(results: Sequence[Evaluation]) -> str:
     if 0 < len(in_self_play) < len(results):
         pairs = ", ".join(f"{each.agent} against {each.against}" for each in in_self_play)
         lines.append(printable(f"Self-play, in which each match is played only once: {pairs}"))
-    played = once if len(in_self_play) == len(results) else "from every seat"
+    places = "as every team" if first.rules.teams and first.partner is None else "from every seat"
+    played = once if len(in_self_play) == len(results) else places
     method = (
         f"{game_name(first.rules)}, {first.rules.num_players} players, seed {first.seed}: {first.matches:,} matches "
         f"({first.deals:,} deals), each played {played}. Intervals are 95%."
@@ -64,6 +71,10 @@ def print_method(results: Sequence[Evaluation]) -> None:
         if each.illegal_moves or each.opponents_illegal_moves:
             counts = f"{each.illegal_moves:,} by {each.agent}, and {each.opponents_illegal_moves:,} by {each.against}"
             print(printable(f"Illegal moves replaced: {counts}"))
+        if each.calls:
+            print(
+                printable(f"{each.agent}: {each.decisions:,} decisions, {each.calls:,} calls, {each.retries:,} retries")
+            )
     print(method_of(results))
 
 

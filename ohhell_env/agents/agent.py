@@ -1,6 +1,7 @@
 """What an agent is, and the checks on what one is given and answers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,11 +43,20 @@ class Prediction(NamedTuple):
     values: NDArray[np.float32] | None
 
 
+class Answer(NamedTuple):
+    """One decision of a batch, as soon as it is made."""
+
+    row: int
+    action: int  # NONE if it names no move
+    calls: int = 0  # that were paid for
+
+
 class Agent(ABC):
     """Chooses moves from views. Subclass it and write `choose`; write `act` too if batches can be faster."""
 
     _is_thread_safe = False  # whether `_act_with_keys` depends on its arguments alone
     _has_memory = True  # whether it may read ids and earlier rounds, which cost time and room to keep
+    _is_costly = False  # whether its calls take long and run side by side, so that a large batch is worth waiting for
     _name: str | None = None  # as it was typed, for errors
 
     @abstractmethod
@@ -81,6 +91,10 @@ class Agent(ABC):
     def _act_with_keys(self, views: Views, keys: Index) -> Index:
         """`act`, checked, with a random key for each view, so that a game does not depend on its batch."""
         return actions_of(views, self.act(views))
+
+    def _answer_each(self, views: Views, *, replaces: bool) -> Iterator[Answer]:
+        """For a costly agent. Unless the table `replaces` illegal moves, an answer that names none is an error."""
+        raise NotImplementedError
 
     def _play_out(self, rules: Rules, states: Array, seed: int, first: int) -> NDArray[np.int64] | None:
         """Each seat's points if it plays them all, for an agent that can do that without leaving compiled code."""
@@ -144,14 +158,6 @@ def checked_views(views: object) -> Views:
     if not isinstance(views, Views):
         raise TypeError(f"an agent acts on batch.views() or Views.of([view]), not on {shown(views)}")
     return views
-
-
-def legal_mask(views: Views) -> NDArray[np.bool_]:
-    """(views, absolute actions)."""
-    states = states_of(checked_views(views))
-    bits = np.arange(len(views.rules.moves)) - states["first_action"][:, None]
-    mask: NDArray[np.bool_] = (bits >= 0) & (states["legal"][:, None] >> np.clip(bits, 0, 63) & 1 == 1)
-    return mask
 
 
 def certain_of(views: Views, actions: object) -> Prediction:

@@ -25,6 +25,24 @@ def is_reference(text: str) -> bool:
     return _REFERENCE.fullmatch(text.strip()) is not None
 
 
+def reference_to(code: Any) -> str:
+    """The words that name a class or a function on the command line."""
+    if isinstance(code, str):
+        return code
+    named = code if hasattr(code, "__name__") else getattr(code, "func", type(code))
+    module = named.__module__
+    if module == "__main__" and (script := getattr(sys.modules[module], "__file__", None)):
+        module = Path(script).stem
+    return f"{module}:{named.__name__}"
+
+
+def words_for(reference: str) -> str:
+    """A name of code from a file, which is shown for the user to type, and so must be no more than a name."""
+    is_plain = is_reference(reference) and all(each.isalnum() or each in "_.:/\\ -" for each in reference)
+    name = reference.rpartition(":")[2]
+    return reference if is_plain else f"MODULE:{name if name.isidentifier() else 'NAME'}"
+
+
 def import_attribute(reference: str, what: str) -> Any:
     """`what` is for errors, such as "the agent"."""
     match = _REFERENCE.fullmatch(reference.strip())

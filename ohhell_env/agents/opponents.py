@@ -3,7 +3,6 @@
 Every draw is a hash of the game's own key, so a game is the same alone and in a vector of any size.
 """
 
-import itertools
 import numbers
 import sys
 from collections.abc import Callable, Mapping, Set
@@ -11,10 +10,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ohhell_env.agents.agent import Agent
 from ohhell_env.agents.loading import AgentLike, load_agent
 from ohhell_env.agents.seating import Seating
-from ohhell_env.core.rules import Rules, struct_of
+from ohhell_env.core.rules import Rules, sides_of, struct_of
 from ohhell_env.core.state import FIRST, NONE, match_key, seat_after
+from ohhell_env.core.teams import same_side
 from ohhell_env.kernels.compile import Array, Index, kernel
 from ohhell_env.kernels.direct import direct
 from ohhell_env.kernels.random import derive, draw_below, draw_fraction
@@ -24,6 +25,7 @@ Pool: TypeAlias = Mapping[AgentLike, float]
 Opponents: TypeAlias = AgentLike | Pool | list[AgentLike | Pool]
 
 _SEATING, _MOVES = -2, -3  # counters under a match's key; the deals use those from 0 up
+_AS_OPPONENTS, _AS_PLAYER, _OWN_POOL = range(3)  # how the learner's partners are drawn
 
 
 class OpponentPools:
@@ -34,30 +36,38 @@ class OpponentPools:
         rules: Rules,
         opponents: Opponents,
         *,
-        player: AgentLike | None = None,
+        player: AgentLike | Pool | None = None,
+        partner: AgentLike | Pool | None = None,
         on_illegal: str = "raise",
         may_be_caller: bool = False,
         alike: float = 0,
     ) -> None:
-        """`player` takes the learner's seat. With `may_be_caller`, an opponent of None is a seat left to the caller."""
+        """`player` takes the learner's seat. With `may_be_caller`, an agent of None is a seat left to the caller.
+
+        Without a `partner`, the learner's partners are drawn as its opponents are. If it is the `player` itself, one
+        draw fills the team.
+        """
+        if partner is not None and not rules.teams:
+            raise ValueError("a partner needs teams, such as teams=2")
         self._rules, self._alike = rules, alike
-        pools = [_weighted(place) for place in _by_place(rules, opponents)]
-        entrants = {_identity(agent): agent for pool in pools for agent, _ in pool}
-        is_agent = np.array([agent is not None or not may_be_caller for agent in entrants.values()])
-        named = list(itertools.compress(entrants.values(), is_agent))
-        agents = [load_agent(agent, rules, seed) for seed, agent in enumerate(named)]
-        roles = ["the opponent"] * len(agents)
-        if player is not None:
-            agents, roles = [*agents, load_agent(player, rules, len(named))], [*roles, "the agent"]
+        self._partners = _AS_OPPONENTS if partner is None else _AS_PLAYER if partner is player else _OWN_POOL
+        places = [("the opponent", each) for each in _by_place(rules, opponents, has_partner=partner is not None)]
+        places += [("the agent", player), ("the partner", partner if self._partners == _OWN_POOL else None)]
+        pools = [(role, _weighted(place)) for role, place in places]
+        entrants = {(role, _identity(agent)): agent for role, pool in pools for agent, _ in pool}
+        agents: list[Agent] = []
+        roles, self._numbers = [], np.full(len(entrants), NONE)  # of each entrant's agent
+        for row, ((role, _), agent) in enumerate(entrants.items()):
+            is_empty = role == "the agent" or (role == "the partner" and partner is None)
+            if agent is not None or not (may_be_caller or is_empty):
+                self._numbers[row] = len(agents)
+                agents.append(load_agent(agent, rules, len(agents)))
+                roles.append(role)
         self.seating = Seating(agents, roles, on_illegal)
-        # The number of each entrant's agent, and last that of the learner's seat.
-        self._numbers = np.append(
-            np.where(is_agent, is_agent.cumsum() - 1, NONE), NONE if player is None else len(named)
-        )
         weights = np.zeros((len(pools), len(entrants)))
-        for place, pool in enumerate(pools):
+        for place, (role, pool) in enumerate(pools):
             for agent, weight in pool:
-                weights[place, list(entrants).index(_identity(agent))] += weight
+                weights[place, list(entrants).index((role, _identity(agent)))] += weight
         totals = np.cumsum(weights / weights.max(axis=1, keepdims=True), axis=1)
         self._thresholds = totals / totals[:, -1:]  # each row ends at exactly 1
 
@@ -65,7 +75,9 @@ class OpponentPools:
         """The learner's seat, which is drawn where it is given as NONE, and who sits in every seat."""
         drawn, entrants = np.empty(len(index), np.int64), np.empty((len(index), self._rules.num_players), np.int64)
         drawn[:] = seats
-        _draw_seats(struct_of(self._rules), states, index, self._thresholds, self._alike, drawn, entrants)
+        _draw_seats(
+            struct_of(self._rules), states, index, self._thresholds, self._alike, self._partners, drawn, entrants
+        )
         return drawn, self._numbers[entrants]
 
 
@@ -88,14 +100,15 @@ def single_game_keys(states: Array) -> Callable[[], Index]:
     return key_for
 
 
-def _by_place(rules: Rules, opponents: Opponents) -> list[Any]:
-    """What sits at each place after the learner."""
-    places = rules.num_players - 1
+def _by_place(rules: Rules, opponents: Opponents, *, has_partner: bool) -> list[Any]:
+    """What sits at each place after the learner, apart from the seats of a partner that is named."""
+    places = rules.num_players - (len(sides_of(rules)[0]) if has_partner else 1)
     if not isinstance(opponents, list | tuple):
         return [opponents] * places
     if len(opponents) != places:
+        seats = "seats of the other teams" if has_partner else "other seats"
         raise ValueError(
-            f"a list of opponents names one for each of the {places} other seats, not {len(opponents)}. "
+            f"a list of opponents names one for each of the {places} {seats}, not {len(opponents)}. "
             'For a pool to draw from, give weights: {"heuristic": 3, "random": 1}'
         )
     return list(opponents)
@@ -108,11 +121,11 @@ def _weighted(place: AgentLike | Pool) -> list[tuple[AgentLike, float]]:
         return [(place, 1.0)]
     for agent, weight in place.items():
         if isinstance(weight, bool) or not isinstance(weight, numbers.Real):
-            raise TypeError(f"the weight of the opponent {shown(agent)} must be a number, not {shown(weight)}")
+            raise TypeError(f"the weight of {shown(agent)} must be a number, not {shown(weight)}")
         if weight < 0 or not weight <= sys.float_info.max:
-            raise ValueError(f"the weight of the opponent {shown(agent)} must be 0 or more, and finite")
+            raise ValueError(f"the weight of {shown(agent)} must be 0 or more, and finite")
     if not any(map(float, place.values())):
-        raise ValueError("a pool of opponents needs an agent with a weight above 0")
+        raise ValueError("a pool needs an agent with a weight above 0")
     return list(place.items())
 
 
@@ -122,21 +135,39 @@ def _identity(agent: AgentLike) -> object:
 
 
 @kernel
+def _drawn(thresholds: Array, key: int, counter: int) -> int:
+    entrant, point = 0, draw_fraction(key, counter)
+    while point >= thresholds[entrant]:
+        entrant += 1
+    return entrant
+
+
+@kernel
 def _draw_seats(
-    rules_array: Array, states: Array, index: Array, thresholds: Array, alike: float, seats: Array, seated: Array
+    rules_array: Array,
+    states: Array,
+    index: Array,
+    pools: Array,
+    alike: float,
+    partners: int,
+    seats: Array,
+    seated: Array,
 ) -> None:
+    """`pools` has a row of thresholds for each opponent, then one for the player, and one for its partners."""
     rules = rules_array[0]
     for row, game in enumerate(index):
         key = derive(match_key(states[game]), _SEATING)
         if seats[row] == NONE:
             seats[row] = draw_below(key, 0, rules.num_players)
-        seated[row, seats[row]] = NONE
-        is_alike = draw_fraction(key, rules.num_players) < alike
+        seated[row, seats[row]] = player = _drawn(pools[len(pools) - 2], key, -1)
+        is_alike, opponents = draw_fraction(key, rules.num_players) < alike, 0
         for place in range(1, rules.num_players):
-            agent, drawn = 0, draw_fraction(key, 1 if is_alike else place)
-            while drawn >= thresholds[place - 1, agent]:
-                agent += 1
-            seated[row, seat_after(rules, seats[row], place)] = agent
+            seat = seat_after(rules, seats[row], place)
+            if partners == _AS_OPPONENTS or not same_side(rules, seats[row], seat):
+                seated[row, seat] = _drawn(pools[opponents], key, 1 if is_alike else place)
+                opponents += 1
+            else:
+                seated[row, seat] = player if partners == _AS_PLAYER else _drawn(pools[len(pools) - 1], key, -1 - place)
 
 
 @kernel

@@ -1,16 +1,19 @@
 """The one loop in which seated agents move: in the environments, in play-outs, and for the arena and the trainer."""
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol, cast
 
 import numpy as np
 
-from ohhell_env.agents.agent import Agent, UnnamedMoveError, action_of, has_memory, is_thread_safe, name_of
+from ohhell_env.agents.agent import Agent, Answer, UnnamedMoveError, action_of, has_memory, is_thread_safe, name_of
 from ohhell_env.agents.blame import Blame, broken_rules
+from ohhell_env.agents.journal import Journal
 from ohhell_env.core.errors import NoMoveError
 from ohhell_env.core.replies import ReplyError
 from ohhell_env.core.state import FIRST, NONE
-from ohhell_env.core.view import View, Views, states_of
+from ohhell_env.core.view import View, Views, states_of, views_of
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.engine.referee import Referee, first_legal, illegal_rows
 from ohhell_env.engine.threads import run_sliced
@@ -41,6 +44,10 @@ class Seating:
         self.has_memory = any(map(has_memory, agents))
         self._who = [f"{role} {shown(name_of(agent))}" for role, agent in zip(roles, agents, strict=True)]
         self._replaces = Referee(on_illegal).on_illegal == "replace"
+        self._is_costly = np.array([agent._is_costly for agent in agents], np.bool_)
+        self._is_measured = [role == "the agent" for role in roles]
+        self.journal: Journal | None = None
+        self.counts = Counter[str]()  # the `decisions` of "the agent", and everybody's `calls` and `retries`
 
     def play(
         self,
@@ -87,12 +94,15 @@ class Seating:
             index, movers = index[moving], movers[moving]
             if not len(index):
                 return np.sort(np.concatenate(ended))
-            actions = np.empty(len(index), np.int64)
+            ready = index
+            if self._is_costly.any() and (is_cheap := ~self._is_costly[movers]).any():  # the costly wait for the rest
+                ready, movers = index[is_cheap], movers[is_cheap]
+            actions = np.empty(len(ready), np.int64)
             for number in np.flatnonzero(np.bincount(movers)).tolist():
                 rows = np.flatnonzero(movers == number)
-                theirs = index[rows]
+                theirs = ready[rows]
                 actions[rows] = self._legal_moves(number, games, theirs, keys_for(theirs), replaced)
-            ended.append(index[games.play_legal(index, actions)])
+            ended.append(ready[games.play_legal(ready, actions)])
 
     def play_alone(self, table: OneTable, seated: Sequence[int]) -> None:
         """`play` for one game, whose index arrays would cost ten times what a built-in agent's move does."""
@@ -116,10 +126,12 @@ class Seating:
     def _legal_moves(self, number: int, games: GameArray, index: Index, keys: Index, replaced: Index | None) -> Index:
         agent = self.agents[number]
         views = games.views(index) if has_memory(agent) else games.bare_views(index)
-        if agent._acts_in_batches():
+        self.counts["decisions"] += len(index) * self._is_measured[number]
+        journal = self.journal if self.journal and self.journal.is_kept(agent) else None
+        if agent._acts_in_batches() and not (journal or agent._is_costly):
             actions = self._ask_at_once(number, views, keys, games.num_threads if is_thread_safe(agent) else 1)
         else:
-            actions = np.array([self._ask_one(number, view) for view in views], np.int64)
+            actions = self._gathered(number, views, keys, journal)
         absolute, illegal = games.absolute.decode(games.states, index, actions)
         if illegal:
             rows = illegal_rows(games.states, index, absolute)
@@ -129,6 +141,36 @@ class Seating:
             if replaced is not None:
                 replaced[index[rows], games.players(index[rows])] += 1
         return absolute
+
+    def _gathered(self, number: int, views: Views, keys: Index, journal: Journal | None) -> Index:
+        def ask(rows: list[int]) -> Iterator[Answer]:
+            some = views[rows]
+            for answer in self._answers(number, some, keys[rows]):
+                if not self._replaces and answer.action not in (view := some[answer.row]).legal_actions:
+                    raise broken_rules(self._who[number], view, answer.action)  # or a resume would repeat it for ever
+                yield answer
+
+        actions = np.empty(len(views), np.int64)
+        for row, action, calls in journal.answers(views, keys, ask) if journal else self._answers(number, views, keys):
+            actions[row] = action
+            if calls:
+                self.counts.update(calls=calls, retries=calls - 1)
+        return actions
+
+    def _answers(self, number: int, views: Views, keys: Index) -> Iterator[Answer]:
+        agent = self.agents[number]
+        if agent._is_costly:
+            answers = agent._answer_each(views, replaces=self._replaces)
+            while True:
+                with Blame(self._who[number], views):
+                    answer = next(answers, None)
+                if answer is None:
+                    return
+                yield answer
+        elif agent._acts_in_batches():
+            yield from itertools.starmap(Answer, enumerate(self._ask_at_once(number, views, keys, 1).tolist()))
+        else:
+            yield from (Answer(row, self._ask_one(number, view)) for row, view in enumerate(views))
 
     def _ask_one(self, number: int, view: View) -> int:
         with Blame(self._who[number], view):
@@ -143,7 +185,7 @@ class Seating:
         agent, actions = self.agents[number], np.empty(len(views), np.int64)
 
         def ask(rows: slice) -> None:
-            part = views if rows.stop - rows.start == len(views) else Views(views.rules, states_of(views)[rows])
+            part = views if rows.stop - rows.start == len(views) else views_of(views.rules, states_of(views)[rows])
             actions[rows] = agent._act_with_keys(part, keys[rows])
 
         with Blame(self._who[number], views):

@@ -1,7 +1,7 @@
 """How users' functions, objects and policies become agents."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,8 @@ from ohhell_env.agents.agent import (
     prediction_from_opinions,
     probabilities_from_logits,
 )
+from ohhell_env.agents.features import FeaturesLike
+from ohhell_env.agents.user_functions import UserFunction
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import checked_encoding
 from ohhell_env.core.state import FIRST, NONE
@@ -75,14 +77,23 @@ class PolicyAgent(Agent):
             for each action instead: the best legal one is then played, and hints show their softmax.
         encoding: The encoding that the policy was trained on.
         batched: Whether the function takes and returns arrays with a row for each game.
+        features: The function of views whose numbers were appended to the observations in training.
     """
 
-    def __init__(self, policy: Callable[[Any, Any], Any], encoding: str = "absolute", *, batched: bool = False) -> None:
+    def __init__(
+        self,
+        policy: Callable[[Any, Any], Any],
+        encoding: str = "absolute",
+        *,
+        batched: bool = False,
+        features: FeaturesLike = None,
+    ) -> None:
         if not callable(policy):
             raise TypeError(f"the policy must be a function of (observation, mask), not {shown(policy)}")
         self._policy, self._batched = policy, batched
         self._encoding = checked_encoding(encoding)
-        self._name, self._has_memory = _name_of(policy), type(self) is not PolicyAgent
+        self._features = None if features is None else UserFunction("features", features)
+        self._name, self._has_memory = _name_of(policy), type(self) is not PolicyAgent or features is not None
 
     def choose(self, view: View) -> int:
         return int(self.act(alone(checked_view(view)))[0])
@@ -107,6 +118,9 @@ class PolicyAgent(Agent):
         if not len(index):
             return actions, None
         observations, masks = codec.observe(states, index)
+        if self._features:
+            seen = cast(Views, views[index])
+            observations = np.hstack([observations, self._features.table(seen, seen, len(seen), None, "(views, k)")])
         if self._batched:
             answers = self._policy(observations, masks.copy())
         else:

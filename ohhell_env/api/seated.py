@@ -8,19 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_env.agents.opponents import OpponentPools
-from ohhell_env.core.family import family_of
+from ohhell_env.api.rewards import Results
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.kernels.compile import Index
 from ohhell_env.kernels.random import derive_each
 
-RoundCallback: TypeAlias = Callable[[NDArray[np.int64], dict[str, NDArray[np.int64]]], object]
-_LUCKS_IN_AN_EPISODE = 7  # published results depend on it, so it does not follow the capacity
-_RESULTS = ("round", "dealer", "points", "scores")
+RoundCallback: TypeAlias = Callable[[NDArray[np.int64], Results], object]
+_LUCKS_IN_AN_EPISODE = 7  # at least. Published results depend on it
 
 
 class SeatedAgents:
     def __init__(self, pools: OpponentPools, seats: Index, num_players: int) -> None:
-        self._pools, self._given_seats = pools, seats
+        self._pools, self._given_seats, self.seating = pools, seats, pools.seating
         self.replaced = np.zeros((len(seats), num_players), np.int64)
         self._is_remembered = np.zeros(len(seats), np.bool_)
 
@@ -40,7 +39,9 @@ class SeatedAgents:
         states, seating = games.states, self._pools.seating
         seats, seated = self._pools.draw(states, games.everyone, self._given_seats)
         # Agents that are compared on a deal, from the same seat, meet the same luck.
-        luck = derive_each(~states["stream"], seats + _LUCKS_IN_AN_EPISODE * states["episode"])
+        luck = derive_each(
+            ~states["stream"], seats + max(_LUCKS_IN_AN_EPISODE, games.rules.num_players) * states["episode"]
+        )
 
         def keys_for(index: Index) -> Index:
             return derive_each(luck[index], games.moves_made[index])
@@ -58,12 +59,3 @@ class SeatedAgents:
             self._is_remembered[index] = False
             seated = self._pools.draw(games.states, index, self._given_seats[index])[1]
             self._pools.seating.forget(games.match_ids(index), seated)
-
-
-def results_of(games: GameArray, ended: Index) -> dict[str, Index]:
-    """The lines of the score sheet, as arrays."""
-    results = {name: games.states[name] for name in _RESULTS + family_of(games.rules).result_fields}
-    seats = slice(games.rules.num_players)
-    return {
-        name: (each[ended, seats] if each.ndim > 1 else each[ended]).astype(np.int64) for name, each in results.items()
-    }

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_env.core.codec import Codec
+from ohhell_env.core.layout import Layout
 
 
 class _Arrays(NamedTuple):
@@ -44,13 +44,13 @@ def step_of(arrays: list[Any]) -> Step:
     return step
 
 
-def step_arrays(codec: Codec, size: int) -> list[Any]:
+def step_arrays(layout: Layout, size: int, seats: int) -> list[Any]:
     """Room for a step, in which nothing is paid yet. The positions are still to be written."""
     return [
-        np.empty((size, codec.size), np.float32),
-        np.empty((size, codec.num_actions), np.bool_),
+        np.empty((size, layout.size), np.float32),
+        np.empty((size, layout.num_actions), np.bool_),
         np.empty(size, np.int64),
-        np.zeros((size, codec.rules.num_players), np.float32),
+        np.zeros((size, seats), np.float32),
         np.zeros(size, np.bool_),
         np.zeros(size, np.bool_),
     ]

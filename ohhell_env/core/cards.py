@@ -65,8 +65,8 @@ class Deck:
 
     @cached_property
     def spellings(self) -> dict[str, int]:
-        """Every way to type a card, squeezed, with its id."""
-        return {
+        """Each card's name, and every way to type it, squeezed, with its id."""
+        return {name: card for card, name in enumerate(self.names)} | {
             squeezed(rank + suit): card
             for card, name in enumerate(self.names)
             for rank in (name[:-1], name[:-1].replace("T", "10"))
@@ -74,9 +74,10 @@ class Deck:
         }
 
     def card_id(self, name: object, what: str = "card") -> int:
-        if not isinstance(name, str) or squeezed(name) not in self.spellings:
+        spelt = isinstance(name, str) and (name if name in self.spellings else squeezed(name))
+        if spelt not in self.spellings:
             raise unknown(what, name, self.names)
-        return self.spellings[squeezed(name)]
+        return self.spellings[str(spelt)]
 
     def suit_letter(self, option: str, typed: object) -> str:
         """The suit meant by a letter, a symbol or a name."""

@@ -1,16 +1,17 @@
 """One encoding under one set of rules: observations, masks, and action ids to and from absolute ones."""
 
 import functools
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_env.core.family import Encoding, family_of
+from ohhell_env.core.family import family_of, plain_encoding
 from ohhell_env.core.layout import Layout
-from ohhell_env.core.rules import Rules, struct_of
+from ohhell_env.core.rules import Rules, deck_of, struct_of
 from ohhell_env.core.state import NONE
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.kernels.direct import direct
@@ -21,23 +22,34 @@ _FLOAT, _BYTE = np.dtype(np.float32), np.dtype(np.int8)  # NumPy would look each
 
 
 @functools.lru_cache(maxsize=256)
-def _layout(rules: Rules, encoding: Encoding) -> tuple[Layout, int]:
-    layout = encoding.layout(rules)
-    return layout, layout.size
+def _chosen(rules: Rules, label: str) -> tuple[str, Layout]:
+    """The version that a label stands for at this table, and its layout."""
+    known, problem = family_of(rules).encodings, None
+    for name, (encoding, _) in known.items():
+        if label in (encoding.name, f"{encoding.name}-v{encoding.version}") and not (
+            problem := encoding.lacks_for(rules)
+        ):
+            return name, encoding.layout(rules)
+    advice = f": use {plain_encoding(label)}, which picks the version" * (label != plain_encoding(label))
+    raise ValueError(f"the {label} encoding {problem}, so it cannot describe this table{advice}")
 
 
 class Codec:
     """Methods take an array of states or views, and the index of those to use."""
 
     def __init__(self, rules: Rules, encoding: str) -> None:
-        known = family_of(rules).encodings
+        family = family_of(rules)
         self.rules, self._rules_array = rules, struct_of(rules)
-        self.name = one_of("encoding", encoding, known)
-        self.encoding, self.loops = known[self.name]
-        if rules.num_players > self.encoding.most_seats:
-            raise ValueError(f"the {self.name} encoding has room for {self.encoding.most_seats} seats")
-        self.layout, self.size = _layout(rules, self.encoding)
-        self.num_actions = self.layout.num_actions
+        is_known = type(encoding) is str and encoding in family.encodings
+        self.name, self.layout = _chosen(rules, encoding if is_known else one_of("encoding", encoding, family.labels))
+        self.encoding, self.loops = family.encodings[self.name]
+        self.size, self.num_actions = self.layout.size, self.layout.num_actions
+        self.num_cards = self.encoding.num_cards or deck_of(rules).size
+
+    @classmethod
+    def for_all(cls, tables: Iterable[Rules], encoding: str) -> "Codec":
+        """For one of the tables, in the oldest version that can describe every one of them."""
+        return max((cls(rules, encoding) for rules in tables), key=lambda codec: codec.encoding.version)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Codec, (self.rules, self.name)
@@ -81,19 +93,32 @@ class Codec:
         return out, self.loops.decode(self._rules_array, states, index, orders, actions, self.num_actions, out)
 
     def encode(self, states: Array, index: Index, actions: Index) -> Index:
-        """Ids in this encoding, with NONE for a move that has none just now."""
-        encoded = np.empty(len(index), np.int64)
-        self.loops.encode(self._rules_array, states, index, actions, encoded)
-        return encoded
+        """Ids in this encoding, with NONE for a move that has none just now. `actions` may have a row for each game."""
+        rows = np.ascontiguousarray(actions[:, None] if actions.ndim == 1 else actions)
+        encoded = np.empty(rows.shape, np.int64)
+        self.loops.encode(self._rules_array, states, index, rows, encoded)
+        return encoded.reshape(actions.shape)
+
+    def hands(self, states: Array, index: Index, out: Array | None = None) -> NDArray[np.bool_]:
+        """(games, seats from the mover, card ids): who truly holds what. `out` is zeros, and may have more seats."""
+        hands = np.zeros((len(index), self.rules.num_players, self.num_cards), np.bool_) if out is None else out
+        self.loops.encode_hands(self._rules_array, states, index, hands)
+        return hands
 
     def convert(self, states: Array, ids: object, *, to_absolute: bool) -> Index:
-        """For users: refuses an id with no counterpart. A finished game gets 0."""
-        index, actions = np.arange(len(states)), integer_array("actions", ids, len(states))
-        converted = self.decode(states, index, actions)[0] if to_absolute else self.encode(states, index, actions)
+        """For users: refuses an id with no counterpart. The first axis is the games, and a finished game gets 0."""
+        given = integer_array("actions", ids, len(states), more_axes=True)
+        index, actions = np.arange(len(states)), given.reshape(len(states), math.prod(given.shape[1:]))
+        if to_absolute:
+            converted = self.decode(states, index.repeat(actions.shape[1]), actions.ravel())[0].reshape(actions.shape)
+        else:
+            converted = self.encode(states, index, actions)
         converted[states["is_over"]] = 0
         if (converted == NONE).any():
-            game = int(np.argmax(converted == NONE))
+            game, column = np.argwhere(converted == NONE)[0]
             place = f"game {game}: " if len(states) > 1 else ""
             source = self.name if to_absolute else "absolute"
-            raise ValueError(f"{place}the {source} action id {actions[game]} names no move that is still in play")
-        return converted
+            raise ValueError(
+                f"{place}the {source} action id {actions[game, column]} names no move that is still in play"
+            )
+        return converted.reshape(given.shape)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ohhell_env.core.cards import SUIT_NAMES
 from ohhell_env.core.family import Preset, family_of
-from ohhell_env.core.rules import Rules, deck_of
+from ohhell_env.core.rules import Rules, deck_of, sides_of
 
 
 def deck_sentence(rules: Rules) -> str:
@@ -13,6 +13,11 @@ def deck_sentence(rules: Rules) -> str:
     suits = ", ".join(f"{suit} for {SUIT_NAMES[suit]}" for suit in deck.suits)
     ten = " T is the ten." * ("T" in deck.ranks)
     return f"The deck has {deck.size} cards. A card's name is its rank and then its suit: {suits}.{ten}"
+
+
+def in_a_list(things: Sequence[object]) -> str:
+    *others, last = map(str, things)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def moves_in_words(moves: Sequence[tuple[int, str]]) -> str:
@@ -25,8 +30,10 @@ def preset_in_words(rules: Rules) -> Preset:
 
 def rules_in_words(rules: Rules) -> list[str]:
     """All the rules of a table. Prompts, the terminal and the browser show these same sentences."""
-    seats = f"{rules.num_players} players play in turn, each for themselves. The deal passes on after each round."
-    return [preset_in_words(rules).summary, seats, *family_of(rules).descriptions.how_to_play(rules)]
+    sides = f"in {len(sides_of(rules))} teams" if rules.teams else "each for themselves"
+    seats = f"{rules.num_players} players play in turn, {sides}. The deal passes on after each round."
+    shared = ["Partners share their team's points and its win, and do not see each other's cards."] * bool(rules.teams)
+    return [preset_in_words(rules).summary, seats, *shared, *family_of(rules).descriptions.how_to_play(rules)]
 
 
 def prompt_for(view: Any) -> str:
@@ -49,6 +56,10 @@ def prompt_for(view: Any) -> str:
         f"The rules of {preset_in_words(rules).title}": rules_in_words(rules),
         "The standing": [
             f"You are seat {view.seat}. Play goes from seat 0 to seat {seats[-1]}, and round again.",
+            *(
+                f"Team {team} is seats {in_a_list(members)}."
+                for team, members in enumerate(sides_of(rules) if rules.teams else ())
+            ),
             f"{'This is the only round' if rules.episode == 'round' else f'This is round {view.round + 1}'}, "
             f"and seat {view.dealer} dealt.",
             f"Points so far: {scores}.",

@@ -35,16 +35,28 @@ class Encoding(NamedTuple):
     version: int
     layout: Callable[[Any], Layout]  # of these rules
     # Kernels. Each gets the `suit_order` of its seat, which takes long enough to be worth keeping between them.
-    observe: Callable[[Struct, Struct, int, SuitOrder, Array, Array], None]  # fills a seat's observation and mask
+    observe: Callable[[Struct, Struct, int, SuitOrder, Array, Array], int]  # fills it and the mask; gives its size
     suit_order: Callable[[Struct, Struct, int], SuitOrder] = deck_order
     to_absolute: Callable[[Struct, Struct, SuitOrder, int], int] = same_action  # NONE for an id that names no move
     from_absolute: Callable[[Struct, Struct, SuitOrder, int], int] = same_action
+    num_cards: int | None = None  # the action ids that are cards, which come first; None for those of the deck
     most_seats: int = RELEASED_SEATS
+    shows_teams: bool = False
+
+    def lacks_for(self, rules: Rules) -> str | None:
+        """Why it cannot describe this table."""
+        if rules.num_players > self.most_seats:
+            return f"has room for {self.most_seats} seats"
+        return "does not show teams" if rules.teams and not self.shows_teams else None
 
 
 def encoding_label(name: str, version: int) -> str:
-    """What users type. A plain name stands for version 1 for good, so that no program's observations change."""
+    """A plain name stands for the oldest version that can describe the table, so no table's observations change."""
     return name if version == 1 else f"{name}-v{version}"
+
+
+def plain_encoding(label: str) -> str:
+    return label.partition("-v")[0]
 
 
 class Preset(NamedTuple):
@@ -105,9 +117,14 @@ class Family:
     legal_moves: Callable[[Struct, Struct], int]  # of the seat to move, as `legal` holds them
     play: Callable[[Struct, Struct, int], None]  # makes a legal move, and then sets `legal` or scores the round
 
+    # The way back through a round, from a later state of it.
+    rewind: Callable[[Struct, Struct, Struct], None]  # fills in the state in which that round began
+    move_made: Callable[[Struct, Struct, Struct], int]  # the move that followed an earlier state; NONE if none has yet
+
     # What a seat may know.
     fill_view: Callable[[Struct, Struct, int, Struct], None]  # copies a state without what the seat cannot see
     view: Callable[..., Any]  # the subclass of `View` that reads such a copy
+    views: Callable[..., Any] | None = None  # the subclass of `Views` with the family's own arrays
     plan_samples: Callable[[Struct, Struct], Any]  # the slow half of sampling, done once for a view
     sample: Callable[[Struct, Struct, Any, int, Struct], None]  # from a view, its plan and a key, a whole state
 
@@ -133,7 +150,12 @@ class Family:
     @cached_property
     def loops(self) -> MatchLoops:
         rules = self.start_match, self.next_round, self.legal_moves, self.play
-        return MatchLoops(*rules, self.fill_view, self.plan_samples, self.sample)
+        return MatchLoops(*rules, self.fill_view, self.plan_samples, self.sample, self.rewind, self.move_made)
+
+    @property
+    def labels(self) -> list[str]:
+        """All that may be typed for an encoding."""
+        return [*self.encodings, *(f"{label}-v1" for label in self.encodings if label == plain_encoding(label))]
 
     def add_encoding(self, encoding: Encoding) -> None:
         label = encoding_label(encoding.name, encoding.version)
@@ -177,4 +199,4 @@ def family_of(rules: Rules) -> Family:
 
 def checked_encoding(label: object) -> str:
     """An encoding that some family has, for when the rules are not known yet."""
-    return one_of("encoding", label, [known for family in _FAMILIES.values() for known in family.encodings])
+    return one_of("encoding", label, [each for family in _FAMILIES.values() for each in family.labels])

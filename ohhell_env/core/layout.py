@@ -1,5 +1,6 @@
 """Named layouts of observations, and the kernels that fill them."""
 
+import functools
 import math
 from collections import namedtuple
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import LANES, store_bits, store_scaled
 
-RELEASED_SEATS = 7  # the seats that version 1 of each encoding has room for, whatever a state can hold
+RELEASED_SEATS = 7  # the seats that version 1 of each encoding has room for
 SCORE_SCALE = 100  # the score that is squashed to one half
 
 
@@ -37,7 +38,7 @@ class Layout:
     fields: tuple[Field, ...]
     num_actions: int
 
-    @property
+    @functools.cached_property
     def size(self) -> int:
         """The length of an observation."""
         return sum(math.prod(field.shape) for field in self.fields)
@@ -57,10 +58,13 @@ class Layout:
         return {field.name: array[..., span].reshape(array.shape[:-1] + field.shape) for field, span in self._spans()}
 
 
+def offsets_in(layout: Layout) -> dict[str, int]:
+    return {field.name: span.start for field, span in layout._spans()}
+
+
 def starts_of(layout: Layout) -> Any:
     """Where each field starts, as a named tuple, which a kernel takes as a constant."""
-    starts = {field.name: span.start for field, span in layout._spans()}
-    return namedtuple("Starts", starts)(**starts)
+    return namedtuple("Starts", offsets_in(layout))(**offsets_in(layout))
 
 
 @kernel

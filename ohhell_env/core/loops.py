@@ -10,7 +10,7 @@ from typing import Any
 
 from ohhell_env.core.keys import hash_of
 from ohhell_env.core.outcome import write_rewards
-from ohhell_env.core.state import NONE, is_legal, match_key
+from ohhell_env.core.state import NONE, is_legal, match_key, seat_after
 from ohhell_env.kernels.compile import Array, Struct, allocating_kernel, kernel
 from ohhell_env.kernels.intrinsics import copy_struct, count, lowest, prefetch_row, spare_like
 from ohhell_env.kernels.random import derive, draw_member
@@ -32,6 +32,8 @@ class MatchLoops:
         fill_view: Kernel,
         plan_samples: Kernel,
         sample: Kernel,
+        rewind: Kernel,
+        move_made: Kernel,
     ) -> None:
         @kernel
         def start(rules_array: Array, states: Array, index: Array) -> None:
@@ -123,6 +125,22 @@ class MatchLoops:
             fill_view(rules_array[0], states[0], seat, view)
             sample(rules_array[0], view, plan_samples(rules_array[0], view), derive(derive(seed, 0), -1), out[0])
 
+        @kernel
+        def replay(rules_array: Array, rounds: Array, lengths: Array, positions: Array, actions: Array) -> None:
+            """Counts the moves of each round. Unless `actions` is empty, also lists them and their positions."""
+            rules, state, listed = rules_array[0], spare_like(rounds[0]), 0
+            for row in range(len(rounds)):
+                rewind(rules, rounds[row], state)
+                first = listed
+                while not state.round_is_over and (action := move_made(rules, rounds[row], state)) != NONE:
+                    if len(actions):
+                        copy_struct(state, positions[listed])
+                        actions[listed] = action
+                    play(rules, state, action)
+                    listed += 1
+                lengths[row] = listed - first
+
+        self.replay = replay
         self.view_one, self.key_one, self.resample_one = view_one, key_one, resample_one
         self.start, self.deal, self.views, self.resample, self.hold = start, deal, views, resample, hold
         self.play_one, self.play_each, self.play_forced, self.play_out = play_one, play_each, play_forced, play_out
@@ -174,11 +192,33 @@ class EncodingLoops:
 
         @kernel
         def encode(rules_array: Array, states: Array, index: Array, actions: Array, out: Array) -> None:
+            """`actions` and `out` have any number of columns."""
             rules = rules_array[0]
             for row, game in enumerate(index):
-                state, out[row] = states[game], NONE
-                if 0 <= actions[row] < rules.num_actions and not state.round_is_over:
-                    out[row] = from_absolute(rules, state, suit_order(rules, state, state.player), actions[row])
+                state = states[game]
+                order = suit_order(rules, state, _seat_or_mover(state, NONE))
+                for column, action in enumerate(actions[row]):
+                    is_open = 0 <= action < rules.num_actions and not state.round_is_over
+                    out[row, column] = from_absolute(rules, state, order, action) if is_open else NONE
+
+        @kernel
+        def encode_hands(rules_array: Array, states: Array, index: Array, out: Array) -> None:
+            """Sets the cards of each seat, counted from the mover, in `out`, which starts as zeros."""
+            rules = rules_array[0]
+            for row, game in enumerate(index):
+                state = states[game]
+                order = suit_order(rules, state, _seat_or_mover(state, NONE))
+                for place in range(0 if state.round_is_over else rules.num_players):
+                    cards = state.hands[seat_after(rules, state.player, place)]
+                    while cards:
+                        out[row, place, from_absolute(rules, state, order, lowest(cards))] = True
+                        cards &= cards - 1
+
+        @kernel
+        def suit_orders(rules_array: Array, views: Array, out: Array) -> None:
+            for row in range(len(views)):
+                order = suit_order(rules_array[0], views[row], views[row].viewer)
+                out[row, 0], out[row, 1], out[row, 2], out[row, 3] = order
 
         @kernel
         def step(
@@ -239,7 +279,7 @@ class EncodingLoops:
             absolute: int = to_absolute(rules, state, suit_order(rules, state, state.player), action)
             return absolute if is_legal(state, absolute) else NONE
 
-        self.decode_one = decode_one
+        self.decode_one, self.encode_hands, self.suit_orders = decode_one, encode_hands, suit_orders
         self.observe_one, self.observe_each = observe_one, observe_each
         self.decode, self.encode, self.step = decode, encode, step
 

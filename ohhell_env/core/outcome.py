@@ -1,6 +1,6 @@
 """Who wins, and by how much. Every reward, result and evaluation takes both from here.
 
-Each seat is a side of its own, so its rivals are all the other seats.
+A side is a team, or a seat that has no partner. Partners always have the same points.
 """
 
 from ohhell_env.kernels.bits import contains
@@ -14,7 +14,7 @@ SCORE, MARGIN, WIN = range(3)
 @kernel
 def margin(rules: Struct, own: float, total: float) -> float:
     """A side's points less the mean of its rivals'. `total` is the sum over all sides."""
-    sides: int = rules.num_players
+    sides: int = rules.num_sides
     return (own * sides - total) / (sides - 1)
 
 
@@ -23,7 +23,7 @@ def total_of(rules: Struct, points: Array) -> float:
     total = 0.0
     for seat in range(rules.num_players):
         total += points[seat]
-    return total
+    return float(total / rules.side_size)
 
 
 @kernel
@@ -45,8 +45,24 @@ def leading_seats(rules: Struct, scores: Array) -> int:
 
 
 @kernel
-def share_of_win(leaders: int, seat: int) -> float:
-    return float(contains(leaders, seat) / count(leaders))
+def share_of_win(rules: Struct, leaders: int, seat: int) -> float:
+    """That of the seat's side."""
+    return float(contains(leaders, seat) * rules.side_size / count(leaders))
+
+
+@kernel
+def is_tied(rules: Struct, scores: Array) -> bool:
+    """Whether several sides would share the win."""
+    return bool(count(leading_seats(rules, scores)) > rules.side_size)
+
+
+@kernel
+def led_alone(rules: Struct, state: Struct, seat: int) -> bool:
+    """Whether the seat's side was ahead of every other when this round began."""
+    own, not_behind = state.scores[seat] - state.points[seat], 0
+    for other in range(rules.num_players):
+        not_behind += state.scores[other] - state.points[other] >= own
+    return bool(not_behind == rules.side_size)
 
 
 @kernel
@@ -65,7 +81,7 @@ def write_rewards(rules: Struct, state: Struct, reward: int, out: Array) -> None
         elif reward == MARGIN:
             out[seat] = margin(rules, state.points[seat], total)
         else:  # the margin in shares of the win: 1 for a sole winner
-            out[seat] = margin(rules, share_of_win(winners, seat), 1.0) if winners else 0
+            out[seat] = margin(rules, share_of_win(rules, winners, seat), 1.0) if winners else 0
 
 
 @kernel
@@ -91,4 +107,4 @@ def to_win_shares(rules_array: Array, scores: Array) -> None:
     for row in range(len(scores)):
         leaders = leading_seats(rules, scores[row])
         for seat in range(rules.num_players):
-            scores[row, seat] = share_of_win(leaders, seat)
+            scores[row, seat] = share_of_win(rules, leaders, seat)

@@ -19,6 +19,7 @@ def heading(view: View) -> str:
 
 def seat_label(view: View, seat: int) -> str:
     notes = ["you"] * (seat == view.seat and not shows_all(view)) + ["dealer"] * (seat == view.dealer)
+    notes += [f"team {teams[seat]}"] if (teams := view.rules.teams) else []
     return f"{'>' if seat == view.current_player else ' '} Seat {seat}" + (f" ({', '.join(notes)})" if notes else "")
 
 

@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env.core.cards import NO_SUIT, Deck, squeezed, suit_spellings
 from ohhell_env.core.outcome import to_margins, to_win_shares
-from ohhell_env.core.state import fill_struct
+from ohhell_env.core.state import PER_SEAT, SEAT_SET, fill_struct
+from ohhell_env.core.teams import checked_teams, is_listed
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import check_version, one_of, shown, switch, unknown, whole_number
 from ohhell_env.plumbing.limits import MAX_CARDS, MAX_PLAYERS, MAX_TARGET_SCORE, reading_stored_rules
@@ -24,12 +25,15 @@ COMMON_FIELDS = [
     ("deck", np.int64),
     ("suit_cards", np.int64, (NO_SUIT + 1,)),  # empty for NO_SUIT
     ("num_players", np.int64),
+    ("num_sides", np.int64),
+    ("side_size", np.int64),
     ("num_cards", np.int64),
     ("num_suits", np.int64),
     ("num_ranks", np.int64),
     ("num_actions", np.int64),
     ("num_rounds", np.int64),
     ("target_score", np.int64),  # 0 for none
+    ("side_of", SEAT_SET, PER_SEAT),  # the seat with its partners
     ("suit_of", np.int8, (MAX_CARDS,)),
     ("single_round", np.bool_),
 ]
@@ -42,7 +46,7 @@ class Option(NamedTuple):
     """A house rule. Switches and choices are checked here, and any other in the family's `_settle`."""
 
     values: str  # what it takes, in words
-    kind: Literal["plain", "switch", "list"] = "plain"  # how to read it from text
+    kind: Literal["plain", "switch", "list", "number or list"] = "plain"  # how to read it from text
     changes_play: bool = True  # whether a player trained under another value meets a different round
     choices: tuple[str, ...] = ()
 
@@ -55,6 +59,7 @@ class Option(NamedTuple):
 EPISODE = Option(
     "match, or round: one round, drawn at random from the match", changes_play=False, choices=("match", "round")
 )
+TEAMS = Option("a number of teams, whose seats take turns, or a list of each seat's team", "number or list")
 
 
 class Rules(ABC):
@@ -66,6 +71,7 @@ class Rules(ABC):
 
     preset: str
     num_players: int
+    teams: tuple[int, ...] | None
     num_rounds: int
     target_score: int | None
     episode: str
@@ -83,6 +89,8 @@ class Rules(ABC):
             fewest, most = values["player_range"]
             self.num_players = whole_number(f"num_players in {self.preset}", values["num_players"], fewest, most)
             whole_number("num_players", self.num_players, 2, MAX_PLAYERS)
+        with setting("teams"):
+            self.teams = checked_teams(values.get("teams"), self.num_players)
         for name, option in self._OPTIONS.items():
             if (option.choices or option.kind == "switch") and name in values:
                 with setting(name):
@@ -91,7 +99,10 @@ class Rules(ABC):
             target = values.get("target_score")
             self.target_score = None if target is None else whole_number("target_score", target, 1, MAX_TARGET_SCORE)
         self._settle(values)
-        self._given = {name: getattr(self, name) for name, value in options.items() if value is not None}
+        given = {name: getattr(self, name) for name, value in options.items() if value is not None}
+        if self.teams and not is_listed(options["teams"]):  # a number of teams suits other numbers of players too
+            given["teams"] = max(self.teams) + 1
+        self._given = given
 
     @abstractmethod
     def _settle(self, options: dict[str, Any]) -> None:
@@ -120,22 +131,45 @@ class Rules(ABC):
         return {"preset": self.preset} | {name: _as_json(getattr(self, name)) for name in self._OPTIONS}
 
     def margins(self, points: ArrayLike) -> NDArray[np.float64]:
-        """Each seat's points less the mean of its rivals' points. The last axis of `points` has one for each seat."""
+        """Each seat's points less the mean of its rivals' points.
+
+        The last axis of `points` has one for each seat. In teams, each seat has its team's points.
+        """
         return self._by_seat(to_margins, points)
 
     def win_shares(self, scores: ArrayLike) -> NDArray[np.float64]:
-        """1 for a sole winner, equal parts for seats that tie for the top, and else 0.
+        """1 for each seat of a sole winner, equal parts for players or teams that tie for the top, and else 0.
 
         The last axis of `scores` has one for each seat.
         """
         return self._by_seat(to_win_shares, scores)
 
+    def team_totals(self, numbers: ArrayLike) -> NDArray[Any]:
+        """For each seat, the sum of `numbers` over its team, such as the team's bid. Without teams, it is its own.
+
+        The last axis of `numbers` has one for each seat.
+        """
+        totals: NDArray[Any] = self._for_each_seat(numbers) @ self._same_side.astype(np.int64)
+        return totals
+
+    def _for_each_seat(self, numbers: ArrayLike) -> NDArray[Any]:
+        array = np.asarray(numbers)
+        if array.shape[-1:] != (self.num_players,):
+            raise ValueError(f"the last axis must have {self.num_players} seats, but the shape is {array.shape}")
+        return array
+
     def _by_seat(self, convert: Callable[[Array, Array], None], numbers: ArrayLike) -> NDArray[np.float64]:
-        converted = np.array(numbers, np.float64, order="C")
-        if converted.shape[-1:] != (self.num_players,):
-            raise ValueError(f"the last axis must have {self.num_players} seats, but the shape is {converted.shape}")
+        converted = np.array(self._for_each_seat(numbers), np.float64, order="C")
+        if self.teams and (converted != converted[..., self._same_side.argmax(axis=1)]).any():
+            raise ValueError("partners always have the same points, but these differ. `team_totals` adds them up")
         convert(self._struct, converted.reshape(-1, self.num_players))
         return converted
+
+    @cached_property
+    def _same_side(self) -> NDArray[np.bool_]:
+        sides = np.array(self.teams or range(self.num_players))
+        are_alike: NDArray[np.bool_] = sides[:, None] == sides
+        return are_alike
 
     @cached_property
     def _struct(self) -> Array:
@@ -146,6 +180,9 @@ class Rules(ABC):
             "deck": 2**deck.size - 1,
             "suit_cards": [deck.cards_of_suit(suit) for suit in range(len(deck.suits))],
             "num_players": self.num_players,
+            "num_sides": len(sides_of(self)),
+            "side_size": len(sides_of(self)[0]),
+            "side_of": (self._same_side @ (1 << np.arange(self.num_players))).tolist(),
             "num_cards": deck.size,
             "num_suits": len(deck.suits),
             "num_ranks": len(deck.ranks),
@@ -161,8 +198,8 @@ class Rules(ABC):
 
     @cached_property
     def _spellings(self) -> dict[str, int]:
-        """Every way to type a move's name, squeezed. A move that ends in a suit takes any spelling of that suit."""
-        spellings = dict(self._deck.spellings)
+        """Each move's name, and every way to type it, squeezed. A suit at its end may have any spelling."""
+        spellings = self._deck.spellings | {move: action for action, move in enumerate(self.moves)}
         for action, move in enumerate(self.moves):
             verb, _, what = move.partition(" ")
             for ending in suit_spellings(what) if what in self._deck.suits else [what]:
@@ -223,6 +260,17 @@ def struct_of(rules: Rules) -> Array:
     return rules._struct
 
 
+def same_side_of(rules: Rules) -> NDArray[np.bool_]:
+    """(seats, seats). A seat is on its own side."""
+    return rules._same_side
+
+
+def sides_of(rules: Rules) -> list[list[int]]:
+    """The seats of each team in turn, or else each seat alone."""
+    sides = rules.teams or range(rules.num_players)
+    return [[seat for seat, own in enumerate(sides) if own == side] for side in range(max(sides) + 1)]
+
+
 def options_of(rules: Rules | type[Rules]) -> Mapping[str, Option]:
     return rules._OPTIONS
 
@@ -244,9 +292,10 @@ def spellings_of(rules: Rules) -> Mapping[str, int]:
 def action_id(rules: Rules, move: object) -> int:
     if not isinstance(move, str):
         raise TypeError(f"a move's name must be text, such as {rules.moves[0]!r}, not {shown(move)}")
-    if squeezed(move) not in rules._spellings:
+    spelt = move if move in rules._spellings else squeezed(move)
+    if spelt not in rules._spellings:
         raise unknown("move", move, rules.moves)
-    return rules._spellings[squeezed(move)]
+    return rules._spellings[spelt]
 
 
 def checked_seat(rules: Rules, seat: object) -> int:
@@ -258,7 +307,8 @@ def options_from_text(rules: Rules | type[Rules], options: Mapping[str, Any]) ->
     values = {}
     for name, value in options.items():
         kind = rules._OPTIONS[name].kind if name in rules._OPTIONS else "plain"
-        if kind == "list" and isinstance(value, str | int):
+        is_list = kind == "list" or (kind == "number or list" and len(re.findall(r"\d+", str(value))) > 1)
+        if is_list and isinstance(value, str | int):
             value = re.findall(r"""[^\s,;\[\]"']+""", str(value))
         value = typed(value)
         values[name] = bool(value) if kind == "switch" and value in (0, 1) else value

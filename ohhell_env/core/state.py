@@ -7,7 +7,7 @@ import numpy as np
 
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.kernels.intrinsics import pick
+from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, lowest, pick
 from ohhell_env.kernels.random import derive, draw_below
 from ohhell_env.plumbing.limits import MAX_PLAYERS
 
@@ -72,6 +72,13 @@ def places_after(rules: Struct, seat: int, other: int) -> int:
 
 
 @kernel
+def counted_from(rules: Struct, seat: int, seats: int) -> int:
+    """A set of seats as the places after `seat`."""
+    players: int = rules.num_players
+    return (seats | seats << players) >> seat & ((1 << players) - 1)
+
+
+@kernel
 def match_key(state: Struct) -> int:
     return derive(state.stream, state.episode)
 
@@ -110,6 +117,25 @@ def close_round(rules: Struct, state: Struct) -> None:
 @kernel
 def is_legal(state: Struct, action: int) -> bool:
     return state.first_action <= action < state.first_action + 63 and contains(state.legal, action - state.first_action)
+
+
+@kernel
+def card_played_next(later: Struct, state: Struct) -> int:
+    """The card that the seat to move went on to play, by a `later` state of the same round. NONE if it passed."""
+    cards = later.played_by[state.player] & ~state.played_by[state.player]
+    while cards and later.turn_of[lowest(cards)] != state.turns + 1:
+        cards &= cards - 1
+    return int(lowest(cards)) if cards else NONE
+
+
+@kernel
+def clear_round(rules: Struct, later: Struct, state: Struct) -> None:
+    """Makes `state` the match as it stood before the round of `later` was dealt."""
+    copy_struct(later, state)
+    clear_struct(state, ROUND_START)
+    state.is_over = False
+    for seat in range(rules.num_players):
+        state.scores[seat] -= later.points[seat]
 
 
 @kernel

@@ -15,10 +15,11 @@ from ohhell_env.core.codec import Codec
 from ohhell_env.core.descriptions import prompt_for
 from ohhell_env.core.family import family_of
 from ohhell_env.core.replies import read_move
-from ohhell_env.core.rules import Rules, deck_of, struct_of
+from ohhell_env.core.rules import Rules, deck_of, same_side_of, struct_of
 from ohhell_env.core.single import legal_actions, signed, single_loops
 from ohhell_env.core.state import NONE
 from ohhell_env.core.structs import copied, joined, scratch
+from ohhell_env.core.view_arrays import ViewArrays
 from ohhell_env.kernels.bits import members_of
 from ohhell_env.kernels.compile import Array, Index, Struct
 from ohhell_env.plumbing.checks import seed_or_fresh, shown, whole_number
@@ -66,6 +67,11 @@ class View(ABC):
     def seat(self) -> int:
         """The seat whose view this is."""
         return int(self._state.viewer)
+
+    @property
+    def partners(self) -> list[int]:
+        """The other seats of this seat's team. It is empty without teams."""
+        return [seat for seat in np.flatnonzero(same_side_of(self._rules)[self.seat]).tolist() if seat != self.seat]
 
     @property
     def dealer(self) -> int:
@@ -199,10 +205,11 @@ class View(ABC):
         return f"<{type(self).__name__} of seat {self.seat} in {self.rules.preset}, round {self.round}>"
 
 
-class Views:
+class Views(ViewArrays):
     """A view for each of several games under the same rules.
 
-    Index it for a `View`. A slice, a mask or a list of indexes gives `Views`.
+    Index it for a `View`. A slice, a mask or a list of indexes gives `Views`. The numbers and the sets of cards of a
+    `View` are arrays here, under the same names, with -1 for what is unknown.
     """
 
     def __init__(self, rules: Rules, states: Array, ids: Index | None = None, earlier: Array | None = None) -> None:
@@ -219,7 +226,7 @@ class Views:
         members = members_under_same_rules("views", views, View)
         states = joined([view._states.tobytes() for view in members], members[0]._states.dtype)
         ids, earlier = np.array([view._id for view in members], np.int64), [view._earlier for view in members]
-        return cls(members[0].rules, states, ids, np.fromiter(earlier, object))
+        return views_of(members[0].rules, states, ids, np.fromiter(earlier, object))
 
     @property
     def rules(self) -> Rules:
@@ -248,7 +255,7 @@ class Views:
         if isinstance(index, slice | list | range) or getattr(index, "ndim", None):
             rows = np.arange(len(self))[index] if isinstance(index, slice) else picked_rows(index, len(self))
             earlier = None if self._earlier is None else self._earlier[rows]
-            return Views(self._rules, self._states.take(rows), self._ids[rows], earlier)
+            return views_of(self._rules, self._states.take(rows), self._ids[rows], earlier)
         row = picked_row(index, len(self))
         rounds = None if self._earlier is None else self._earlier[row]
         return view_of(self._rules, copied(self._states[row : row + 1]), int(self._ids[row]), rounds)
@@ -278,7 +285,7 @@ def check_in_play(views: Array) -> None:
 
 @functools.singledispatch
 def game_behind(view: View, states: Array) -> Any:
-    """The `Game` in a state that fits the view. `games/game.py` supplies this, since games stand on views."""
+    """The `Game` in a state that fits the view. `api/game.py` supplies this, since games stand on views."""
     raise NotImplementedError
 
 
@@ -287,9 +294,14 @@ def view_of(rules: Rules, states: Array, id: int = 0, earlier: Earlier = None, *
     return view
 
 
+def views_of(rules: Rules, states: Array, ids: Index | None = None, earlier: Array | None = None) -> Views:
+    views: Views = (family_of(rules).views or Views)(rules, states, ids, earlier)
+    return views
+
+
 def alone(view: View) -> Views:
     """`Views.of([view])`, without its checks and copies."""
-    return Views(view.rules, view._states, np.array([view._id]), np.fromiter([view._earlier], object))
+    return views_of(view.rules, view._states, np.array([view._id]), np.fromiter([view._earlier], object))
 
 
 def kept_rounds_of(views: Views) -> Array | None:

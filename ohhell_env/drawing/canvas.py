@@ -18,14 +18,21 @@ LEFT_CORNER, RIGHT_CORNER = (110, 650), (900, 650)
 _BOTTOM, _TOP = (512, 650, 560), (512, 144, 290)
 _LEFT, _RIGHT = (154, 398, 290), (870, 398, 290)
 _TOP_PAIR = (290, 144, 420), (734, 144, 420)
+_TOP_THREE = (200, 144, 290), _TOP, (824, 144, 290)
+_LEFT_PAIR, _RIGHT_PAIR = ((154, 484, 290), (154, 318, 290)), ((870, 318, 290), (870, 484, 290))
+_BOTTOM_PAIR = (646, 650, 220), (378, 650, 220)
 _SEATS = {
     2: ((512, 650, 680), (512, 144, 960)),
     3: (_BOTTOM, *_TOP_PAIR),
     4: (_BOTTOM, _LEFT, (512, 144, 560), _RIGHT),
     5: (_BOTTOM, _LEFT, *_TOP_PAIR, _RIGHT),
-    6: (_BOTTOM, _LEFT, (200, 144, 290), _TOP, (824, 144, 290), _RIGHT),
-    7: (_BOTTOM, (154, 484, 290), (154, 318, 290), *_TOP_PAIR, (870, 318, 290), (870, 484, 290)),
+    6: (_BOTTOM, _LEFT, *_TOP_THREE, _RIGHT),
+    7: (_BOTTOM, *_LEFT_PAIR, *_TOP_PAIR, *_RIGHT_PAIR),
+    8: (_BOTTOM, *_LEFT_PAIR, *_TOP_THREE, *_RIGHT_PAIR),
+    9: (*_BOTTOM_PAIR, *_LEFT_PAIR, *_TOP_THREE, *_RIGHT_PAIR),
+    10: (*_BOTTOM_PAIR, *_LEFT_PAIR, *((x, 144, 220) for x in (142, 394, 646, 898)), *_RIGHT_PAIR),
 }
+TEAM_COLOURS = ("#6cb4ff", "#ff9b63", "#d79bff", "#8fe08a", "#ff8fb3")
 
 
 def seat_place(rules: Rules, seat: int) -> tuple[float, float, int]:
@@ -36,7 +43,8 @@ def seat_place(rules: Rules, seat: int) -> tuple[float, float, int]:
 
 def trick_place(rules: Rules, seat: int) -> tuple[float, float]:
     """On a ring in the middle, on the side of the seat."""
-    angle, radius = math.tau * seat / rules.num_players, 62 + 8 * rules.num_players
+    place = seat - 0.5 * (_SEATS[rules.num_players][0] in _BOTTOM_PAIR)
+    angle, radius = math.tau * place / rules.num_players, min(62 + 8 * rules.num_players, 132)
     return _in_direction_of_play(rules, MIDDLE[0] - 1.15 * radius * math.sin(angle)), MIDDLE[1] + radius * math.cos(
         angle
     )

@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import family_of
-from ohhell_env.core.outcome import REWARDS, rewards_of
 from ohhell_env.core.rules import Rules, struct_of
 from ohhell_env.core.state import NONE
 from ohhell_env.core.structs import joined
-from ohhell_env.core.view import NOT_KEPT, Views, check_in_play, earlier_rounds_of, states_of
+from ohhell_env.core.view import NOT_KEPT, Views, check_in_play, earlier_rounds_of, states_of, views_of
 from ohhell_env.engine.history import History, places_in
 from ohhell_env.engine.match import Match
 from ohhell_env.engine.referee import Referee
@@ -119,9 +118,11 @@ class GameArray:
         history = self.history
         arrays = self.states, self.moves_made, history.counts, history.match_ids, history.named_episodes, *others
         saved = [array.view(np.uint8).copy() for array in arrays]  # as bytes: NumPy copies structs a field at a time
+        fixed_deals = dict(self.fixed_deals)
         try:
             yield
         except BaseException:
+            self.fixed_deals = fixed_deals
             for array, before in zip(arrays, saved, strict=True):
                 array.view(np.uint8)[:] = before
             history.forget_views()
@@ -193,17 +194,11 @@ class GameArray:
             if states["round"][0] < len(deals) and not states["is_over"][0]:
                 family.fix_deal(self.rules, states, deals[states["round"][0]])
 
-    def rewards(self, index: Index, reward: str) -> NDArray[np.float32]:
-        """What each seat is paid, for games whose round has ended. Shape (games, seats)."""
-        paid = np.empty((len(index), self.rules.num_players), np.float32)
-        rewards_of(struct_of(self.rules), self.states, index, REWARDS.index(reward), paid)
-        return paid
-
     def views(self, index: Index, seats: Index | None = None) -> Views:
         """A view of each game, for the seats given or those to move."""
         views = states_of(self.bare_views(index, seats))
         viewers = views["viewer"].astype(np.int64)
-        return Views(self.rules, views, *self.history.for_views(self.rules, self.states, index, viewers))
+        return views_of(self.rules, views, *self.history.for_views(self.rules, self.states, index, viewers))
 
     def match_ids(self, index: Index) -> Index:
         return self.history.ids(self.states, index)
@@ -217,7 +212,7 @@ class GameArray:
             len(index),
             self.num_threads,
         )
-        return Views(self.rules, views)
+        return views_of(self.rules, views)
 
     def observe_into(self, codec: Codec, index: Index, seats: Index | None, observations: Array, masks: Array) -> None:
         """Fills one row of two contiguous arrays for each game, for the seats given or those to move."""

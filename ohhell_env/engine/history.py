@@ -69,6 +69,11 @@ class History:
             self.finished = np.zeros((self.longest, len(counts)), rounds.dtype)
             as_bytes(self.finished)[places, games] = as_bytes(rounds)
 
+    def end_to_end(self) -> Array:
+        """The reverse of `fill`."""
+        games, places = places_in(self.counts)
+        return as_bytes(self.finished)[places, games].view(self.finished.dtype)
+
     def make_room(self) -> None:
         """For one more round in any game."""
         room = len(self.finished)

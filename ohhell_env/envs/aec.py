@@ -8,7 +8,8 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from ohhell_env.api.game import match_of
+from ohhell_env.agents.features import FeaturesLike
+from ohhell_env.api.rewards import RewardLike
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.loops import ILLEGAL, ROUND_OVER
@@ -28,7 +29,9 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
 
     Args:
         game: A preset's name, the path of a rules file, or a `Rules` object.
-        reward: What a round pays: "score" for its points, "margin" for those less the mean of the others', or "win".
+        reward: What a round pays: "score" for its points, "margin" for those less the mean of the others', "win",
+            or a function from a round's results to (games, seats).
+        features: A function from `Views` to (views, k) numbers, which are appended to the observations.
         encoding: The form of the observations and the action ids: "absolute", "relative" or "match".
         on_illegal: "raise" refuses an illegal move, and "replace" plays the first legal move in its place.
         render_mode: "human" prints each position, "ansi" makes `render` return text, and "rgb_array" a picture.
@@ -40,7 +43,8 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         self,
         game: RulesLike = "oh_hell",
         *,
-        reward: str = "score",
+        reward: RewardLike = "score",
+        features: FeaturesLike = None,
         encoding: str = "absolute",
         on_illegal: str = "raise",
         render_mode: str | None = None,
@@ -48,8 +52,8 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         rules = make_rules(game, **options)
-        super().__init__(rules, reward, encoding, on_illegal, render_mode, render_seat)
-        self._is_absolute = self._codec.name == "absolute"
+        super().__init__(rules, reward, features, encoding, on_illegal, render_mode, render_seat)
+        self._is_absolute = self._codec.encoding.name == "absolute"
         self.metadata = {
             "name": f"{rules.preset}_v0",
             "render_modes": list(RENDER_MODES),
@@ -59,8 +63,8 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(rules.num_players)]
         self._names = tuple(self.possible_agents)
         self._seats = {agent: seat for seat, agent in enumerate(self._names)}
-        self.observation_spaces = {agent: observation_space(self._codec) for agent in self._names}
-        self.action_spaces = {agent: action_space(self._codec) for agent in self._names}
+        self.observation_spaces = {agent: observation_space(self.layout) for agent in self._names}
+        self.action_spaces = {agent: action_space(self.layout) for agent in self._names}
         self.state_space = spaces.Box(-1, 1, (rules.num_players * Codec(rules, "absolute").size,), np.float32)
         self.agents: list[str] = []
 
@@ -76,9 +80,8 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         """Deals the next episode, or with a `seed` its first. `options` may have the "deals" and the "standing" of
         `Game`.
         """
-        self._game, self._seed, self._episode = self._next_episode(seed, options)
-        self._match, self.agents = match_of(self._game), list(self._names)
-        self.agent_selection = self._names[self._game.current_player or 0]
+        self._begin(*self._next_episode(seed, options))
+        self.agents, self.agent_selection = list(self._names), self._names[self._match.mover or 0]
         self.rewards = dict.fromkeys(self._names, 0.0)
         self._cumulative_rewards = dict.fromkeys(self._names, 0.0)
         self.terminations = dict.fromkeys(self._names, False)
@@ -94,8 +97,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
             self._checked_agent(agent)
         if self._game is None:
             raise ValueError(NOT_DEALT)
-        observation, mask = self._codec.observe_one(self._match.states, self._seats[agent])
-        return {"observation": observation, "action_mask": mask}
+        return self._observation(self._match, self._seats[agent])
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """The mover's observation (None without `observe`), its reward since its last move, its two flags, and its
@@ -131,15 +133,16 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
             return
         if type(action) is not int:
             action = int(action) if isinstance(action, np.integer) else integer("the action", action)
+        before = match.save() if self._reward.function else None
         in_range = 0 <= action < self._codec.num_actions
         outcome = match.play(action) if self._is_absolute and in_range else ILLEGAL
         if outcome == ILLEGAL:
             outcome = match.play(match.checked_action(self._codec, action))
 
-        self._cumulative_rewards[agent] = 0.0
         if outcome == ROUND_OVER:
-            self._pay_round(match)
+            self._pay_round(match, agent, before)
         else:
+            self._cumulative_rewards[agent] = 0.0
             self.agent_selection = self._names[outcome]
             if any(self.rewards.values()):  # a wrapper may have written one
                 self.rewards = dict.fromkeys(self._names, 0.0)
@@ -157,8 +160,15 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _pay_round(self, match: Match) -> None:
-        paid = self._paid(match.finished[-1], FIRST)
+    def _pay_round(self, match: Match, mover: str, before: tuple[Any, ...] | None) -> None:
+        """`before` is the match without its last move, for when a user's reward fails."""
+        try:
+            paid = self._reward.paid(self.rules, match.finished[-1], FIRST)
+        except BaseException:
+            if before:
+                match.restore(before)
+            raise
+        self._cumulative_rewards[mover] = 0.0
         self.rewards = dict(zip(self._names, paid[0].tolist(), strict=True))
         self._accumulate_rewards()
         seat = match.mover

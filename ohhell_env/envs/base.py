@@ -8,28 +8,33 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from ohhell_env.agents.features import FeaturesLike, features_for, layout_of
 from ohhell_env.api.game import Game, match_of
+from ohhell_env.api.rewards import Reward, RewardLike
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.layout import Layout
-from ohhell_env.core.outcome import REWARDS, rewards_of
-from ohhell_env.core.rules import Rules, struct_of
+from ohhell_env.core.rules import Rules
+from ohhell_env.core.view import alone
 from ohhell_env.engine.game_array import NOT_DEALT
 from ohhell_env.engine.match import LARGEST_ID, Match
 from ohhell_env.engine.referee import Referee
-from ohhell_env.kernels.compile import Array, Index
-from ohhell_env.plumbing.checks import one_of, seed_or_fresh, shown, unknown, whole_number
+from ohhell_env.plumbing.checks import seed_or_fresh, shown, unknown, whole_number
 from ohhell_env.render.modes import checked_render_mode, checked_render_seat
 
 
-def observation_space(codec: Codec) -> spaces.Dict:
+def observation_space(layout: Layout) -> spaces.Dict:
+    """A user's features may be of any size."""
+    limits = np.ones(layout.size, np.float32)
+    if (features := layout.split(limits).get("features")) is not None:
+        features[:] = np.inf
     return spaces.Dict(
-        observation=spaces.Box(-1, 1, (codec.size,), np.float32),
-        action_mask=spaces.Box(0, 1, (codec.num_actions,), np.int8),
+        observation=spaces.Box(-limits, limits, dtype=np.float32),
+        action_mask=spaces.Box(0, 1, (layout.num_actions,), np.int8),
     )
 
 
-def action_space(codec: Codec) -> "spaces.Discrete[Any]":
-    return spaces.Discrete(codec.num_actions)
+def action_space(layout: Layout) -> "spaces.Discrete[Any]":
+    return spaces.Discrete(layout.num_actions)
 
 
 def reset_options(options: object, *known: str) -> Mapping[str, Any]:
@@ -44,10 +49,18 @@ def reset_options(options: object, *known: str) -> Mapping[str, Any]:
 
 class Environment:
     def __init__(
-        self, rules: Rules, reward: str, encoding: str, on_illegal: str, render_mode: str | None, render_seat: int | str
+        self,
+        rules: Rules,
+        reward: RewardLike,
+        features: FeaturesLike,
+        encoding: str,
+        on_illegal: str,
+        render_mode: str | None,
+        render_seat: int | str,
     ) -> None:
         self._codec = Codec(rules, encoding)
-        self._reward = REWARDS.index(one_of("reward", reward, REWARDS))
+        self._reward = Reward(reward)
+        self._features = features_for(features, rules)
         self._referee = Referee(on_illegal)
         self._render_seat = checked_render_seat(rules, render_seat)
         self.render_mode = checked_render_mode(render_mode)
@@ -60,18 +73,12 @@ class Environment:
     @property
     def layout(self) -> Layout:
         """The fields of an observation, and the number of actions."""
-        return self._codec.layout
+        return layout_of(self._codec, self._features)
 
     @property
     def illegal_moves(self) -> int:
         """How many moves `on_illegal="replace"` has replaced, over all episodes."""
         return self._referee.replaced
-
-    def _paid(self, states: Array, index: Index) -> NDArray[np.float64]:
-        """Each seat's reward, in games whose round has ended."""
-        paid = np.empty((len(index), self.rules.num_players))
-        rewards_of(struct_of(self.rules), states, index, self._reward, paid)
-        return paid
 
 
 class OneGame(Environment):
@@ -97,20 +104,31 @@ class OneGame(Environment):
             raise ValueError(NOT_DEALT)
         return self._game
 
-    def from_absolute(self, action: int) -> int:
-        """Turns an absolute `action`, such as an agent gives, into this environment's id for the present position."""
+    def from_absolute(self, action: Any) -> Any:
+        """Turns an absolute `action`, or an array of them, into this environment's ids for the present position."""
         return self._converted(action, to_absolute=False)
 
-    def to_absolute(self, action: int) -> int:
-        """Turns an `action` in this environment's encoding into its absolute id for the present position."""
+    def to_absolute(self, action: Any) -> Any:
+        """Turns an `action` in this environment's encoding, or an array of them, into absolute ids."""
         return self._converted(action, to_absolute=True)
 
-    def _converted(self, action: int, *, to_absolute: bool) -> int:
-        actions = [whole_number("the action id", action, 0, LARGEST_ID)]
-        return int(self._codec.convert(match_of(self.game).states, actions, to_absolute=to_absolute)[0])
+    def _converted(self, action: Any, *, to_absolute: bool) -> Any:
+        is_many = isinstance(action, list | tuple | range) or getattr(action, "ndim", 0) > 0
+        actions = [action if is_many else whole_number("the action id", action, 0, LARGEST_ID)]
+        converted = self._codec.convert(match_of(self.game).states, actions, to_absolute=to_absolute)[0]
+        return converted if is_many else int(converted)
+
+    def _observation(self, match: Match, seat: int) -> dict[str, NDArray[Any]]:
+        observation, mask = self._codec.observe_one(match.states, seat)
+        if self._features:
+            observation = np.append(observation, self._features(alone(match.view(seat))))
+        return {"observation": observation, "action_mask": mask}
+
+    def _begin(self, game: Game, seed: int, episode: int) -> None:
+        self._game, self._match, self._seed, self._episode = game, match_of(game), seed, episode
 
     def _next_episode(self, seed: int | None, options: object) -> tuple[Game, int, int]:
-        """A new game with its seed and episode, for `reset` to keep once nothing more can fail."""
+        """A new game with its seed and episode, for `reset` to `_begin` once nothing more can fail."""
         episode = self._episode + 1 if seed is None else 0
         seed = seed_or_fresh(self._seed if seed is None else seed)
         given = reset_options(options)

@@ -7,8 +7,11 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_env.agents.opponents import OpponentPools, Opponents
+from ohhell_env.agents.features import FeaturesLike
+from ohhell_env.agents.loading import AgentLike
+from ohhell_env.agents.opponents import OpponentPools, Opponents, Pool
 from ohhell_env.api.game import Game, match_of
+from ohhell_env.api.rewards import RewardLike
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.rules import checked_seat
 from ohhell_env.core.single import scores_in
@@ -18,7 +21,7 @@ from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.envs.base import Environment, OneGame, action_space, observation_space
 from ohhell_env.envs.single_game import SingleGameArray
 from ohhell_env.kernels.compile import Index
-from ohhell_env.plumbing.checks import integer
+from ohhell_env.plumbing.checks import integer, share
 from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
@@ -32,8 +35,11 @@ class Seated(Environment):
         game: RulesLike,
         *,
         opponents: Opponents = "heuristic",
+        partner: AgentLike | Pool | None = None,
+        alike: float = 0,
         seat: int | None = None,
-        reward: str = "score",
+        reward: RewardLike = "score",
+        features: FeaturesLike = None,
         encoding: str = "absolute",
         on_illegal: str = "replace",
         render_mode: str | None = None,
@@ -41,8 +47,8 @@ class Seated(Environment):
         **options: Any,
     ) -> None:
         rules = make_rules(game, **options)
-        super().__init__(rules, reward, encoding, on_illegal, render_mode, render_seat)
-        self._opponents = OpponentPools(rules, opponents)
+        super().__init__(rules, reward, features, encoding, on_illegal, render_mode, render_seat)
+        self._opponents = OpponentPools(rules, opponents, partner=partner, alike=share("alike", alike))
         self._fixed_seat = NONE if seat is None else checked_seat(rules, seat)
 
     def _frame(self, game: Game, learner: int) -> Any:
@@ -55,9 +61,11 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
 
     Args:
         game: A preset's name, the path of a rules file, or a `Rules` object.
-        options: The keywords of `CardEnv`, house rules, and the two below. Here `on_illegal` is "replace" by default.
+        options: The keywords of `CardEnv`, house rules, and those below. Here `on_illegal` is "replace" by default.
         opponents: An agent, a list with one for each seat after the learner's, or a pool of {agent: weight} from which
             each seat is drawn at every reset. By default, "heuristic".
+        partner: In teams, the agent or the pool for the learner's partners. By default they are drawn as opponents are.
+        alike: The share of matches in which one draw from a pool fills all the opponents' seats.
         seat: The learner's seat, or None to draw it at every reset.
     """
 
@@ -66,8 +74,8 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
 
     def __init__(self, game: RulesLike = "oh_hell", **options: Any) -> None:
         super().__init__(game, **options)
-        self.observation_space: gymnasium.Space[Any] = observation_space(self._codec)
-        self.action_space = action_space(self._codec)
+        self.observation_space: gymnasium.Space[Any] = observation_space(self.layout)
+        self.action_space = action_space(self.layout)
 
     @property
     def seat(self) -> int:
@@ -86,15 +94,15 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
         seats, seated = self._opponents.draw(match_of(game).states, FIRST, self._fixed_seat)
         array = SingleGameArray(game)
         self._play_opponents(array, seated)  # every seat moves in every round, so nothing is paid yet
+        observation = self._observation(match_of(game), int(seats[0]))
         self._forget()
         super().reset(seed=None if seed is None else stream)
-        self._game, self._seed, self._episode = game, stream, episode
-        self._match = match_of(game)
+        self._begin(game, stream, episode)
         self._seat: int = int(seats[0])
         self._array: SingleGameArray = array
         self._seated: Index = seated
         self._is_remembered = self._opponents.seating.has_memory
-        return self._present()
+        return observation, self._shown()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Makes the learner's `action`, plays on to its next turn, and pays for a round that ended on the way."""
@@ -102,20 +110,19 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
         if match.is_over:
             raise IllegalMoveError("the match is over: call reset()")
         absolute = match.checked_action(self._codec, integer("the action", action))
-        before, rounds_paid = match.save(), len(match.finished)
+        before, rounds_paid, reward = match.save(), len(match.finished), 0.0
         try:
             match.play(absolute)
             self._play_opponents(self._array, self._seated)
-        except BaseException:  # or the game would be left on an opponent's turn, where no learner can move it
+            for ended in match.finished[rounds_paid:]:
+                reward += self._reward.paid(self.rules, ended, FIRST).item(self._seat)
+            observation = self._observation(match, self._seat)
+        except BaseException:  # or the game could be left on an opponent's turn, where no learner can move it
             match.restore(before)
             raise
-        reward = 0.0
-        for ended in match.finished[rounds_paid:]:
-            reward += self._paid(ended, FIRST).item(self._seat)
         if is_over := match.is_over:
             self._forget()
-        observation, info = self._present()
-        return observation, reward, is_over, False, info
+        return observation, reward, is_over, False, self._shown()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The observation's `action_mask` as booleans, under the name that sb3-contrib looks for."""
@@ -137,8 +144,8 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
     def _play_opponents(self, array: SingleGameArray, seated: Index) -> None:
         self._opponents.seating.play_alone(array, seated[0].tolist())
 
-    def _present(self) -> tuple[Observation, dict[str, Any]]:
-        observation, mask = self._codec.observe_one(self._match.states, self._seat)
+    def _shown(self) -> dict[str, Any]:
+        """Renders for a person, if one is watching, and returns the info."""
         if self.render_mode == "human":
             self.render()
-        return {"observation": observation, "action_mask": mask}, {"score": scores_in(self._match.memory)[self._seat]}
+        return {"score": scores_in(self._match.memory)[self._seat]}

@@ -66,10 +66,10 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         self._is_remembered = np.zeros(self.num_envs, np.bool_)  # whether the opponents have yet to forget a match
         self._seats = np.zeros(self.num_envs, np.int64)
         self._seated = np.zeros((self.num_envs, self.rules.num_players), np.int64)
-        self._is_dealt = False
+        self._is_dealt, self._size = False, self.layout.size
         self.metadata = {**SeatEnv.metadata, "autoreset_mode": self.autoreset_mode}
-        self.single_observation_space = observation_space(self._codec)
-        self.single_action_space = action_space(self._codec)
+        self.single_observation_space = observation_space(self.layout)
+        self.single_action_space = action_space(self.layout)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
@@ -96,9 +96,10 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
             games.reseed(seeded, streams_of(seeds[seeded], 0))
             self._start(index, start)
             self._play_opponents(index, np.zeros(self.num_envs))  # no round ends before the learner has moved
+            observation = self._observe(games.everyone)
         super().reset(seed=seeds[0])
         self._is_dealt = True
-        return self._present(), self._info(index)
+        return self._present(observation), self._info(index)
 
     def step(self, actions: ArrayLike) -> tuple[Observation, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         """Makes the learner's `actions`, and plays each game on to its next turn. After an error, no game has moved."""
@@ -122,7 +123,8 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
                 final_info = self._final_info(finished)
                 self._start(finished)
                 self._play_opponents(finished, rewards)
-        return self._present(), rewards, terminations, truncations, self._info(games.everyone) | final_info
+            observation = self._observe(games.everyone)
+        return self._present(observation), rewards, terminations, truncations, self._info(games.everyone) | final_info
 
     def action_masks(self) -> Flags:
         """The observation's `action_mask` as booleans. Shape (games, actions)."""
@@ -134,7 +136,7 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         return self._dealt_games().views(self._games.everyone, self._seats)
 
     def from_absolute(self, actions: ArrayLike) -> Index:
-        """Turns absolute `actions`, such as agents give, into this environment's ids for the present positions."""
+        """Turns absolute `actions`, of shape (games, ...), into this environment's ids for the present positions."""
         return self._codec.convert(self._dealt_games().states, actions, to_absolute=False)
 
     def to_absolute(self, actions: ArrayLike) -> Index:
@@ -190,7 +192,8 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
 
     def _pay_and_deal(self, ended: Index, rewards: NDArray[np.float64]) -> None:
         """Whoever made a round's last move, the learner is paid."""
-        rewards[ended] += self._paid(self._games.states, ended)[np.arange(len(ended)), self._seats[ended]]
+        paid = self._reward.paid(self.rules, self._games.states, ended)
+        rewards[ended] += paid[np.arange(len(ended)), self._seats[ended]]
         self._games.deal(ended)
 
     def _play_opponents(self, index: Index, rewards: NDArray[np.float64]) -> None:
@@ -200,13 +203,14 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         self._opponents.seating.play(self._games, index, self._seated, keys_for, on_round_end)
 
     def _observe(self, index: Index) -> Observation:
-        observations = np.empty((len(index), self._codec.size), np.float32)
+        observations = np.empty((len(index), self._size), np.float32)
         masks = np.empty((len(index), self._codec.num_actions), np.int8)
         self._games.observe_into(self._codec, index, self._seats[index], observations, masks)
+        if self._features:
+            observations[:, self._codec.size :] = self._features(self._games.views(index, self._seats[index]))
         return {"observation": observations, "action_mask": masks}
 
-    def _present(self) -> Observation:
-        observation = self._observe(self._games.everyone)
+    def _present(self, observation: Observation) -> Observation:
         self._masks: Flags = observation["action_mask"].astype(np.bool_)
         if self.render_mode == "human":
             self.render()

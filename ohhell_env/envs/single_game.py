@@ -9,7 +9,7 @@ from ohhell_env.api.game import Game, match_of
 from ohhell_env.core.loops import ILLEGAL
 from ohhell_env.core.single import forced_action
 from ohhell_env.core.structs import scratch
-from ohhell_env.core.view import Views, alone
+from ohhell_env.core.view import Views, alone, views_of
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.kernels.compile import Index
 
@@ -21,7 +21,7 @@ class SingleGameArray(GameArray):
         self._game, self._match = game, match_of(game)
         super().__init__(game.rules, self._match.states)
         self._seen, self.key_for = scratch(self.states.dtype), single_game_keys(self.states)
-        self._scratch = Views(game.rules, self._seen)
+        self._scratch = views_of(game.rules, self._seen)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy must share the state of the game's copy, and is still the same match to the copies of its agents."""

@@ -1,6 +1,9 @@
 """Sets of cards, bids or seats, held as the bits of an int64."""
 
-from ohhell_env.kernels.compile import kernel
+import numpy as np
+from numpy.typing import NDArray
+
+from ohhell_env.kernels.compile import Array, kernel
 from ohhell_env.kernels.intrinsics import deposit, lowest, pick
 
 
@@ -35,3 +38,9 @@ def members_of(members: int) -> list[int]:
     """The set as an ascending list, for Python code."""
     members = int(members)
     return [member for member in range(members.bit_length()) if members >> member & 1]
+
+
+def as_flags(sets: Array, length: int) -> NDArray[np.bool_]:
+    """An array of sets as booleans, along a new last axis."""
+    words = np.ascontiguousarray(sets[..., None], "<i8")
+    return np.unpackbits(words.view(np.uint8), -1, length, "little").view(np.bool_)

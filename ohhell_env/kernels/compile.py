@@ -53,13 +53,15 @@ class _Callee(_AlwaysCompiled):
 
 class _Kernel(_AlwaysCompiled):
     def __init__(self, function: Callable[..., Any], *, unaliased: bool = False, **options: Any) -> None:
-        # Kernels made by one factory share a name, and differ in the kernels that they close over.
+        # Kernels made by one factory share a name, and differ in what they close over.
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         callees = [cell for cell in cells if isinstance(cell, _Kernel)]
-        if len(callees) != len(cells):
-            raise TypeError(f"{function.__qualname__} may close over kernels only, or its cache goes stale")
-        callee_names = "".join(f" {callee.full_name}" for callee in callees)
-        self.full_name: str = f"{function.__module__}.{function.__qualname__}{callee_names}"
+        if not all(isinstance(cell, _Kernel | int) for cell in cells):
+            raise TypeError(
+                f"{function.__qualname__} may close over kernels and integers only, or its cache goes stale"
+            )
+        cell_names = "".join(f" {getattr(cell, 'full_name', cell)}" for cell in cells)
+        self.full_name: str = f"{function.__module__}.{function.__qualname__}{cell_names}"
         sources = [source_stamp(function.__module__), source_stamp(__name__), *(callee.stamp for callee in callees)]
         self.stamp: str = digest(self.full_name, function.__code__.co_firstlineno, sources)
         vars(function)["stamp"] = self.stamp  # for the compiler, which sees only the function

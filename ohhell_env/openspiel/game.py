@@ -109,6 +109,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
                 raise ValueError("a tie-break round is no part of the OpenSpiel game: play with tie_break='shared'")
         for action in (*Dealing.of(self.rules, deal).drawn, *(sample.action_id(move) for _, move in sample.history)):
             state.apply_action(action)
+        if state.view(view.seat).legal_actions != view.legal_actions:
+            raise ValueError("the scores bar a move here, as under hook_leader_only, and the OpenSpiel game has none")
         return state
 
 

@@ -74,21 +74,25 @@ def integer(name: str, value: Any) -> int:
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
-    number = integer(name, value)
-    if not least <= number <= most:
-        raise ValueError(f"{name} must be from {least:,} to {most:,}, not {shown(number)}")
-    return number
+    whole = integer(name, value)
+    if not least <= whole <= most:
+        raise ValueError(f"{name} must be from {least:,} to {most:,}, not {shown(whole)}")
+    return whole
 
 
-def share(name: str, value: object) -> float:
+def number(name: str, value: object, least: float, most: float) -> float:
     if isinstance(value, str):  # as an agent's options arrive from the command line
         with contextlib.suppress(ValueError):
             value = float(value)
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {shown(value)}")
-    if not 0 <= float(value) <= 1:
-        raise ValueError(f"{name} must be from 0 to 1, not {shown(value)}")
+    if not least <= float(value) <= most:
+        raise ValueError(f"{name} must be from {least:,} to {most:,}, not {shown(value)}")
     return float(value)
+
+
+def share(name: str, value: object) -> float:
+    return number(name, value, 0, 1)
 
 
 def check_version(what: str, version: int, newest: int) -> None:
@@ -107,21 +111,23 @@ def as_list(name: str, value: object) -> list[Any]:
     return list(value)
 
 
-def _flat_array(name: str, values: Any, length: int, kinds: str, wanted: str) -> NDArray[Any]:
+def _flat_array(name: str, values: Any, length: int, kinds: str, wanted: str, more_axes: bool = False) -> NDArray[Any]:
     try:
         array = np.asarray(values)
     except (TypeError, ValueError, RuntimeError) as error:  # ragged, or a tensor on a GPU
         raise TypeError(f"{name} must be an array of {wanted}: {error}") from None
     if array.dtype.kind not in kinds and array.size:
         raise TypeError(f"{name} must be {wanted}, not {array.dtype}")
-    if array.shape != (length,):
-        raise ValueError(f"{name} must have shape ({length},), one for each game, not {array.shape}")
+    if array.shape[: 1 if more_axes else None] != (length,):
+        raise ValueError(
+            f"{name} must have shape ({length},{' ...' * more_axes}), one for each game, not {array.shape}"
+        )
     return array
 
 
-def integer_array(name: str, values: object, length: int) -> NDArray[np.int64]:
+def integer_array(name: str, values: object, length: int, *, more_axes: bool = False) -> NDArray[np.int64]:
     """A copy that kernels may trust: other threads cannot change it after it is checked."""
-    return _flat_array(name, values, length, "iu", "integers").astype(np.int64, order="C")
+    return _flat_array(name, values, length, "iu", "integers", more_axes).astype(np.int64, order="C")
 
 
 def flag_array(name: str, values: object, length: int) -> NDArray[np.bool_]:

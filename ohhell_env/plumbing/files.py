@@ -8,8 +8,9 @@ import os
 import secrets
 import time
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from ohhell_env.plumbing.checks import switch
 
@@ -26,11 +27,17 @@ def open_text(path: str | os.PathLike[str]) -> TextIO:
 
 
 def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> None:
+    with writing_atomically(path, durable=durable) as file:
+        file.write(content)
+
+
+@contextlib.contextmanager
+def writing_atomically(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
     """Replaces `path` in one step. With `durable`, the content is on the disk before it does."""
     partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
     try:
         with partial.open("xb") as file:
-            file.write(content)
+            yield file
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from contextvars import ContextVar
 
-MAX_PLAYERS = 7  # what a state has room for
+MAX_PLAYERS = 10  # what a state has room for
 MAX_CARDS = 60
 MAX_ROUNDS = 1_000
 MAX_ROUNDS_TO_TARGET = 200

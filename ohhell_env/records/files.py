@@ -51,12 +51,17 @@ def write_records(path: str | os.PathLike[str], games: Iterable[Game | Record], 
         draft.replace(output_path(path, overwrite=overwrite))
 
 
-def _write_lines(path: Path, lines: Iterable[str]) -> None:
+def rewrite_records(path: Path, records: Iterable[Record]) -> None:
+    """In place, for a file whose matches can be played again from what is kept elsewhere."""
+    _write_lines(path, (record_line(record.game, record.players) for record in records), "wb")
+
+
+def _write_lines(path: Path, lines: Iterable[str], mode: str = "xb") -> None:
     """Each line goes out with the opening brace of the next, and the last brace is taken back at the end.
 
     So the file of a writer that stops early, even one that is killed, ends in a cut-off line that any reader notices.
     """
-    with path.open("xb") as file:
+    with path.open(mode) as file:
         for text in chain(["{"], (f"{line[1:]}\n{{" for line in lines)):
             file.write(text.encode("ascii"))
             file.flush()

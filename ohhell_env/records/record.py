@@ -9,6 +9,7 @@ from typing import Any
 
 from ohhell_env.api.game import Game, match_of
 from ohhell_env.core.family import family_of
+from ohhell_env.core.rules import action_id
 from ohhell_env.engine.presets import rules_from_text
 from ohhell_env.plumbing.checks import as_list, integer, shown, switch, unknown
 from ohhell_env.plumbing.limits import reading_stored_rules
@@ -81,7 +82,7 @@ def parse_record(line: str) -> Record:
         # Only a table will do: a name could be a path, and a record must not make us open a file.
         game = Game(rules_from_text(_as_table("rules", fields["rules"])), seed=0)
     with _blamed_on(None):
-        rounds = as_list("rounds", typed(fields["rounds"]))
+        rounds = as_list("rounds", fields["rounds"])
     for number, entry in enumerate(rounds, 1):
         _play_round(game, number, entry)
     with _blamed_on(None):
@@ -173,13 +174,10 @@ def _play_round(game: Game, number: int, entry: object) -> None:
         if game.round + 1 != number:
             raise ValueError(f"round {number - 1} is not finished")
         deal = dict(_as_table("a round", entry, ["dealer", "hands", "moves"]))
-        moves, points = as_list("moves", deal.pop("moves")), deal.pop("points", None)
+        moves, points = as_list("moves", deal.pop("moves")), typed(deal.pop("points", None))
+        deal = {key: value if key == "hands" else typed(value) for key, value in deal.items()}
         family_of(game.rules).fix_deal(game.rules, match_of(game).states, deal)
-    for count, move in enumerate(moves, 1):
-        with _blamed_on(f"round {number}, move {count}"):
-            if len(match_of(game).finished) == number:
-                raise ValueError("the round is already over")
-            _play_move(game, move)
+    _play_moves(game, number, moves)
     with _blamed_on(f"round {number}"):
         if points is None:
             return
@@ -188,13 +186,21 @@ def _play_round(game: Game, number: int, entry: object) -> None:
         _check_numbers("points", points, match_of(game).last_points)
 
 
-def _play_move(game: Game, entry: object) -> None:
-    if not isinstance(entry, list) or len(entry) != 2:
-        raise ValueError(f'a move is a seat and a name, such as [0, "{game.legal_moves()[0]}"], not {shown(entry)}')
-    seat, name = entry
-    if integer("the seat", seat) != game.current_player:
-        raise ValueError(f"it is the turn of seat {game.current_player}, not of seat {shown(seat)}")
-    game.step(game.action_id(name))
+def _play_moves(game: Game, number: int, moves: list[Any]) -> None:
+    match = match_of(game)
+    for count, entry in enumerate(moves, 1):
+        try:  # not `_blamed_on`, which costs more than a move
+            if len(match.finished) == number:
+                raise ValueError("the round is already over")
+            if not isinstance(entry, list) or len(entry) != 2:
+                example = f'[0, "{game.legal_moves()[0]}"]'
+                raise ValueError(f"a move is a seat and a name, such as {example}, not {shown(entry)}")
+            seat, name = entry
+            if (seat if type(seat) is int else integer("the seat", typed(seat))) != match.mover:
+                raise ValueError(f"it is the turn of seat {match.mover}, not of seat {shown(typed(seat))}")
+            game.step(action_id(match.rules, name))
+        except (ValueError, TypeError) as error:
+            raise ValueError(f"round {number}, move {count}: {error}") from None
 
 
 def _check_ending(game: Game, num_rounds: int, fields: dict[str, Any]) -> None:

@@ -3,12 +3,16 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+from ohhell_baselines.neural.user_network import NetworkLike
+from ohhell_env.agents.features import FeaturesLike
+from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.plumbing.checks import import_extra
 from ohhell_training.config import TrainConfig
 from ohhell_training.config_files import read_config
 
-__all__ = ["TrainConfig", "read_config", "train"]
+__all__ = ["TrainConfig", "load_network", "read_config", "train"]
 
 
 def train(
@@ -38,3 +42,27 @@ def train(
     from ohhell_training.run.loop import run_training
 
     return run_training(config, callback, iterate)
+
+
+def load_network(
+    source: str | os.PathLike[str],
+    rules: RulesLike = "oh_hell",
+    *,
+    network: NetworkLike | None = None,
+    features: FeaturesLike = None,
+) -> Any:
+    """Gives a shipped network or a run as a `torch.nn.Module`, to call as `module(*module.inputs(views))`.
+
+    It returns logits, which are masked, and values. Its `save(path)` writes weights that load as an agent.
+
+    Args:
+        source: "neural", "champion", a run's folder or a weights file.
+        rules: The table that it is for, which picks among the shipped networks.
+        network: For a run that was trained with a torch class of your own, that class.
+        features: For a run that was trained with a function of views, that function.
+    """
+    import_extra("torch", "train")
+    from ohhell_training.loading import LoadedNetwork, weights_named
+
+    table = make_rules(rules)
+    return LoadedNetwork(weights_named(source, table), table, network, features)

@@ -6,27 +6,26 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ohhell_baselines.neural.belief.tells import belief_features, tally
+from ohhell_baselines.neural.belief.tells import tally
 from ohhell_env import Batch, Views
+from ohhell_env.api.batch import games_of
 from ohhell_env.kernels.compile import Index
 
 TALLY_EVERY = 8  # games. A share of them is plenty for so small a table
 PRIOR = 5  # cards. Keeps a rare cell from leaping
 
 
-class BeliefReader:
-    """Gives one rollout its belief features, and keeps count of how they turned out."""
+class BeliefCounter:
+    """Keeps count of how the beliefs of one rollout turned out."""
 
     def __init__(self, table: torch.Tensor) -> None:
-        self._table = table.numpy(force=True)
+        self.table = table.numpy(force=True)
         self.tallies = np.zeros((2, *table.shape), np.float32)
 
-    def read(self, batch: Batch, games: Index, views: Views) -> NDArray[np.float32]:
+    def count(self, batch: Batch, games: Index, views: Views) -> None:
         """`views` are those of some `games` of the batch."""
         checked = games % TALLY_EVERY == 0
-        held = batch.hands()[games[checked]]
-        self.tallies += tally(views[checked], held @ (1 << np.arange(held.shape[2])), self._table)
-        return belief_features(views, self._table)
+        self.tallies += tally(views[checked], games_of(batch).states["hands"][games[checked]], self.table)
 
 
 def learn_beliefs(table: torch.Tensor, tallies: Sequence[NDArray[np.float32]], pace: float) -> None:

@@ -4,17 +4,19 @@ import contextlib
 import math
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
-from ohhell_baselines.neural.network import CARDS_ENCODING, MAX_DEPTH, MAX_WIDTH, extends
+from ohhell_baselines.neural.cards import CARDS_ENCODING, card_features_for
+from ohhell_baselines.neural.network import MAX_DEPTH, MAX_WIDTH
 from ohhell_baselines.registry import players_of
 from ohhell_baselines.solving.size import check_is_small
 from ohhell_env import Rules, make_rules
 from ohhell_env.agents.importing import is_reference
+from ohhell_env.api.rewards import is_users_own
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import family_of
 from ohhell_env.core.outcome import REWARDS
@@ -27,7 +29,9 @@ from ohhell_env.plumbing.settings import setting
 DEFAULT_MINUTES, DEFAULT_WIDTH, DEFAULT_DEPTH = 5, 64, 2
 MAX_ROUNDS_AT_ONCE = 2**18
 MAX_LIST = 256
-OWN_NETWORKS = ("self", "past")  # as opponents
+OWN_NETWORKS = ("self", "past")  # as opponents or partners
+POOLS = {"opponents": "opponent_weights", "partner": "partner_weights"}
+OWN_CODE = ("network", "features", "reward")  # these may be the user's own
 
 
 def _as_number(value: Any) -> Any:
@@ -48,12 +52,28 @@ def _as_network(value: Any) -> Any:
     return value
 
 
+def _as_function(value: Any) -> Any:
+    if not is_users_own(value):
+        raise ValueError("Input should be a function, module:function or file.py:function")
+    return value
+
+
+def _as_agent(value: Any) -> Any:
+    """A name, a path, or any agent of the user's."""
+    if not isinstance(value, str | os.PathLike):
+        if not any(hasattr(value, method) for method in ("__call__", "choose", "act")):
+            raise ValueError("Input should be an agent or its name")
+        return value
+    name = os.fspath(value)
+    return plain_name(name) if plain_name(name) in OWN_NETWORKS else name
+
+
 _NUMBER = BeforeValidator(_as_number)
 _LIST = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 _SHORT = Field(max_length=MAX_LIST)
 _Text = Annotated[str, BeforeValidator(lambda value: os.fspath(value) if isinstance(value, os.PathLike) else value)]
 _Texts = Annotated[tuple[_Text, ...], _SHORT, _LIST]
-_Agent = Annotated[_Text, AfterValidator(lambda name: plain_name(name) if plain_name(name) in OWN_NETWORKS else name)]
+_Agents = Annotated[tuple[Annotated[str | Any, BeforeValidator(_as_agent)], ...], _SHORT, _LIST]
 _Share = Annotated[float, Field(ge=0, le=1), _NUMBER]
 _Bonus = Annotated[float, Field(ge=0, le=10), _NUMBER]
 _Weight = Annotated[float, Field(ge=0, le=1e9), _NUMBER]
@@ -84,18 +104,22 @@ class TrainConfig(_RemembersGiven):
         rule: Sets one option of the game, such as num_players=5. May be repeated.
         mix: Games of one family to train on in place of `game`, each like "pocha num_players=5 hook=off".
         reward: What the agent plays for. score is its own points, and margin is those less the mean of the others'.
-            win is the change in its chance of winning the match, with a little margin.
+            win is the change in its chance of winning the match, with a little margin. It may also be a function
+            of your own, from a round's results to a reward for each seat.
+        features: A function of your own, from views to numbers that are appended to the observations.
         margin_share: How much of the reward for a win is margin. Without any, a seat that is far ahead or behind
             stops caring.
-        opponents: Each other seat is drawn from these: self, past (earlier checkpoints), or any agent. A config file
+        opponents: Each opponent is drawn from these: self, past (earlier checkpoints), or any agent. A config file
             or Python may map each to its weight.
         opponent_weights: How often each of the opponents is drawn. By default, evenly.
-        opponents_alike: The share of games in which one draw fills all the other seats.
+        opponents_alike: The share of games in which one draw fills all the opponents' seats.
+        partner: In teams, each of the learner's partners is drawn from these, which are written as opponents are.
+        partner_weights: How often each of the partners is drawn. By default, evenly.
         imitate: One of the opponents. Where it fills all the other seats, the learner is also drawn towards its moves.
         init: Weights to start from: neural, a run's folder, or a file. A larger `width` or `depth` grows them.
         grow: Grows `init` to `width` and `depth` even where those are not given. It starts out playing the same.
         network: A torch module of your own. It is built as Class(layout), and maps (observations, masks) to
-            (logits, values).
+            (logits, values). Its `reads` may name more inputs.
         encoding: What the network observes: relative, absolute, or match, which adds the standing. auto takes that of
             `init`, or else relative, and match in place of relative where the reward is win.
         width: Units in each layer. By default those of `init`, or else 64.
@@ -136,11 +160,14 @@ class TrainConfig(_RemembersGiven):
     game: _Text = "oh_hell"
     rule: _Texts = ()
     mix: _Texts = ()
-    reward: _Text = "margin"
+    reward: str | Callable[..., Any] = "margin"
+    features: Annotated[str | Callable[..., Any], BeforeValidator(_as_function)] | None = None
     margin_share: _Share = 0.03
-    opponents: Annotated[tuple[_Agent, ...], _SHORT, _LIST] | Mapping[str, float] = ("self",)
+    opponents: _Agents | Mapping[Any, float] = ("self",)
     opponent_weights: Annotated[tuple[_Weight, ...], _SHORT, _LIST] = ()
     opponents_alike: _Share = 0
+    partner: _Agents | Mapping[Any, float] = ("self",)
+    partner_weights: Annotated[tuple[_Weight, ...], _SHORT, _LIST] = ()
     imitate: _Text | None = None
     init: _Text | None = None
     grow: bool = False
@@ -191,17 +218,18 @@ def settings_of(config: TrainConfig) -> dict[str, Any]:
 
 def given_settings(config: TrainConfig) -> dict[str, Any]:
     """Those that the config was made with, apart from any that leave the choice to us."""
-    given = vars(config)["_given"] | ({"opponent_weights"} if config.opponent_weights else set())
+    given = vars(config)["_given"] | {weights for weights in POOLS.values() if getattr(config, weights)}
     given -= {"encoding"} if config.encoding == "auto" else set()
     return {name: value for name, value in settings_of(config).items() if name in given and value is not None}
 
 
 def checked(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Each setting by itself, in the type of its field. A pool of opponents becomes their names and their weights."""
+    """Each setting by itself, in the type of its field. A pool becomes its agents and their weights."""
     values = dict(settings)
-    if isinstance(pool := values.get("opponents"), Mapping):
-        _require(not values.get("opponent_weights"), "opponents", "opponents has its weights: omit opponent_weights")
-        values |= {"opponents": list(pool), "opponent_weights": list(pool.values())}
+    for name, weights in POOLS.items():
+        if isinstance(pool := values.get(name), Mapping):
+            _require(not values.get(weights), name, f"{name} has its weights: omit {weights}")
+            values |= {name: list(pool), weights: list(pool.values())}
     for name, value in values.items():
         with setting(name):
             if name not in _SCHEMA:
@@ -212,7 +240,7 @@ def checked(settings: Mapping[str, Any]) -> dict[str, Any]:
                 problem = error.errors()[0]
                 wanted = re.sub(r"^(Value error, )?\w+ |, (unable|got|not) .*", "", problem["msg"])
                 raise ValueError(f"{name} {wanted}, not {shown(problem['input'])}") from None
-            if name in _CHOICES:
+            if name in _CHOICES and not (name == "reward" and is_users_own(value)):
                 values[name] = one_of(name, values[name], _CHOICES[name])
             if name == "device":
                 values[name] = device = values[name].strip().lower()
@@ -223,11 +251,12 @@ def checked(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def check_together(config: TrainConfig) -> None:
     """The checks that concern more than one setting."""
-    weights, count = config.opponent_weights, len(config.opponents)
-    _require(count > 0, "opponents", "opponents is empty: name self, past, or an agent")
-    is_pool = not weights or (len(weights) == count and any(weights))
-    _require(is_pool, "opponent_weights", f"opponent_weights needs a number for each of {count}, and one above 0")
-    is_met = config.imitate is None or config.imitate in fixed_opponents(config)
+    for name, of_weights in POOLS.items():
+        weights, count = getattr(config, of_weights), len(getattr(config, name))
+        _require(count > 0, name, f"{name} is empty: name self, past, or an agent")
+        is_pool = not weights or (len(weights) == count and any(weights))
+        _require(is_pool, of_weights, f"{of_weights} needs a number for each of {count}, and one above 0")
+    is_met = config.imitate is None or (config.imitate in config.opponents and config.imitate not in OWN_NETWORKS)
     _require(is_met, "imitate", f"imitate must be an agent among the opponents, and {shown(config.imitate)} is not")
     is_used = config.imitate is not None or config.imitation_coef == TrainConfig.imitation_coef
     _require(is_used, "imitation_coef", "imitation_coef needs imitate, the opponent to learn from")
@@ -239,6 +268,8 @@ def _check_rules(config: TrainConfig, mix: Sequence[Rules]) -> None:
     families = {rules.family: rules.preset for rules in mix}
     presets = " and ".join(families.values())
     _require(len(families) == 1, "mix", f"mix has {presets}, but one network plays one family of games")
+    has_teams = config.partner == TrainConfig.partner or any(rules.teams for rules in mix)
+    _require(has_teams, "partner", "a partner needs teams, such as --rule teams=2")
     has_beliefs = not config.tells or players_of(mix[0].family).has_tells
     _require(has_beliefs, "tells", f"tells are for the trick games, and {presets} is not one")
     has_profiles = not config.profiles or players_of(mix[0].family).has_profiles
@@ -246,12 +277,11 @@ def _check_rules(config: TrainConfig, mix: Sequence[Rules]) -> None:
     has_rounds = not config.profiles or "round" not in map(episode_asked, mix)
     _require(has_rounds, "profiles", "profiles need the earlier rounds of a match, so leave episode=round out")
     with setting("encoding"):
-        codecs = [
-            Codec(rules, usual_encoding(rules) if config.encoding == "auto" else config.encoding) for rules in mix
-        ]
+        label = Codec.for_all(mix, usual_encoding(mix[0]) if config.encoding == "auto" else config.encoding).name
+        codecs = [Codec(rules, label) for rules in mix]
     sizes = {(codec.size, codec.num_actions) for codec in codecs}
     _require(len(sizes) == 1, "mix", f"the {codecs[0].name} encoding differs in size between the games of mix")
-    reads_cards = not config.tells or extends(codecs[0], CARDS_ENCODING)
+    reads_cards = not config.tells or card_features_for(codecs[0]) is not None
     _require(reads_cards, "tells", f"tells need an encoding that begins with {CARDS_ENCODING}")
     if config.exploitability:
         _require(len(mix) == 1, "exploitability", "exploitability follows one game, and mix has several")
@@ -305,9 +335,9 @@ def shape_of(config: TrainConfig) -> tuple[int, int]:
     return config.width or DEFAULT_WIDTH, DEFAULT_DEPTH if config.depth is None else config.depth
 
 
-def fixed_opponents(config: TrainConfig) -> set[str]:
-    """Those that are not the run's own networks."""
-    return set(config.opponents) - set(OWN_NETWORKS)
+def fixed_agents(config: TrainConfig) -> list[Any]:
+    """The opponents and partners that are not the run's own networks."""
+    return [agent for agent in (*config.opponents, *config.partner) if agent not in OWN_NETWORKS]
 
 
 def share_spent(config: TrainConfig, seconds: float, decisions: float) -> float:

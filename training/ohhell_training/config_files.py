@@ -9,15 +9,15 @@ from typing import Any
 import oslex
 import tomlkit
 
-from ohhell_baselines.neural.network import CARDS_ENCODING
-from ohhell_baselines.neural.user_network import reference_to
-from ohhell_baselines.neural.weights import words_for
+from ohhell_baselines.neural.cards import CARDS_ENCODING
 from ohhell_env import PRESETS
+from ohhell_env.agents.importing import reference_to, words_for
 from ohhell_env.agents.loading import AgentSpec, agent_names, names_code
+from ohhell_env.api.rewards import is_users_own
 from ohhell_env.plumbing.checks import plain_name
 from ohhell_env.plumbing.printing import printable
 from ohhell_env.plumbing.settings import assignment, plain_table, setting, settings_in
-from ohhell_training.config import OWN_NETWORKS, TrainConfig, checked, settings_of, split_entry
+from ohhell_training.config import OWN_CODE, OWN_NETWORKS, POOLS, TrainConfig, checked, settings_of, split_entry
 
 CONFIG_NAME, ABOUT_NAME = "config.toml", "run.json"  # in a run's folder
 _NOT_SAVED = ("out", "resume", "overwrite")  # so that a run's config can start another
@@ -29,8 +29,8 @@ Settings = dict[str, Any]
 def read_config(path: str | os.PathLike[str], **settings: Any) -> TrainConfig:
     """Reads a `TrainConfig` from a TOML file.
 
-    Reading a file never imports. A file whose `network` or `opponents` name Python code is refused, unless that
-    setting is given here again.
+    Reading a file never imports. A file that names Python code, as its `network` or `opponents` may, is refused
+    unless that setting is given here again.
 
     Args:
         path: The file. A rules file that it names is looked for beside it first.
@@ -77,8 +77,9 @@ def _values_in(table: Settings, path: Path) -> Settings:
 
 def _merged(values: Settings, given: Settings) -> TrainConfig:
     _check_names_no_code({name: value for name, value in values.items() if name not in given})
-    if "opponents" in given and list(map(in_full, given["opponents"])) != [*map(in_full, values.get("opponents", ()))]:
-        values.pop("opponent_weights", None)  # they were for other opponents
+    for name, weights in POOLS.items():
+        if name in given and list(map(in_full, given[name])) != [*map(in_full, values.get(name, ()))]:
+            values.pop(weights, None)  # they were for other agents
     values |= given
     if imitated := values.get("imitate"):  # the file and the flags may spell its path in two ways
         spellings = {in_full(opponent): opponent for opponent in values.get("opponents", ())}
@@ -88,10 +89,12 @@ def _merged(values: Settings, given: Settings) -> TrainConfig:
 
 def _check_names_no_code(values: Settings) -> None:
     words = []
-    if any(map(names_code, values.get("opponents", ()))):
-        words += ["--opponents", *values["opponents"]]
-    if "network" in values:
-        words += ["--network", values["network"]]
+    for name in POOLS:
+        if any(map(names_code, values.get(name, ()))):
+            words += [f"--{name}", *values[name]]
+    for name in OWN_CODE:
+        if is_users_own(values.get(name)):
+            words += [f"--{name}", values[name]]
     if words:
         with setting(words[0].removeprefix("--")):
             advice = f"If you trust that code, name it yourself: add {printable(oslex.join(words))}"
@@ -107,9 +110,8 @@ def config_files_of(config: TrainConfig) -> dict[str, bytes]:
 
     kept = {name: value for name, value in settings_of(config).items() if name not in _NOT_SAVED and value is not None}
     values = _with_games(kept, copied)
-    if config.network is not None:
-        values["network"] = words_for(reference_to(config.network))
-    values["opponents"] = [in_full(opponent) for opponent in config.opponents]
+    values |= {name: words_for(reference_to(values[name])) for name in OWN_CODE if is_users_own(values.get(name))}
+    values |= {name: list(map(in_full, values[name])) for name in POOLS}
     values |= {name: in_full(values[name]) for name in ("init", "imitate") if name in values}
     files = {name: Path(game).read_bytes() for game, name in copies.items()}
     return files | {CONFIG_NAME: tomlkit.dumps(values).encode()}
@@ -119,8 +121,10 @@ def is_rules_file(game: str, folder: Path = Path()) -> bool:
     return plain_name(game) not in PRESETS and os.path.isfile(folder / game)
 
 
-def in_full(agent: str) -> str:
+def in_full(agent: Any) -> str:
     """One spelling for an agent: our names in their plain form, and paths from the root, in its options too."""
+    if not isinstance(agent, str):
+        return words_for(reference_to(agent))
     source, options = AgentSpec.parse(agent)
     file = source.rpartition(":")[0] if ".py:" in source else source
     if plain_name(source) in (*OWN_NETWORKS, *agent_names()):
@@ -131,7 +135,7 @@ def in_full(agent: str) -> str:
     return str(AgentSpec(source, options | paths))
 
 
-def paths_in(agent: str) -> list[str]:
+def paths_in(agent: Any) -> list[str]:
     """The files and folders that an agent is read from."""
     source, options = AgentSpec.parse(in_full(agent))
     inner = [path for key, value in options.items() if plain_name(key) in _PATH_OPTIONS for path in paths_in(value)]

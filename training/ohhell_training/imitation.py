@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ohhell_env import Agent, Batch, Rules, Views
 from ohhell_env.core.codec import Codec
+from ohhell_env.core.rules import sides_of
 from ohhell_env.core.view import states_of
 from ohhell_env.kernels.compile import Index
 
@@ -24,7 +25,7 @@ class Teacher:
         agent, codec = self._agents[batch.rules], Codec(batch.rules, self._encoding)
         if batch not in self._is_taught:
             seated = batch.seating().agents
-            self._is_taught[batch] = (seated == np.array(agent)).sum(axis=1) == batch.rules.num_players - 1
+            self._is_taught[batch] = (seated == np.array(agent)).sum(axis=1) >= sum(map(len, sides_of(batch.rules)[1:]))
         targets = np.zeros((len(games), codec.num_actions), np.float32)
         taught = np.flatnonzero(self._is_taught[batch][games])
         if len(taught):

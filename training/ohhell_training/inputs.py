@@ -1,35 +1,45 @@
-"""What a network reads: a row for each decision and, for ours, a list of the cards in all their hands."""
+"""What a network reads: a row for each decision, and the named parts that it has asked for."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
 
 import torch
 from torch import Tensor
 
+from ohhell_baselines.neural.cards import Cards
 
-class Hands(NamedTuple):
-    sizes: Tensor  # how many of the cards below belong to each row
-    actions: Tensor
-    features: Tensor
-
-    def select(self, rows: Tensor) -> "Hands":
-        sizes = self.sizes[rows]
-        shifts = self.sizes.cumsum(0)[rows] - sizes.cumsum(0)
-        cards = shifts.repeat_interleave(sizes)
-        cards += torch.arange(len(cards), device=cards.device)
-        return Hands(sizes, self.actions.index_select(0, cards), self.features.index_select(0, cards))
+Part: TypeAlias = Tensor | Cards
 
 
 class Inputs(NamedTuple):
     observations: Tensor
     masks: Tensor
-    hands: Hands | None = None
-    profiles: Tensor | None = None
+    parts: dict[str, Part]
     teacher_probs: Tensor | None = None  # for the loss alone: a teacher's chance of each action, or a row of 0
 
     def select(self, rows: Tensor) -> "Inputs":
-        hands = self.hands and self.hands.select(rows)
-        extras = (None if each is None else each.index_select(0, rows) for each in (self.profiles, self.teacher_probs))
-        return Inputs(self.observations.index_select(0, rows), self.masks.index_select(0, rows), hands, *extras)
+        return self._changed(lambda tensor: tensor.index_select(0, rows), lambda cards: _cards_of_rows(cards, rows))
+
+    def between(self, start: int, stop: int) -> "Inputs":
+        """Without a copy."""
+        return self._changed(lambda tensor: tensor[start:stop], lambda cards: _cards_between(cards, start, stop))
+
+    def _changed(self, by_row: Callable[[Tensor], Tensor], by_card: Callable[[Cards], Cards]) -> "Inputs":
+        parts = {name: by_card(part) if isinstance(part, Cards) else by_row(part) for name, part in self.parts.items()}
+        taught = None if self.teacher_probs is None else by_row(self.teacher_probs)
+        return Inputs(by_row(self.observations), by_row(self.masks), parts, taught)
+
+
+def _cards_of_rows(cards: Cards, rows: Tensor) -> Cards:
+    sizes = cards.sizes[rows]
+    owners = torch.repeat_interleave(sizes)
+    entries = (cards.sizes.cumsum(0)[rows] - sizes.cumsum(0))[owners] + torch.arange(len(owners), device=rows.device)
+    return Cards(sizes, owners, cards.actions.index_select(0, entries), cards.features.index_select(0, entries))
+
+
+def _cards_between(cards: Cards, start: int, stop: int) -> Cards:
+    entries = slice(int(cards.sizes[:start].sum()), int(cards.sizes[:stop].sum()))
+    return Cards(cards.sizes[start:stop], cards.rows[entries] - start, cards.actions[entries], cards.features[entries])
 
 
 class InputStore:
@@ -40,21 +50,29 @@ class InputStore:
         self._lengths: dict[str, int] = {}
 
     def append(self, inputs: Inputs) -> None:
-        parts = inputs._asdict() | (inputs.hands._asdict() if inputs.hands else {})
-        for name, part in parts.items():
-            if not isinstance(part, Tensor):
-                continue
-            start, buffer = self._lengths.get(name, 0), self._buffers.get(name, part[:0])
-            stop = start + len(part)
-            if stop > len(buffer):
-                kept, buffer = buffer[:start], part.new_empty(stop + stop // 2, *part.shape[1:])
-                buffer[:start] = kept
-            buffer[start:stop] = part
-            self._buffers[name], self._lengths[name] = buffer, stop
+        first_row, self._latest = self._lengths.get("masks", 0), inputs
+        for name, part in (inputs._asdict() | inputs.parts).items():
+            if isinstance(part, Cards):
+                for field, tensor in part._replace(rows=part.rows + first_row)._asdict().items():
+                    self._extend(f"{name}.{field}", tensor)
+            elif isinstance(part, Tensor):
+                self._extend(name, part)
 
     def take(self) -> Inputs:
         """All that was appended since the last `take`. The next `append` overwrites it."""
-        parts = {name: self._buffers[name][:length] for name, length in self._lengths.items()}
+        kept = {name: self._buffers[name][:length] for name, length in self._lengths.items()}
         self._lengths.clear()
-        hands = Hands(parts["sizes"], parts["actions"], parts["features"]) if "sizes" in parts else None
-        return Inputs(parts["observations"], parts["masks"], hands, parts.get("profiles"), parts.get("teacher_probs"))
+        parts: dict[str, Part] = {
+            name: kept[name] if name in kept else Cards._make(kept[f"{name}.{field}"] for field in Cards._fields)
+            for name in self._latest.parts
+        }
+        return Inputs(kept["observations"], kept["masks"], parts, kept.get("teacher_probs"))
+
+    def _extend(self, name: str, tensor: Tensor) -> None:
+        start, buffer = self._lengths.get(name, 0), self._buffers.get(name, tensor[:0])
+        stop = start + len(tensor)
+        if stop > len(buffer):
+            kept, buffer = buffer[:start], tensor.new_empty(stop + stop // 2, *tensor.shape[1:])
+            buffer[:start] = kept
+        buffer[start:stop] = tensor
+        self._buffers[name], self._lengths[name] = buffer, stop

@@ -1,37 +1,19 @@
 """Our policy and value network. `ohhell_baselines` has the same one in NumPy."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import linear, pad
 
 from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS
-from ohhell_baselines.neural.cards import cards_in
 from ohhell_baselines.neural.layers import NORM_EPSILON
-from ohhell_baselines.neural.network import CARDS_ENCODING, HAND_SCALE, OBSERVATION_SCALE, card_width, num_card_features
-from ohhell_baselines.neural.profiles.features import NUM_PROFILE_FEATURES
+from ohhell_baselines.neural.network import HAND_SCALE, OBSERVATION_SCALE, card_width, parts_read
 from ohhell_baselines.neural.tensors import Tensors
-from ohhell_baselines.registry import players_of
-from ohhell_env import PRESETS, Layout, make_rules
-from ohhell_env.core.codec import Codec
+from ohhell_env import Layout
 from ohhell_training.config import DEFAULT_DEPTH, DEFAULT_WIDTH
-from ohhell_training.inputs import Hands
-
-
-def _family_with_cards(layout: Layout) -> str | None:
-    """The family whose card features can be worked out from this layout."""
-    for rules in map(make_rules, PRESETS):
-        if players_of(rules.family).card_features is None:
-            continue
-        fields = Codec(rules, CARDS_ENCODING).layout.fields
-        if layout.fields[: len(fields)] == fields:
-            return rules.family
-    return None
-
-
-def _pinned(shape: tuple[int, ...]) -> NDArray[np.float32]:
-    return torch.empty(shape, pin_memory=True).numpy()
 
 
 class Block(nn.Module):
@@ -62,11 +44,12 @@ class CardReader(nn.Module):
 class Network(nn.Module):
     """An MLP of residual blocks, which also reads the hand card by card where the encoding allows it."""
 
-    tells: Tensor | None  # learnt by counting, and not by gradients
+    takes_bfloat16 = True  # its inputs may be stored so
 
     def __init__(
         self,
         layout: Layout,
+        sizes: Mapping[str, int],
         width: int = DEFAULT_WIDTH,
         depth: int = DEFAULT_DEPTH,
         *,
@@ -74,19 +57,21 @@ class Network(nn.Module):
         profiles: bool = False,
     ) -> None:
         super().__init__()
-        self.family = _family_with_cards(layout)
-        self.register_buffer(BELIEF_WEIGHTS, torch.zeros(BELIEF_SHAPE) if tells else None)
-        if self.family:
-            self.card = CardReader(num_card_features(self.family, tells), card_width(width))
+        self.reads = parts_read(sizes, tells=tells, profiles=profiles)
+        self.has_cards = "cards" in sizes
+        if tells:  # learnt by counting, and not by gradients
+            self.register_buffer(BELIEF_WEIGHTS, torch.zeros(BELIEF_SHAPE))
+        if self.has_cards:
+            self.card = CardReader(sizes[self.reads[0]], card_width(width))
             self.hand = nn.Linear(card_width(width), width)
         self.embed = nn.Linear(layout.size, width)
         self.blocks = nn.Sequential(*(Block(width) for _ in range(depth)))
         self.norm = nn.LayerNorm(width, NORM_EPSILON)
-        if self.family:
+        if self.has_cards:
             self.query = nn.Linear(width, card_width(width))
         self.policy = nn.Linear(width, layout.num_actions)
         self.value = nn.Linear(width, 1)
-        self.profile = nn.Linear(NUM_PROFILE_FEATURES, width, bias=False) if profiles else None
+        self.profile = nn.Linear(sizes["profiles"], width, bias=False) if profiles else None
         for name, head in self.named_children():
             if isinstance(head, nn.Linear) and name in ("query", "policy", "value"):
                 nn.init.normal_(head.weight, std=0.001)  # even chances, and no opinion of a position
@@ -96,28 +81,9 @@ class Network(nn.Module):
         named = self.named_parameters()
         return [each for name, each in named if each.ndim == 2 and not name.startswith(("policy", "value"))]
 
-    def hands_in(
-        self, observations: NDArray[np.float32], masks: NDArray[np.bool_], beliefs: NDArray[np.float32] | None = None
-    ) -> Hands | None:
-        """On the network's device. A network with tells needs its cards' belief features too."""
-        if not self.family:
-            return None
-        device = self.embed.weight.device
-        empty = _pinned if device.type == "cuda" else None
-        cards = cards_in(self.family, observations, masks, torch.get_num_threads(), empty)
-        sizes, actions, features = (
-            torch.from_numpy(each).to(device) for each in (cards.hand_sizes, cards.actions, cards.features)
-        )
-        if beliefs is not None:
-            features = torch.hstack([features, torch.from_numpy(beliefs).to(device)])
-        return Hands(sizes, actions, features)
-
-    def forward(
-        self, observations: Tensor, masks: Tensor, hands: Hands | None = None, profiles: Tensor | None = None
-    ) -> tuple[Tensor, Tensor]:
-        """Logits (rows, actions) and values (rows,). The trainer gives `hands` only to save working them out again."""
-        if self.family and not hands:
-            hands = self.hands_in(observations.numpy(force=True), masks.numpy(force=True))
+    def forward(self, observations: Tensor, masks: Tensor, *parts: Any) -> tuple[Tensor, Tensor]:
+        """Logits (rows, actions) and values (rows,). The `parts` are those that `reads` names."""
+        hands = parts[0] if self.has_cards else None
         rows, embedding = len(masks), self.embed.weight
         # The kernels for bfloat16 are slow on ragged widths, and each new number of rows compiles its own.
         is_padded = torch.is_autocast_enabled(masks.device.type)
@@ -125,11 +91,10 @@ class Network(nn.Module):
             spare = -observations.shape[1] % 16
             observations, embedding = pad(observations, (0, spare, 0, 64 - rows % 64)), pad(embedding, (0, spare))
         hidden = linear(observations, embedding, self.embed.bias).mul_(OBSERVATION_SCALE)
-        if self.profile is not None and profiles is not None:
-            hidden = hidden.add_(self.profile(pad(profiles, (0, 0, 0, len(hidden) - rows))))
+        if self.profile is not None:
+            hidden = hidden.add_(self.profile(pad(parts[-1], (0, 0, 0, len(hidden) - rows))))
         if hands:
-            num_cards, features = len(hands.actions), hands.features
-            owners = torch.repeat_interleave(hands.sizes, output_size=num_cards)
+            num_cards, owners, features = len(hands.actions), hands.rows, hands.features
             if is_padded:  # the spare cards go to a spare row
                 features = pad(features, (0, 0, 0, -num_cards % 512))
                 owners = pad(owners, (0, -num_cards % 512), value=rows)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from ohhell_training.network import Network
 from ohhell_training.soap import Soap
 
 PACES = {"soap": 1.0, "adam": 0.5}  # in learning rates. The heads' noise goes straight into the logits
@@ -16,8 +15,8 @@ GradientSync = Callable[[Callable[[], None]], None]
 
 def hidden_matrices(network: nn.Module, num_actions: int) -> list[Tensor]:
     """Those of linear and attention layers, apart from heads and very wide ones. An embedding's rows learn singly."""
-    if type(network) is Network:
-        return network.hidden_matrices()
+    if own_choice := getattr(network, "hidden_matrices", None):
+        return list(own_choice())
     embeddings = {each.weight for each in network.modules() if isinstance(each, nn.Embedding)}  # a layer may share one
     layers = [each for each in network.modules() if isinstance(each, nn.Linear | nn.MultiheadAttention)]
     matrices = dict.fromkeys(each for layer in layers for each in layer.parameters(recurse=False) if each.ndim == 2)

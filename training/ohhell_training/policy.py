@@ -1,61 +1,76 @@
-"""A network as the learning sees it, whether it is ours or the user's: fed from a batch, and masked."""
+"""A network as the learning sees it: fed from a batch with the parts that it reads, and masked."""
 
-import contextlib
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from ohhell_baselines.neural.profiles.features import profile_features
-from ohhell_baselines.neural.user_network import blamed
+from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS
+from ohhell_baselines.neural.parts import TRUE_HANDS, needs_views, read_parts
+from ohhell_baselines.neural.user_network import as_tensors, blamed, critic_reads_of, reads_of
 from ohhell_env import Batch, Step, Views
+from ohhell_env.api.batch import games_of
+from ohhell_env.core.codec import Codec
 from ohhell_env.kernels.compile import Index
-from ohhell_training.belief import BeliefReader
+from ohhell_training.belief import BeliefCounter
 from ohhell_training.imitation import Teacher
 from ohhell_training.inputs import Inputs, InputStore
-from ohhell_training.network import Network
 
 MASKED = -1e9  # not -inf, which makes the entropy's 0 * log 0 a NaN
 _TRIAL_ROWS = 3
+_ROWS_IN_CACHE = 1024  # a CPU plays faster in pieces of about this size
+
+
+def _pinned(shape: tuple[int, ...]) -> NDArray[np.float32]:
+    return torch.empty(shape, pin_memory=True).numpy()
 
 
 class Policy:
-    """For one iteration. `store` is the memory that the last one used."""
+    """For one iteration. `store` is the memory that the last one used, and `sizes` are those of the named parts."""
 
     def __init__(
         self,
         network: nn.Module,
         store: InputStore,
         device: torch.device,
+        encoding: str,
+        sizes: dict[str, int],
         *,
         in_bfloat16: bool,
         teacher: Teacher | None = None,
     ) -> None:
         self.network, self._store, self._device, self._in_bfloat16 = network, store, device, in_bfloat16
-        self._ours, self._teacher = network if type(network) is Network else None, teacher
-        self.beliefs = None if self._ours is None or self._ours.tells is None else BeliefReader(self._ours.tells)
+        self._encoding, self._sizes, self._teacher = encoding, sizes, teacher
+        self._reads, self._critic_reads = reads_of(network), critic_reads_of(network)
+        self._floats = torch.bfloat16 if in_bfloat16 and getattr(network, "takes_bfloat16", False) else torch.float32
+        has_tells = "tells" in self._reads + self._critic_reads
+        self.beliefs = BeliefCounter(network.get_buffer(BELIEF_WEIGHTS)) if has_tells else None
 
     def read(self, batch: Batch, step: Step, games: Index) -> Inputs:
         """The inputs for some of the batch's games, on the network's device. They are kept for `take_inputs`."""
-        rows, is_gpu = torch.from_numpy(games), self._device.type == "cuda"
-        observations = torch.empty(len(games), step.observation.shape[1], dtype=torch.float32, pin_memory=is_gpu)
-        torch.index_select(torch.from_numpy(step.observation), 0, rows, out=observations)
-        masks = torch.from_numpy(step.action_mask).index_select(0, rows)
-        dtype = torch.bfloat16 if self._in_bfloat16 and self._ours else torch.float32
-        sent = observations.to(self._device, non_blocking=True).to(dtype)  # travels while the cards are read
-        hands = profiles = beliefs = None
-        if self._ours:
-            if self.beliefs or self._ours.profile:
-                views = cast(Views, batch.views()[games])
-                beliefs = self.beliefs.read(batch, games, views) if self.beliefs else None
-                if self._ours.profile:
-                    profiles = torch.from_numpy(profile_features(views)).to(self._device).to(dtype)
-            hands = self._ours.hands_in(observations.numpy(), masks.numpy(), beliefs)
-        hands = hands and hands._replace(features=hands.features.to(dtype))
-        teacher = self._teacher
-        targets = torch.from_numpy(teacher.probabilities(batch, games)).to(self._device) if teacher else None
-        inputs = Inputs(sent, masks.to(self._device), hands, profiles, targets)
+        device, empty = self._device, _pinned if self._device.type == "cuda" else None
+        shape, codec = (len(games), step.observation.shape[1]), Codec(batch.rules, self._encoding)
+        observations, masks = empty(shape) if empty else np.empty(shape, np.float32), step.action_mask[games]
+        step.observation.take(games, axis=0, out=observations, mode="clip")
+        sent = as_tensors(observations, device, self._floats)  # travels while the parts are read
+
+        names = [name for name in dict.fromkeys(self._reads + self._critic_reads) if name != TRUE_HANDS]
+        views = cast(Views, batch.views()[games] if needs_views(names) else None)
+        table = self.beliefs and self.beliefs.table
+        read = read_parts(names, codec, observations, masks, views, table, torch.get_num_threads(), empty)
+        parts = dict(zip(names, read, strict=True))
+        if TRUE_HANDS in self._critic_reads:
+            hands = np.zeros((len(games), self._sizes[TRUE_HANDS] // codec.num_cards, codec.num_cards), np.bool_)
+            codec.hands(games_of(batch).states, games, hands)
+            parts[TRUE_HANDS] = hands.reshape(len(games), self._sizes[TRUE_HANDS]).astype(np.float32)
+        if self.beliefs:
+            self.beliefs.count(batch, games, views)
+
+        tensors = {name: as_tensors(part, device, self._floats) for name, part in parts.items()}
+        targets = as_tensors(self._teacher.probabilities(batch, games), device) if self._teacher else None
+        inputs = Inputs(sent, as_tensors(masks, device), tensors, targets)
         self._store.append(inputs)
         return inputs
 
@@ -68,18 +83,25 @@ class Policy:
         masks = inputs.masks
         if not len(masks):  # few networks can take no rows
             return masks.float(), masks[:, 0].float()
-        logits, values = self._outputs(inputs)
-        values = values.reshape(len(masks))  # a lone row may have been squeezed away
-        return torch.where(masks, logits.float(), MASKED).log_softmax(dim=1), values.float()
+        if len(masks) > 1.5 * _ROWS_IN_CACHE and self._device.type == "cpu" and not torch.is_grad_enabled():
+            starts = range(0, len(masks), _ROWS_IN_CACHE)
+            logprobs, values = zip(
+                *(self(inputs.between(first, first + _ROWS_IN_CACHE)) for first in starts), strict=True
+            )
+            return torch.cat(logprobs), torch.cat(values)
+        logits, estimates = self._outputs(inputs)
+        estimates = estimates.reshape(len(masks))  # a lone row may have been squeezed away
+        return torch.where(masks, logits.float(), MASKED).log_softmax(dim=1), estimates.float()
 
-    def _outputs(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+    def _outputs(self, inputs: Inputs) -> Any:
         # Without autocast's cache, the halves of a run can never share a cast of the weights.
         precision = torch.autocast(self._device.type, torch.bfloat16, self._in_bfloat16, cache_enabled=False)
-        with precision, contextlib.nullcontext() if self._ours else blamed(type(self.network), "as it ran"):
-            if self._ours:
-                outputs: tuple[Tensor, Tensor] = self.network(*inputs[:-1])  # all but the teacher's probabilities
-            else:  # dropout and the like are on while it learns, and off while it plays
-                outputs = self.network.train(torch.is_grad_enabled())(inputs.observations, inputs.masks.clone())
+        network: Any = self.network.train(torch.is_grad_enabled())  # dropout and the like are off while it plays
+        with precision, blamed(type(network), "as it ran"):
+            outputs = network(inputs.observations, inputs.masks.clone(), *(inputs.parts[name] for name in self._reads))
+            if self._critic_reads:  # it runs after the policy, which so cannot see what the critic does
+                logits, hidden = outputs
+                return logits, network.critic(hidden, *(inputs.parts[name] for name in self._critic_reads))
         return outputs
 
     def check(self, batch: Batch) -> None:

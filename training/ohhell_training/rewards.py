@@ -6,6 +6,8 @@ from numpy.typing import NDArray
 
 from ohhell_baselines.neural.scales import reward_scale
 from ohhell_env import Rules, Step
+from ohhell_env.api.rewards import Results, RewardLike
+from ohhell_env.core.rules import sides_of
 from ohhell_env.kernels.compile import Index
 
 Floats = NDArray[np.float64]
@@ -14,33 +16,34 @@ LEAST_STAKE = 0.1  # keeps the reward for an upset bounded
 _LUCK, _LUCK_WEIGHTS = np.polynomial.hermite_e.hermegauss(15)  # for the mean over one normal draw
 
 
-def win_chances(scores: Floats, spread: Floats) -> Floats:
-    """Each seat's chance to end on top, if the points to come are independent and normal with that spread.
+def win_chances(rules: Rules, scores: Floats, spread: Floats) -> Floats:
+    """The chance of each seat's side to end on top, if the points to come are independent and normal with that spread.
 
-    `scores` ends in seats, and `spread` has its other axes. With a spread of 0, the leaders share the win.
+    `scores` ends in seats, and `spread` has its other axes. With a spread of 0, the match is decided.
     """
-    gaps = (scores[..., :, None] - scores[..., None, :]) / np.maximum(spread, 1e-9)[..., None, None]
+    by_side = scores[..., [seats[0] for seats in sides_of(rules)]]
+    gaps = (by_side[..., :, None] - by_side[..., None, :]) / np.maximum(spread, 1e-9)[..., None, None]
     beats = torch.special.ndtr(torch.from_numpy(gaps[..., None] + _LUCK)).numpy()
-    seats = np.arange(scores.shape[-1])
-    beats[..., seats, seats, :] = 1
-    chances: Floats = beats.prod(axis=-2) @ _LUCK_WEIGHTS
-    chances /= chances.sum(axis=-1, keepdims=True)
-    return chances
+    sides = np.arange(by_side.shape[-1])
+    beats[..., sides, sides, :] = 1
+    chances = beats.prod(axis=-2) @ _LUCK_WEIGHTS
+    chances = (chances / chances.sum(axis=-1, keepdims=True))[..., rules.teams or sides]
+    return np.where(spread[..., None] > 0, chances, rules.win_shares(scores))
 
 
 class ScoreSheet:
-    """Follows a batch whose reward is "score". `whole_matches` makes a match one episode, where else each round is."""
+    """Follows a batch that pays "score", or the user's own reward. `whole_matches` makes each match one episode."""
 
     def __init__(
-        self, rules: Rules, num_games: int, reward: str, margin_share: float = 0, *, whole_matches: bool = False
+        self, rules: Rules, num_games: int, reward: RewardLike, margin_share: float = 0, *, whole_matches: bool = False
     ) -> None:
         self._rules, self._reward, self._margin_share, self._whole_matches = rules, reward, margin_share, whole_matches
         self.rounds = np.zeros(num_games, np.int64)  # how many each game has finished
         self._lines: list[tuple[Index, Index, NDArray[np.generic]]] = []
 
-    def note_rounds(self, games: Index, results: dict[str, Index]) -> None:
+    def note_rounds(self, games: Index, results: Results) -> None:
         """For `batch.advance`."""
-        self._note(games, results["points"])
+        self._note(games, results["rewards"])
 
     def note_step(self, step: Step) -> None:
         """For `batch.step`, whose move may be the last of a round."""
@@ -63,18 +66,18 @@ class ScoreSheet:
 
     def _rewards(self, points: Floats) -> Floats:
         """Each has a spread of about 1 a round."""
-        if self._reward == "score":
-            return points / reward_scale(self._rules, "score")
-        seats = self._rules.num_players
+        if self._reward not in ("margin", "win"):
+            return points / reward_scale(self._rules, self._reward)
+        sides = len(sides_of(self._rules))
         margins = self._rules.margins(points) / reward_scale(self._rules)
         if self._reward == "margin":
             return margins
         # The win itself is too rare a signal. The changes in its chance add up to it, and come with every round.
         scores = points.cumsum(axis=1) - points  # before each round; the last line is after them all
         rounds_left = self._rounds_left(points, scores)
-        chances = win_chances(scores, self._spread(points) * np.sqrt(rounds_left))
+        chances = win_chances(self._rules, scores, self._spread(points) * np.sqrt(rounds_left))
         changes = np.diff(chances, axis=1, append=chances[:, -1:])
-        usual_change = np.sqrt((seats - 1) / seats**2 / max(self.rounds.mean(), 1))
+        usual_change = np.sqrt((sides - 1) / sides**2 / max(self.rounds.mean(), 1))
         win_share = (1 - self._margin_share) / usual_change
         paid: Floats = win_share * changes + self._margin_share * margins
         if not self._whole_matches:

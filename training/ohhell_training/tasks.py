@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohhell_baselines.neural.network import CARDS_ENCODING
+from ohhell_baselines.neural.cards import CARDS_ENCODING
 from ohhell_baselines.registry import players_of
 from ohhell_env import Agent, Batch, Rules
 from ohhell_env.agents.agent import has_memory
+from ohhell_env.api.rewards import is_users_own
+from ohhell_env.core.family import plain_encoding
 from ohhell_training.config import TrainConfig, episode_asked, rules_of
 from ohhell_training.rewards import ScoreSheet
 
@@ -27,9 +29,16 @@ def yardstick(rules: Rules) -> str:
     return "heuristic" if players_of(rules.family).heuristic else "random"
 
 
-def tasks_for(config: TrainConfig) -> tuple[Task, ...]:
+def tasks_for(config: TrainConfig, *, reads_profiles: bool = False) -> tuple[Task, ...]:
     """Matches are played wherever the standing matters, so that rounds start from standings that are really reached."""
-    usual = "match" if config.reward == "win" or config.profiles or config.encoding != CARDS_ENCODING else "round"
+    usual = (
+        "match"
+        if config.reward == "win"
+        or config.profiles
+        or reads_profiles
+        or plain_encoding(config.encoding) != CARDS_ENCODING
+        else "round"
+    )
     return tuple(
         Task(rules, rules.replace(episode=episode_asked(rules) or usual), episode_asked(rules) == "match")
         for rules in rules_of(config)
@@ -54,8 +63,11 @@ def deal_batch(
     config: TrainConfig,
     num_rounds: int,
     opponents: Mapping[Agent | None, float],
+    partners: Mapping[Agent | None, float],
     generator: np.random.Generator,
     num_threads: int,
+    *,
+    reads_history: bool,
 ) -> tuple[Batch, ScoreSheet]:
     """About that many rounds. The learner has one seat, and each other is drawn by weight; None is the learner too."""
     batch = Batch(
@@ -63,12 +75,14 @@ def deal_batch(
         max(round(num_rounds / rounds_in_a_game(task.played)), 1),
         seed=int(generator.integers(2**63)),
         encoding=config.encoding,
+        reward=config.reward if is_users_own(config.reward) else "score",
+        features=config.features,
         autoreset=False,
         copy=False,
         num_threads=num_threads,
-        history=config.profiles or any(agent is not None and has_memory(agent) for agent in opponents),
+        history=reads_history or any(agent is not None and has_memory(agent) for agent in (*opponents, *partners)),
     )
-    batch.seat(opponents, alike=config.opponents_alike)
+    batch.seat(opponents, partner=partners if task.played.teams else None, alike=config.opponents_alike)
     batch.reset()
     return batch, ScoreSheet(
         task.played, batch.num_games, config.reward, config.margin_share, whole_matches=task.whole_matches

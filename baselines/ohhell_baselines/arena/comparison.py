@@ -1,4 +1,4 @@
-"""Two agents on the same deals, seats and opponents, so that most of the luck cancels."""
+"""Two agents, or two groups of runs, on the same deals, seats and opponents, so that most of the luck cancels."""
 
 import json
 from collections.abc import Callable
@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ohhell_baselines.arena.entrants import Entrants
 from ohhell_baselines.arena.evaluation import Evaluation, evaluate, margin_limits
-from ohhell_baselines.arena.statistics import Interval, weighted_sum
-from ohhell_baselines.type_aliases import AgentLike, Opponents, RulesLike
-from ohhell_env import load_agent, make_rules
-from ohhell_env.plumbing.checks import seed_or_fresh
-from ohhell_env.plumbing.seeds import agent_seed
+from ohhell_baselines.arena.statistics import Interval, difference_of_groups, weighted_sum
+from ohhell_baselines.env_internals import AgentLike, Opponents, Pool, RulesLike
+from ohhell_env import make_rules
+from ohhell_env.plumbing.checks import seed_or_fresh, shown
 
 
 @dataclass(frozen=True)
@@ -20,33 +20,37 @@ class Comparison:
     """Two agents on the same deals, as `compare` returns it. Each interval is 95%, and is paired by seed.
 
     Attributes:
-        a: The evaluation of the first agent.
-        b: The evaluation of the second.
+        a: The evaluation of the first agent. For a group, it is a list with one for each run.
+        b: The same for the second.
         difference: The first agent's margin less the second's.
         difference_interval: The 95% interval of `difference`.
         wins_difference: The first agent's share of wins less the second's.
         wins_difference_interval: The 95% interval of `wins_difference`.
+        limited_by: Whether more "deals" or more "runs" would narrow `difference_interval` more. None without a group.
     """
 
-    a: Evaluation
-    b: Evaluation
+    a: Any
+    b: Any
     difference: float
     difference_interval: Interval
     wins_difference: float
     wins_difference_interval: Interval
+    limited_by: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the differences and both evaluations as values that `json.dumps` takes."""
-        plain: dict[str, Any] = json.loads(json.dumps(vars(self) | {"a": self.a.to_dict(), "b": self.b.to_dict()}))
+        plain: dict[str, Any] = json.loads(json.dumps(vars(self), default=Evaluation.to_dict))
         return plain
 
 
 def compare(
-    a: AgentLike,
-    b: AgentLike,
+    a: AgentLike | Pool | list[AgentLike],
+    b: AgentLike | Pool | list[AgentLike],
     against: Opponents = "heuristic",
     game: RulesLike = "oh_hell",
     *,
+    partner: AgentLike | Pool | None = None,
+    alike: float = 0,
     matches: int = 200,
     seed: int = 0,
     num_threads: int = 1,
@@ -57,26 +61,59 @@ def compare(
     """Tells which of two agents is better, by evaluating both on the same deals, seats and opponents.
 
     Args:
-        a: Anything that `load_agent` takes. Each difference is its figure less that of `b`.
-        b: The agent to set beside it.
+        a: Anything that `evaluate` takes. Each difference is its figure less that of `b`. It may be a list of runs
+            that differ in their training seed, and the intervals then cover that seed's luck too.
+        b: The agent or the runs to set beside it.
         against: The agent in every other seat, a list with one for each seat, or a pool of agents and their weights.
         game: A preset, a rules file or a rules object.
+        partner: In teams, the agent or the pool for their partners. Without it, each fills its own team.
+        alike: The share of matches in which one draw from a pool fills all the opponents' seats.
         matches: How many seeds each agent plays, from every seat.
         seed: Fixes the deals and the agents' draws.
         num_threads: Threads for the built-in agents. The result is the same for any number.
-        on_progress: Called with each further number of seeds that are finished, up to twice `matches`.
+        on_progress: Called with each further number of seeds that are finished, up to `matches` for each agent.
         on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes the first legal move.
         **options: The game's options, such as `num_players=5`.
     """
     rules, seed = make_rules(game, **options), seed_or_fresh(seed)
-    load_agent(b, rules, agent_seed(seed, 0))  # a misspelt name should fail now, not after the first half
+    groups = _group(a), _group(b)
+    for agent in (*groups[0], *groups[1])[1:]:  # a misspelt name should fail now, and not after the others have played
+        Entrants(agent, [], rules, seed)
     settings: dict[str, Any] = {"num_threads": num_threads, "on_progress": on_progress, "on_illegal": on_illegal}
-    first, second = (evaluate(each, against, rules, matches=matches, seed=seed, **settings) for each in (a, b))
+    settings |= {"partner": partner, "alike": alike, "matches": matches, "seed": seed}
+    results = [[evaluate(agent, against, rules, **settings) for agent in group] for group in groups]
+    if max(map(len, groups)) > 1:
+        return _of_groups(*results)
+    (first,), (second,) = results
     result = paired(first, second)
     is_same_agent = a is b or (isinstance(a, str) and a == b)
     if is_same_agent and matches > 1 and np.array_equal(first.by_seed["margin"], second.by_seed["margin"]):
         return replace(result, difference_interval=(0, 0), wins_difference_interval=(0, 0))  # an agent beside itself
     return result
+
+
+def _group(side: Any) -> list[Any]:
+    if not isinstance(side, list | tuple):
+        return [side]
+    if len(side) < 2 or any(run in side[:place] for place, run in enumerate(side)):
+        raise ValueError(f"a group needs two different runs or more, each named once, not {shown(side)}")
+    return list(side)
+
+
+def _of_groups(first: list[Evaluation], second: list[Evaluation]) -> Comparison:
+    def difference(figure: str) -> tuple[float, Interval, str]:
+        a, b = (np.array([_shares_of(each, figure) for each in group]) for group in (first, second))
+        return float(a.mean() - b.mean()), *difference_of_groups(a, b)
+
+    margin, wins = difference("margin"), difference("wins")
+    a, b = (group if len(group) > 1 else group[0] for group in (first, second))
+    return Comparison(a, b, *margin[:2], *wins[:2], limited_by=margin[2])
+
+
+def _shares_of(result: Evaluation, figure: str) -> Any:
+    """By seed, with the figure as their plain mean, though some seeds may have more rounds than others."""
+    mean, rounds = getattr(result, figure), result.by_seed["rounds"] if figure == "margin" else np.ones(1)
+    return mean + (result.by_seed[figure] - mean) * rounds / rounds.mean()
 
 
 def paired(first: Evaluation, second: Evaluation) -> Comparison:

@@ -5,9 +5,9 @@ import os
 from collections.abc import Hashable, Mapping, Set
 from typing import Any
 
-from ohhell_baselines.scripted.policy import identity_of, is_built_in, network_of
-from ohhell_baselines.type_aliases import AgentLike, Opponents, name_of
-from ohhell_env import Agent, PolicyAgent, Rules, load_agent
+from ohhell_baselines.env_internals import AgentLike, Opponents, Pool, name_of
+from ohhell_baselines.scripted.policy import identity_of, network_of
+from ohhell_env import Agent, Rules, load_agent
 from ohhell_env.plumbing.seeds import agent_seed
 
 
@@ -34,18 +34,31 @@ def house_rules_of(rules: Rules) -> dict[str, Any]:
 
 
 class Entrants:
-    """`opponents` has the shape of what was given, with loaded agents in it. `Batch.seat` checks that shape."""
+    """`player`, `opponents` and `partner` are as they were given, with loaded agents. `Batch.seat` checks them."""
 
-    def __init__(self, agent: AgentLike, against: Opponents, rules: Rules, seed: int) -> None:
+    def __init__(
+        self,
+        agent: AgentLike | Pool,
+        against: Opponents,
+        rules: Rules,
+        seed: int,
+        partner: AgentLike | Pool | None = None,
+    ) -> None:
+        if isinstance(agent, list | tuple | Set):
+            raise TypeError('the agent to measure is one agent, or a pool with weights such as {"a": 1, "b": 3}')
         self._rules, self._seed = rules, seed
-        self.player = load_agent(agent, rules, agent_seed(seed, 0))
         self._loaded: dict[Hashable, Agent] = {}
-        self.labels = {id(self.player): label_of(agent)}  # by the id of the loaded agent
+        members = list(agent) if isinstance(agent, Mapping) else [agent]
+        own = [load_agent(each, rules, agent_seed(seed, -place)) for place, each in enumerate(members)]
+        self.player: Any = dict(zip(own, agent.values(), strict=True)) if isinstance(agent, Mapping) else own[0]
+        self.labels = dict(zip(map(id, own), map(label_of, members), strict=True))  # by the id of the loaded agent
         is_list = isinstance(against, list | tuple)
         self.opponents = [self._place(each) for each in against] if is_list else self._place(against)  # type: ignore[union-attr]
-        self.everyone = [self.player, *self._loaded.values()]
-        self.are_all_alike = all(
-            key == _key_of(agent) or identity_of(each, rules) == identity_of(self.player, rules)
+        self.fills_team = bool(rules.teams) and partner is None
+        self.partner = self.player if self.fills_team else None if partner is None else self._place(partner)
+        self.everyone = [*own, *self._loaded.values()]
+        self.are_all_alike = len(own) == 1 and all(
+            key == _key_of(members[0]) or identity_of(each, rules) == identity_of(own[0], rules)
             for key, each in self._loaded.items()
         )
 
@@ -60,7 +73,7 @@ class Entrants:
     def _place(self, place: Any) -> Any:
         if isinstance(place, Mapping):
             return {self._agent(each): weight for each, weight in place.items()}
-        return place if isinstance(place, Set) else self._agent(place)
+        return place if isinstance(place, Set | list | tuple) else self._agent(place)
 
     def _agent(self, agent: AgentLike) -> Agent:
         if (key := _key_of(agent)) not in self._loaded:
@@ -71,8 +84,3 @@ class Entrants:
 
 def _key_of(agent: AgentLike) -> Hashable:
     return (type(agent), os.fspath(agent)) if isinstance(agent, str | os.PathLike) else id(agent)
-
-
-def needs_history(agent: Agent) -> bool:
-    """A policy sees observations only."""
-    return not is_built_in(agent) and type(agent) is not PolicyAgent

@@ -8,7 +8,7 @@ import json
 import os
 import threading
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from multiprocessing.pool import ThreadPool
@@ -18,14 +18,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.arena.entrants import Entrants, house_rules_of, label_of, needs_history
-from ohhell_baselines.arena.matches import Figure, Matches
+from ohhell_baselines.arena.entrants import Entrants, house_rules_of, label_of
+from ohhell_baselines.arena.matches import Figure, Matches, places_for
+from ohhell_baselines.arena.recording import check_files, open_journal, write_matches
 from ohhell_baselines.arena.statistics import Estimate, Interval, Range, Ratio
+from ohhell_baselines.env_internals import AgentLike, Opponents, Pool, RulesLike, has_memory
 from ohhell_baselines.scripted.policy import is_built_in
-from ohhell_baselines.type_aliases import AgentLike, Opponents, RulesLike
-from ohhell_env import Record, Rules, make_rules, write_records
-from ohhell_env.plumbing.checks import seed_or_fresh, whole_number
-from ohhell_env.plumbing.files import check_outputs, spare_name
+from ohhell_env import Record, Rules, make_rules
+from ohhell_env.plumbing.checks import seed_or_fresh, share, whole_number
 from ohhell_env.plumbing.limits import MAX_THREADS
 
 MAX_MATCHES = 10**8
@@ -43,7 +43,7 @@ class Evaluation:
         against: The name of its opponent, or of the list or pool of them.
         rules: The rules of the table. `house_rules` has those that differ from the preset.
         seed: The seed that dealt the cards.
-        matches: The number of seeds. Each is played from every seat, unless `is_self_play`.
+        matches: The number of seeds. Each is played from every seat, or as every team, unless `is_self_play`.
         deals: The number of different rounds dealt.
         rounds: The number of rounds played.
         margin: The agent's points a round, less the mean of its opponents'.
@@ -57,12 +57,16 @@ class Evaluation:
         margin_by_hand_size: The margin and its interval for each size of hand.
         margin_by_position: The same for each position. Position 1 is the seat after the dealer, which bids first.
         illegal_moves: The agent's moves that were replaced.
-        opponents_illegal_moves: Its opponents' moves that were replaced.
+        opponents_illegal_moves: The moves of all the others that were replaced.
         by_seed: Each seed's margin, points, bids_made, wins and rounds, as arrays.
         networks: For each name that played with a network, the name of a shipped one or the path of a run.
         is_self_play: Whether one deterministic agent filled every seat. Each seed is then played once and scored from
             every seat, so the margin and the share of wins are exact.
         points_range: The fewest and the most points that any seat scored in a round.
+        partner: The name of its partner, or of the pool of them. It is None if it had none, or filled its own team.
+        decisions: How often the agent was asked for a move. A forced move is made without asking.
+        calls: The calls that every `LanguageAgent` at the table made, those before a resume included.
+        retries: The calls that followed an error or a refused reply.
     """
 
     agent: str
@@ -88,6 +92,10 @@ class Evaluation:
     networks: dict[str, str] = dataclasses.field(default_factory=dict)
     is_self_play: bool = False
     points_range: tuple[int, int] = (0, 0)
+    partner: str | None = None
+    decisions: int = 0
+    calls: int = 0
+    retries: int = 0
 
     @property
     def house_rules(self) -> dict[str, Any]:
@@ -113,15 +121,18 @@ def margin_limits(*points_ranges: tuple[int, int]) -> Range:
 
 
 def evaluate(
-    agent: AgentLike,
+    agent: AgentLike | Pool,
     against: Opponents = "heuristic",
     game: RulesLike = "oh_hell",
     *,
+    partner: AgentLike | Pool | None = None,
+    alike: float = 0,
     matches: int = 200,
     seed: int = 0,
     num_threads: int = 1,
     record: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
+    resume: bool = False,
     on_progress: Callable[[int], object] | None = None,
     on_illegal: str = "raise",
     **options: Any,
@@ -129,14 +140,18 @@ def evaluate(
     """Measures an agent: seats it among its opponents, and plays each of `matches` seeds from every seat.
 
     Args:
-        agent: Anything that `load_agent` takes, such as a name, a run's folder or a function of a view.
+        agent: Anything that `load_agent` takes, such as a name, a run's folder or a function of a view. From a pool
+            of agents and their weights, one is drawn for each match.
         against: The agent in every other seat, a list with one for each seat, or a pool of agents and their weights.
         game: A preset, a rules file or a rules object.
+        partner: In teams, the agent or the pool for its partners. Without it, the agent fills each team in turn.
+        alike: The share of matches in which one draw from a pool fills all the opponents' seats.
         matches: How many seeds to play. Each is one sample for the intervals.
         seed: Fixes the deals and the agents' draws. The agents get seeds of their own, which do not give it away.
         num_threads: Threads for the built-in agents. The result is the same for any number.
         record: A file to write the matches to.
         overwrite: Whether `record` may replace a file that exists.
+        resume: Keeps every decision beside `record` as it is made, and does not ask again for those that are there.
         on_progress: Called with each further number of seeds that are finished.
         on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes the first legal move.
         **options: The game's options, such as `num_players=5`.
@@ -144,9 +159,14 @@ def evaluate(
     rules, seed = make_rules(game, **options), seed_or_fresh(seed)
     matches = whole_number("matches", matches, 1, MAX_MATCHES)
     num_threads = whole_number("num_threads", num_threads, 1, MAX_THREADS)
-    check_outputs(record, overwrite=overwrite)
-    entrants, stop = Entrants(agent, against, rules, seed), threading.Event()
-    networks, history = entrants.networks(), record is not None or any(map(needs_history, entrants.everyone))
+    alike = share("alike", alike)
+    check_files(record, overwrite=overwrite, resume=resume)
+    entrants, stop = Entrants(agent, against, rules, seed, partner), threading.Event()
+    networks, history = entrants.networks(), record is not None or any(map(has_memory, entrants.everyone))
+    names: dict[str, Any] = {"agent": label_of(agent), "against": label_of(against)}
+    names["partner"] = None if partner is None else label_of(partner)
+    about = {**names, "preset": rules.preset, "house_rules": resume and house_rules_of(rules), "seed": seed}
+    journal = open_journal(record, about | {"alike": alike, "on_illegal": on_illegal}) if record and resume else None
     if num_threads > 1 and not all(map(is_built_in, entrants.everyone)):
         warnings.warn(
             "num_threads has no effect: an agent of your own may keep state, so one thread asks it", stacklevel=2
@@ -154,8 +174,8 @@ def evaluate(
         num_threads = 1
 
     def play(slots: range, *, history: bool = history, once: bool = False) -> Matches:
-        played = Matches(rules, seed, slots, history=history, on_illegal=on_illegal, once=once)
-        played.play(entrants.player, entrants.opponents, stop)
+        played = Matches(rules, entrants, seed, slots, history=history, on_illegal=on_illegal, once=once)
+        played.play(alike, journal, stop)
         return played
 
     trial_seeds = range(min(matches, _TRIAL_SEEDS) * entrants.are_all_alike)
@@ -180,10 +200,9 @@ def evaluate(
         if record is None:
             list(records)
         else:
-            _write_or_set_aside(Path(record), records, overwrite=overwrite)
-    return Evaluation(
-        label_of(agent), label_of(against), rules, seed, matches, networks=networks, **totals.figures(rules)
-    )
+            write_matches(Path(record), records, overwrite=overwrite, resume=resume)
+    figures = totals.figures(len(places_for(rules, entrants)))
+    return Evaluation(**names, rules=rules, seed=seed, matches=matches, networks=networks, **figures)
 
 
 def _runs_of_seeds(seeds: range, rules: Rules, most_rounds: int | None) -> Iterator[range]:
@@ -197,24 +216,12 @@ def _runs_of_seeds(seeds: range, rules: Rules, most_rounds: int | None) -> Itera
     return (seeds[first : first + length] for first in range(0, len(seeds), length))
 
 
-def _write_or_set_aside(path: Path, records: Iterator[Record], *, overwrite: bool) -> None:
-    """After a failure, the matches that were finished move out of the way of the next try."""
-    first = next(records)
-    is_new = not os.path.lexists(path)  # if not, the writer leaves it alone until all is written
-    try:
-        write_records(path, itertools.chain([first], records), overwrite=overwrite)
-    except Exception as error:
-        if is_new and path.is_file() and not isinstance(error, FileExistsError):
-            error.add_note(f"The matches that were finished are in {path.rename(spare_name(path, 'unfinished'))}")
-        raise
-
-
 class _Totals:
     def __init__(self, *, is_self_play: bool) -> None:
         self.is_self_play = is_self_play
         self._ratios: dict[Figure, Ratio] = defaultdict(Ratio)
         self._by_seed: dict[str, list[NDArray[Any]]] = defaultdict(list)
-        self._illegal_moves = np.zeros(2, np.int64)
+        self._counts = Counter[str]()
         self._points_seen: set[int] = set()
 
     def add(self, played: Matches) -> None:
@@ -223,15 +230,15 @@ class _Totals:
             if isinstance(figure, str):
                 self._by_seed[figure].append(totals / counts)
         self._by_seed["rounds"].append(played.tally["margin"][1].astype(np.int64))
-        self._illegal_moves += played.illegal_moves()
+        self._counts += played.counts()
         self._points_seen.update(played.points_seen)
 
-    def figures(self, rules: Rules) -> dict[str, Any]:
+    def figures(self, places: int) -> dict[str, Any]:
         """The fields of an `Evaluation` that come from play."""
         points_range = min(self._points_seen), max(self._points_seen)
         by_seed = {name: np.concatenate(runs) for name, runs in self._by_seed.items()}
-        deals = int(by_seed["rounds"].sum()) // rules.num_players
-        by_seed["rounds"] //= rules.num_players if self.is_self_play else 1
+        deals = int(by_seed["rounds"].sum()) // places
+        by_seed["rounds"] //= places if self.is_self_play else 1
         figures: dict[str, Any] = {"bids_made": None, "bids_made_interval": None}
         breakdowns: dict[str, dict[int, Estimate]] = {"hand_size": {}, "position": {}}
         for figure in self._ratios:
@@ -244,8 +251,7 @@ class _Totals:
             **{f"margin_by_{name}": dict(sorted(parts.items())) for name, parts in breakdowns.items()},
             "deals": deals,
             "rounds": int(by_seed["rounds"].sum()),
-            "illegal_moves": int(self._illegal_moves[0]),
-            "opponents_illegal_moves": int(self._illegal_moves[1]),
+            **self._counts,
             "by_seed": by_seed,
             "is_self_play": self.is_self_play,
             "points_range": points_range,

@@ -1,15 +1,16 @@
-"""Plays a run of match seeds, each from every seat, and tallies how one agent did."""
+"""Plays a run of match seeds, each from every place at the table, and tallies how one agent did."""
 
 import math
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.type_aliases import Opponents
+from ohhell_baselines.arena.entrants import Entrants
+from ohhell_baselines.env_internals import Journal, seating_of, sides_of
 from ohhell_env import Agent, Batch, Game, Rules
 
 Figure = str | tuple[str, int]  # a name; for part of the margin, a breakdown's name and the part
@@ -17,26 +18,34 @@ Tally = dict[Figure, NDArray[np.float64]]  # shape (2, seeds): each seed's total
 Numbers = NDArray[np.int64]
 
 
+def places_for(rules: Rules, entrants: Entrants) -> list[list[int]]:
+    """The seats that the agent takes in turn: a whole team at a time, or one seat."""
+    return sides_of(rules) if entrants.fills_team else [[seat] for seat in range(rules.num_players)]
+
+
 class Matches:
-    """Each seed has a row for each seat: row `i` has seed `i // seats`, with the agent in seat `i % seats`.
+    """Each seed has a row for each place: row `i` has seed `i // places`, with the agent in place `i % places`.
 
     A row is a game of its own, unless a deterministic agent fills every seat: with `once`, a seed's rows share one.
     """
 
-    def __init__(self, rules: Rules, seed: int, slots: range, *, history: bool, on_illegal: str, once: bool) -> None:
-        self._rules, self._seats = rules, rules.num_players
+    def __init__(
+        self, rules: Rules, entrants: Entrants, seed: int, slots: range, *, history: bool, on_illegal: str, once: bool
+    ) -> None:
+        self._rules, self._entrants, self._places = rules, entrants, len(places_for(rules, entrants))
         settings: dict[str, Any] = {"autoreset": False, "copy": False, "history": history, "on_illegal": on_illegal}
         deals = Batch(rules, len(slots), seed=seed, first_slot=slots.start, **settings)
         deals.reset()
-        self._rows_a_game = self._seats if once else 1
-        self._batch = deals.take(np.arange(len(slots)).repeat(self._seats // self._rows_a_game))
-        self._seat = np.arange(len(slots) * self._seats) % self._seats
+        self._rows_a_game = self._places if once else 1
+        self._batch = deals.take(np.arange(len(slots)).repeat(self._places // self._rows_a_game))
+        self._own_seats = np.tile(places_for(rules, entrants), (len(slots), 1))
+        self._seat = self._own_seats[:, 0]
         self._kept = np.arange(self._batch.num_games)  # the games that count as played
-        self._scores = np.zeros((len(self._seat), self._seats), np.int64)
+        self._scores = np.zeros((len(self._seat), rules.num_players), np.int64)
         self.tally: Tally = defaultdict(lambda: np.zeros((2, len(slots))))
         self.points_seen: list[int] = []  # each round's lowest and highest, of any seat
 
-    def play(self, agent: Agent, opponents: Opponents, stop: threading.Event) -> None:
+    def play(self, alike: float, journal: Journal | None, stop: threading.Event) -> None:
         def on_round_end(games: Numbers, results: dict[str, Numbers]) -> None:
             if stop.is_set():
                 raise InterruptedError
@@ -45,27 +54,31 @@ class Matches:
                 results = {name: values.repeat(copies, axis=0) for name, values in results.items()}
             self._tally_round(games, results)
 
-        self._batch.seat(opponents, self._seat[:: self._rows_a_game], agent)
+        entrants, seats = self._entrants, self._seat[:: self._rows_a_game]
+        self._batch.seat(entrants.opponents, seats, entrants.player, partner=entrants.partner, alike=alike)
+        seating_of(self._batch).journal = journal
         self._batch.advance(on_round_end)
-        games, whole = np.arange(len(self._seat)), math.lcm(*range(1, self._seats + 1))
+        games, whole = np.arange(len(self._seat)), math.lcm(*range(1, self._rules.num_players + 1))
         self._add("wins", games, self._rules.win_shares(self._scores)[games, self._seat])
         # All are in parts of `whole`, so that an agent among equals has exactly 0.
         for totals, _ in self.tally.values():
             totals[:] = (totals * whole).round() / whole + 0.0
 
     def drop_copies(self) -> bool:
-        """If every seed gave the same match from every seat, keeps one of each and returns True."""
+        """If every seed gave the same match from every place, keeps one of each and returns True."""
         histories = [self._batch.game(index).history for index in self._kept.tolist()]
-        are_copies = all(each == histories[index - index % self._seats] for index, each in enumerate(histories))
+        are_copies = all(each == histories[index - index % self._places] for index, each in enumerate(histories))
         if are_copies:
-            self._kept = self._kept[:: self._seats]
+            self._kept = self._kept[:: self._places]
         return are_copies
 
-    def illegal_moves(self) -> tuple[int, int]:
-        """Those that were replaced: the agent's, and its opponents'."""
-        seats, _, counts = self._batch.seating()
-        own = int(counts[self._kept, seats[self._kept]].sum())
-        return own, int(counts[self._kept].sum()) - own
+    def counts(self) -> Counter[str]:
+        """Under the names that an `Evaluation` gives them."""
+        replaced = self._batch.seating().illegal_moves[self._kept]
+        own = int(np.take_along_axis(replaced, self._own_seats[:: self._rows_a_game][self._kept], axis=1).sum())
+        return seating_of(self._batch).counts + Counter(
+            illegal_moves=own, opponents_illegal_moves=int(replaced.sum()) - own
+        )
 
     def finished_games(self) -> Iterator[tuple[Game, list[Agent]]]:
         """Each match, with everybody at the table."""
@@ -73,22 +86,22 @@ class Matches:
             yield self._batch.game(index), agents
 
     def _add(self, figure: Figure, games: Numbers, values: NDArray[Any]) -> None:
-        tally, seeds = self.tally[figure], games // self._seats
+        tally, seeds = self.tally[figure], games // self._places
         tally[0] += np.bincount(seeds, values, tally.shape[1])
         tally[1] += np.bincount(seeds, None, tally.shape[1])
 
     def _tally_round(self, games: Numbers, results: dict[str, Numbers]) -> None:
+        rules = self._rules
         self._scores[games] = results["scores"]
         self.points_seen += [int(results["points"].min()), int(results["points"].max())]
-        counted = np.flatnonzero(results["round"] < self._rules.num_rounds)  # tie-breaks count toward the win only
+        counted = np.flatnonzero(results["round"] < rules.num_rounds)  # tie-breaks count toward the win only
         games, seat = games[counted], self._seat[games[counted]]
-        points = results["points"][counted, seat]
-        margin = self._rules.margins(results["points"])[counted, seat]
+        margin = rules.margins(results["points"])[counted, seat]
         self._add("margin", games, margin)
-        self._add("points", games, points)
-        breakdowns = {"position": (seat - results["dealer"][counted] - 1) % self._seats + 1}
+        self._add("points", games, results["points"][counted, seat])
+        breakdowns = {"position": (seat - results["dealer"][counted] - 1) % rules.num_players + 1}
         if "bids" in results:
-            self._add("bids_made", games, results["bids"][counted, seat] == results["tricks"][counted, seat])
+            self._add("bids_made", games, rules.team_totals(results["bids"] - results["tricks"])[counted, seat] == 0)
             breakdowns["hand_size"] = results["hand_size"][counted]
         for name, parts in breakdowns.items():
             for part in np.flatnonzero(np.bincount(parts)).tolist():

@@ -69,6 +69,33 @@ def weighted_sum(
     return Estimate(mean, _interval(mean, float(pulls @ pulls), len(pulls), limits, is_bounded=is_bounded))
 
 
+def difference_of_groups(first: Numbers, second: Numbers) -> tuple[Interval, str]:
+    """For the difference of two groups' means, each (runs, seeds), and whether "runs" or "deals" limit it more.
+
+    A group of one is a fixed agent. The runs' own means vary with the luck that each meets alone, so the deals add
+    only the luck that all the runs of a side share. Their degrees of freedom are joined as by Satterthwaite.
+    """
+    from scipy.special import stdtrit
+
+    groups, seeds = [group for group in (first, second) if len(group) > 1], first.shape[1]
+    if seeds < 2:
+        return None, "deals"
+    by_seed = first.mean(axis=0) - second.mean(axis=0)
+    of_runs = [group.mean(axis=1).var(ddof=1) / len(group) for group in groups]
+    own_luck = sum(
+        (group - group.mean(axis=0)).var(axis=1, ddof=1).sum() / (len(group) - 1) / group.size for group in groups
+    )
+    of_deals = by_seed.var(ddof=1) / seeds
+    parts = [(variance, len(group) - 1) for variance, group in zip(of_runs, groups, strict=True)]
+    if len(first) == len(second):  # pooled, which is exact for equal spreads, and is close for others at equal sizes
+        parts = [(sum(of_runs), 2 * len(first) - 2)]
+    parts.append((max(of_deals - own_luck, 0), seeds - 1))
+    total = sum(variance for variance, _ in parts)
+    freedom = total**2 / sum(variance**2 / degrees for variance, degrees in parts) if total else 1
+    mean, reach = float(by_seed.mean()), float(stdtrit(freedom, 1 - _TAIL)) * math.sqrt(total)
+    return (mean - reach, mean + reach), "runs" if sum(of_runs) - own_luck > of_deals else "deals"
+
+
 def _counted(values: Numbers) -> Counter[float]:
     return Counter(values.round(9).tolist())
 

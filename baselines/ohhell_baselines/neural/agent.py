@@ -1,6 +1,7 @@
 """The agent that plays from weights: the shipped ones, or a user's."""
 
 import functools
+import math
 import os
 from collections.abc import Hashable, Iterable
 from pathlib import Path
@@ -11,20 +12,25 @@ import numpy as np
 from ohhell_baselines.neural.familiarity import misreads_scoring, play_options
 from ohhell_baselines.neural.network import Floats
 from ohhell_baselines.neural.scales import value_scale
-from ohhell_baselines.neural.user_network import NetworkLike, UserNetwork
+from ohhell_baselines.neural.user_network import NetworkLike
 from ohhell_baselines.neural.weights import Weights
-from ohhell_baselines.registry import part_for
+from ohhell_baselines.registry import part_for, players_of
 from ohhell_baselines.scripted.policy import SeededAgent
 from ohhell_env import Opinion, Prediction, Rules, View, Views, make_rules
 from ohhell_env.agents.agent import checked_view, checked_views, probabilities_from_logits
+from ohhell_env.agents.features import FeaturesLike, features_for
+from ohhell_env.agents.loading import AgentSpec
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.rules import presets_of
 from ohhell_env.core.view import alone, states_of
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Array, Index, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
+from ohhell_env.kernels.random import draw_fraction
+from ohhell_env.plumbing.checks import number
 
 SHIPPED = Path(__file__).parent / "shipped"
+MAX_TEMPERATURE = 1000
 _ROWS_AT_ONCE = 96  # keeps the activations in the cache. Larger arrays also cost fresh pages each time
 
 
@@ -46,13 +52,18 @@ def trained_for(rules: Rules, names: Iterable[str]) -> Weights | None:
 @functools.lru_cache(maxsize=256)
 def shipped_weights(rules: Rules) -> Weights:
     """The network of `neural` for this table."""
-    *specialists, general = part_for(rules, "neural")
-    return trained_for(rules, specialists) or shipped(general, rules)
+    general = (shipped(name, rules) for name in part_for(rules, "neural"))
+    specialist = trained_for(rules, players_of(rules.family).specialists)
+    return specialist or next(each for each in general if each.can_describe(rules))
 
 
 @functools.lru_cache(maxsize=256)
 def neural_can_play(rules: Rules) -> bool:
     return not misreads_scoring(rules, shipped_weights(rules).trained_on)
+
+
+def how_to_load(source: str, **code: str) -> str:
+    return f"load it as {AgentSpec(source, code)}"
 
 
 class NeuralAgent(SeededAgent):
@@ -62,9 +73,12 @@ class NeuralAgent(SeededAgent):
 
     Args:
         rules: A preset, a rules file or a rules object. The agent can sit at any table of the same family.
-        seed: Has no effect, since the same view always gets the same move.
+        seed: Fixes its draws under a temperature. Without one, the same view always gets the same move.
         weights: A weights file or a run's folder. Without it, each table gets the shipped network that suits it.
         network: For a run that was trained with a torch class of your own, that class or its "module:attribute".
+        features: For a run that was trained with a function of views, that function or its "module:attribute".
+        temperature: Above 0, it draws each move from the softmax of its logits over this number. 1 draws from the
+            network's own probabilities.
     """
 
     def __init__(
@@ -73,26 +87,33 @@ class NeuralAgent(SeededAgent):
         seed: int | None = None,
         weights: str | os.PathLike[str] | Weights | None = None,
         network: NetworkLike | None = None,
+        features: FeaturesLike = None,
+        temperature: float = 0,
     ) -> None:
         super().__init__(rules, seed)
         if weights is not None and not isinstance(weights, Weights):
             self._name, weights = os.fspath(weights), Weights.load(weights, self._rules)
-        self._own_weights, self._network = weights, None
+        self._own_weights, self._temperature = weights, number("temperature", temperature, 0, MAX_TEMPERATURE)
         weights = self._weights_for(self._rules)
-        weights.check_network(network, f"load it as {weights.source}:network=")
+        weights.check_code(network, features, functools.partial(how_to_load, weights.source))
         self._check_fits(self._rules)
-        self._latest_rules = self._rules
-        if weights.profiles:
+        self._latest_rules, self._features = self._rules, features_for(features, weights.trained_on[0])
+        self._network = None if network is None else weights.user_network(network)
+        if weights.profiles or self._features or (self._network and "profiles" in self._network.reads):
             self._is_thread_safe, self._has_memory = False, True
-        if network is not None:
-            self._network = UserNetwork(network, weights.codec_for(self._rules).layout, weights.tensors, weights.source)
+        if self._network:
             self._is_thread_safe = False
+
+    @property
+    def draws_from_predict(self) -> bool:
+        """Whether its moves are drawn from the probabilities that it predicts, as they are under a temperature."""
+        return self._temperature > 0
 
     def opinion(self, view: View) -> Opinion:
         """Returns its move in `view`, and the probability that the network gives each legal move."""
         codec, legal = self._codec_at(checked_view(view).rules), view.legal_actions
         ids = codec.encode(states_of(view), np.zeros(len(legal), np.int64), np.array(legal))
-        logits = self._outputs(alone(view))[0][0, ids].astype(np.float64)
+        logits = self._tempered(self._outputs(alone(view))[0])[0, ids].astype(np.float64)
         odds = np.exp(logits - logits.max())
         return Opinion(self.choose(view), "probability", dict(zip(legal, (odds / odds.sum()).tolist(), strict=True)))
 
@@ -108,7 +129,9 @@ class NeuralAgent(SeededAgent):
         for first in range(0, len(views), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
             logits, values[rows] = self._outputs(views[rows])
-            probabilities[rows] = probabilities_from_logits(codec, states[rows], logits, logits > -np.inf)
+            probabilities[rows] = probabilities_from_logits(
+                codec, states[rows], self._tempered(logits), logits > -np.inf
+            )
         if not weights.values_are_margins:
             return Prediction(probabilities, None)
         return Prediction(probabilities, values * np.float32(value_scale(rules, weights.trained_on)))
@@ -134,10 +157,13 @@ class NeuralAgent(SeededAgent):
         return source if self._own_weights else Path(source).stem
 
     def _identity(self, rules: Rules) -> Hashable:
-        return id(self if self._own_weights else self._weights_for(rules))
+        return id(self if self._own_weights or self._temperature else self._weights_for(rules))
 
     def _outputs(self, views: Views) -> tuple[Floats, Floats]:
-        return self._weights_for(views.rules).outputs(views, self._network)
+        return self._weights_for(views.rules).outputs(views, self._network, self._features)
+
+    def _tempered(self, logits: Floats) -> Array:
+        return logits.astype(np.float64) / max(self._temperature, 1e-200) if self._temperature else logits
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
         codec, states = self._codec_at(views.rules), states_of(views)
@@ -146,6 +172,8 @@ class NeuralAgent(SeededAgent):
         for first in range(0, len(with_choice), _ROWS_AT_ONCE):
             index = with_choice[first : first + _ROWS_AT_ONCE]
             logits = self._outputs(views if len(index) == len(views) else cast(Views, views[index]))[0]
+            if self._temperature:
+                _add_noise(keys[index], logits := self._tempered(logits))
             actions[index] = codec.decode(states, index, logits.argmax(axis=1))[0]
         return actions
 
@@ -160,3 +188,11 @@ def _make_forced_moves(views: Array, actions: Array, with_choice: Array) -> int:
         with_choice[listed] = row
         listed += count(legal) > 1
     return listed
+
+
+@kernel
+def _add_noise(keys: Array, logits: Array) -> None:
+    """The largest logit is then a draw from their softmax (Gumbel's trick)."""
+    for row in range(len(keys)):
+        for action in range(logits.shape[1]):
+            logits[row, action] -= math.log(-math.log(max(draw_fraction(keys[row], action), 1e-300)))

@@ -36,12 +36,13 @@ class ChampionAgent(NeuralAgent):
 
     Args:
         rules: A preset, a rules file or a rules object. The agent can sit at any table of the same family.
-        seed: Fixes its draws where it plays as `search`. Elsewhere the same view always gets the same move.
+        seed: Fixes its draws under a temperature, and where it plays as `search`.
+        temperature: As for `NeuralAgent`.
     """
 
-    def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None) -> None:
+    def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None, temperature: float = 0) -> None:
         self._search = SearchAgent(make_rules(rules), seed)
-        super().__init__(rules, seed)
+        super().__init__(rules, seed, temperature=temperature)
         if players_of(self._rules.family).champion:  # it may yet be seated at a table where it reads earlier rounds
             self._is_thread_safe, self._has_memory = False, True
 
@@ -64,6 +65,8 @@ class ChampionAgent(NeuralAgent):
     def _check_fits(self, rules: Rules) -> None:
         if neural_can_play(rules):
             super()._check_fits(rules)
+        elif self._temperature:
+            raise ValueError("under this scoring champion plays as search, which has no temperature")
 
     def _network_name(self, rules: Rules) -> str:
         return super()._network_name(rules) if neural_can_play(rules) else "none, since it plays as search"

@@ -15,6 +15,7 @@ def play_options(rules: Rules) -> dict[str, list[Any]]:
     values = rules.to_dict()
     options = {name: [values[name]] for name, option in options_of(rules).items() if option.changes_play}
     deck = "Spanish" if deck_of(rules).is_spanish else "French"
+    options["teams"] = [rules.teams and max(rules.teams) + 1]  # an encoding shows where the partners sit
     return {"deck": [deck]} | options | players_of(rules.family).options_as_met(rules)
 
 

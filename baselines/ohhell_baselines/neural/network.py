@@ -1,33 +1,23 @@
 """Our network in NumPy: its tensors, and its forward pass. The trainer has the same one in torch."""
 
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS, NUM_BELIEF_FEATURES, belief_features
-from ohhell_baselines.neural.cards import cards_in
+from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS
 from ohhell_baselines.neural.layers import add_fits, add_sparse_product, add_to_owners, normalise, rectify
-from ohhell_baselines.neural.profiles.features import NUM_PROFILE_FEATURES, PROFILE_LAYER, profile_features
+from ohhell_baselines.neural.profiles.features import PROFILE_LAYER
 from ohhell_baselines.neural.tensors import Tensors
-from ohhell_baselines.registry import players_of
-from ohhell_env import Views
-from ohhell_env.core.codec import Codec
+from ohhell_env import Layout
 
 Floats = NDArray[np.float32]
 
-CARDS_ENCODING = "relative"  # the card features are worked out from it
 MAX_WIDTH, MAX_DEPTH = 2048, 16
 # Both are long sums. At full size they drown what the blocks add, and the network learns more slowly.
 OBSERVATION_SCALE, HAND_SCALE = 0.3, 0.5
 _PLACE = np.dtype(np.int32)
-
-
-def extends(codec: Codec, encoding: str) -> bool:
-    """Whether the codec has the actions of that encoding, and begins with its fields."""
-    base = Codec(codec.rules, encoding)
-    begins_alike = codec.layout.fields[: len(base.layout.fields)] == base.layout.fields
-    return begins_alike and codec.encoding.to_absolute is base.encoding.to_absolute
 
 
 def card_width(width: int) -> int:
@@ -35,33 +25,34 @@ def card_width(width: int) -> int:
     return min(width, max(64, width // 2))
 
 
-def num_card_features(family: str, has_beliefs: bool) -> int:
-    features = players_of(family).card_features
-    return features.size + NUM_BELIEF_FEATURES * has_beliefs if features else 0
-
-
-def reads_cards(codec: Codec) -> bool:
-    """Whether our network reads its hand card by card, with this encoding."""
-    return players_of(codec.rules.family).card_features is not None and extends(codec, CARDS_ENCODING)
+def parts_read(sizes: Mapping[str, int], *, tells: bool, profiles: bool) -> tuple[str, ...]:
+    """By our network, which reads its hand card by card where the encoding allows that."""
+    wanted = ("tells" if tells else "cards", *["profiles"] * profiles)
+    return tuple(name for name in wanted if name in sizes)
 
 
 def shapes_of(
-    codec: Codec, width: int, depth: int, has_beliefs: bool, has_profiles: bool
+    layout: Layout, sizes: Mapping[str, int], width: int, depth: int, reads: Sequence[str]
 ) -> dict[str, tuple[int, ...]]:
     """What `Network` needs. Its kernels check no bounds, so a file is held to this first."""
-    layers = {"embed": (width, codec.size), "norm": (width,), "policy": (codec.num_actions, width), "value": (1, width)}
+    layers = {
+        "embed": (width, layout.size),
+        "norm": (width,),
+        "policy": (layout.num_actions, width),
+        "value": (1, width),
+    }
     for block in range(depth):
         layers |= {f"blocks.{block}.{name}": (width, width) for name in ("first", "second")}
         layers[f"blocks.{block}.norm"] = (width,)
-    if reads_cards(codec):
-        narrow, features = card_width(width), num_card_features(codec.rules.family, has_beliefs)
+    if {"cards", "tells"} & {*reads}:
+        narrow, features = card_width(width), sizes[reads[0]]
         layers |= {"card.first": (narrow, features), "card.second": (narrow, narrow)}
         layers |= {"hand": (width, narrow), "query": (narrow, width)}
     weights = {f"{name}.weight": shape for name, shape in layers.items()}
     biases = {f"{name}.bias": shape[:1] for name, shape in layers.items()}
-    if has_profiles:
-        weights[PROFILE_LAYER] = (width, NUM_PROFILE_FEATURES)
-    return weights | biases | ({BELIEF_WEIGHTS: BELIEF_SHAPE} if has_beliefs and reads_cards(codec) else {})
+    if "profiles" in reads:
+        weights[PROFILE_LAYER] = (width, sizes["profiles"])
+    return weights | biases | ({BELIEF_WEIGHTS: BELIEF_SHAPE} if "tells" in reads else {})
 
 
 class Layer(NamedTuple):
@@ -87,7 +78,8 @@ class Layer(NamedTuple):
 
 
 class Network:
-    def __init__(self, tensors: Tensors, depth: int) -> None:
+    def __init__(self, tensors: Tensors, depth: int, reads: tuple[str, ...]) -> None:
+        self.reads = reads
         names = [name.removesuffix(".bias") for name in tensors if name.endswith(".bias")]
         self._layers = {name: Layer(tensors[f"{name}.weight"].T.copy(), tensors[f"{name}.bias"]) for name in names}
         self._blocks = [
@@ -95,20 +87,18 @@ class Network:
         ]
         heads = [self._layers.pop(name) for name in ("policy", "value", "query") if name in self._layers]
         self._heads = Layer(*(np.concatenate(parts, axis=-1) for parts in zip(*heads, strict=True)))  # one product
-        self._beliefs, self._profile = tensors.get(BELIEF_WEIGHTS), tensors.get(PROFILE_LAYER)
+        self._profile = tensors.get(PROFILE_LAYER)
 
-    def __call__(self, views: Views, observations: Floats, masks: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    def __call__(self, observations: Floats, masks: NDArray[np.bool_], *parts: Any) -> tuple[Floats, Floats]:
         """Logits (views, actions), which are not yet masked, and values (views,)."""
         layers = self._layers
         hidden = np.zeros((len(masks), len(layers["embed"].bias)), np.float32)
         spare = hidden.copy()
         layers["embed"].add_to(hidden, observations, OBSERVATION_SCALE)
         if self._profile is not None:
-            hidden += profile_features(views).dot(self._profile.T)
+            hidden += parts[-1].dot(self._profile.T)
         if has_cards := "hand" in layers:
-            _, owners, actions, features = cards_in(views.rules.family, observations, masks)
-            if self._beliefs is not None:
-                features = np.concatenate([features, belief_features(views, self._beliefs, len(owners))], axis=1)
+            _, owners, actions, features = parts[0]
             cards = layers["card.second"].rectified(layers["card.first"].rectified(features))
             hands = np.zeros((len(masks), cards.shape[1]), np.float32)  # a hand may be empty, as in a forehead round
             add_to_owners(cards, owners, hands)

@@ -6,16 +6,17 @@ import numpy as np
 
 from ohhell_baselines.neural.familiarity import play_options
 from ohhell_env import Rules
+from ohhell_env.api.rewards import Reward, RewardLike
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.kernels.random import streams_of
 
 
 @functools.lru_cache(maxsize=1024)
-def reward_scale(rules: Rules, reward: str = "margin") -> float:
+def reward_scale(rules: Rules, reward: RewardLike = "margin") -> float:
     """The spread of a round's rewards in random play. Stored values are in this unit, so its draws never change."""
     games = GameArray.undealt(rules.replace(episode="round"), streams_of(0, np.arange(256)))
     games.play_out()
-    return float(games.rewards(games.everyone, reward).std()) or 1.0
+    return float(Reward(reward).paid(rules, games.states, games.everyone).astype(np.float32).std()) or 1.0
 
 
 @functools.lru_cache(maxsize=256)

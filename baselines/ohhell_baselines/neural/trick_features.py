@@ -1,10 +1,10 @@
 """What the network is told about each card of its hand in a trick game."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ohhell_baselines.neural.feature_io import put, read_bits
-from ohhell_env.core.layout import RELEASED_SEATS, squash
-from ohhell_env.families.tricks.relative import AT, CARDS, RANKS
+from ohhell_env.core.layout import squash
+from ohhell_env.families.tricks.relative import AT, CARDS, RANKS, WIDE_AT
 from ohhell_env.kernels.bits import above, below, contains
 from ohhell_env.kernels.compile import Array, kernel
 from ohhell_env.kernels.intrinsics import count, highest, lowest
@@ -42,11 +42,22 @@ class Suit(NamedTuple):
 
 @kernel
 def describe(observations: Array, masks: Array, rows: Array, out: Array) -> None:
+    _describe(AT, observations, masks, rows, out)
+
+
+@kernel
+def describe_wide(observations: Array, masks: Array, rows: Array, out: Array) -> None:
+    _describe(WIDE_AT, observations, masks, rows, out)
+
+
+@kernel
+def _describe(at: Any, observations: Array, masks: Array, rows: Array, out: Array) -> None:
+    """`at` is where the observation's fields start."""
     entry = 0
     while entry < len(rows):
         observation, mask = observations[rows[entry]], masks[rows[entry]]
-        situation = read_situation(observation, read_hand(observation))
-        entry = put_suits(observation, mask, situation, out, entry)
+        situation = read_situation(at, observation, read_hand(observation))
+        entry = put_suits(at, observation, mask, situation, out, entry)
 
 
 @kernel
@@ -55,54 +66,54 @@ def read_hand(observation: Array) -> int:
 
 
 @kernel
-def put_suits(observation: Array, mask: Array, situation: Situation, out: Array, entry: int) -> int:
+def put_suits(at: Any, observation: Array, mask: Array, situation: Situation, out: Array, entry: int) -> int:
     """Fills a row for each card that has a suit, from `entry` on. Returns the next entry."""
     for slot in range(4):
         cards = situation.hand >> slot * RANKS & below(RANKS)
         if cards:
-            suit = _read_suit(observation, situation, slot, cards)
+            suit = _read_suit(at, observation, situation, slot, cards)
             while cards:
                 rank, cards = lowest(cards), cards & (cards - 1)
                 written = _put_card(situation, suit, rank, mask[slot * RANKS + rank], out[entry])
-                put_round(observation, situation, out[entry], _put_suit(situation, suit, out[entry], written))
+                put_round(at, observation, situation, out[entry], _put_suit(situation, suit, out[entry], written))
                 entry += 1
     return entry
 
 
 @kernel
-def _seats_with(observation: Array, start: int, stride: int) -> int:
+def _seats_with(at: Any, observation: Array, start: int, stride: int) -> int:
     seats = 0
-    for place in range(RELEASED_SEATS):
+    for place in range(at.seats):
         seats |= (observation[start + stride * place] != 0) << place
     return seats
 
 
 @kernel
-def read_situation(observation: Array, hand: int) -> Situation:
-    others = _seats_with(observation, AT.seated, 1) & ~1
-    followers = others & ~_seats_with(observation, AT.has_played, 1)
+def read_situation(at: Any, observation: Array, hand: int) -> Situation:
+    others = _seats_with(at, observation, at.seated, 1) & ~1
+    followers = others & ~_seats_with(at, observation, at.has_played, 1)
     wanting = 0
     for need in range(_NEEDS_ONE, _NEEDS_MORE + 1):
-        wanting |= _seats_with(observation, AT.need_class + need, 5)
-    content = _seats_with(observation, AT.need_class + _MADE, 5)
-    trump_holders = 0 if observation[AT.no_trump] else others & ~_seats_with(observation, AT.void, 4)
-    in_one_hand = observation[AT.dealt_share] / count(others)
+        wanting |= _seats_with(at, observation, at.need_class + need, 5)
+    content = _seats_with(at, observation, at.need_class + _MADE, 5)
+    trump_holders = 0 if observation[at.no_trump] else others & ~_seats_with(at, observation, at.void, 4)
+    in_one_hand = observation[at.dealt_share] / count(others)
     absent = max(1 - in_one_hand * count(followers), 0.0)
     return Situation(hand, others, followers, wanting, content, trump_holders, absent, 1 - in_one_hand)
 
 
 @kernel
-def _read_suit(observation: Array, situation: Situation, slot: int, own: int) -> Suit:
-    unseen = read_bits(observation, AT.unseen + slot * RANKS, RANKS)
-    beating = read_bits(observation, AT.beating + slot * RANKS, RANKS)
-    is_trump = slot == 0 and not observation[AT.no_trump]
-    voids, is_void = _seats_with(observation, AT.void + slot, 4), situation.elsewhere ** count(unseen)
-    has_trump = 1 - situation.elsewhere ** round(observation[AT.unseen_length] * RANKS)
+def _read_suit(at: Any, observation: Array, situation: Situation, slot: int, own: int) -> Suit:
+    unseen = read_bits(observation, at.unseen + slot * RANKS, RANKS)
+    beating = read_bits(observation, at.beating + slot * RANKS, RANKS)
+    is_trump = slot == 0 and not observation[at.no_trump]
+    voids, is_void = _seats_with(at, observation, at.void + slot, 4), situation.elsewhere ** count(unseen)
+    has_trump = 1 - situation.elsewhere ** round(observation[at.unseen_length] * RANKS)
     ruffers = 0 if is_trump else situation.followers & situation.trump_holders
     eager, other = ruffers & situation.wanting, ruffers & ~situation.wanting
     eager_ruffs = has_trump * (count(eager & voids) + is_void * count(eager & ~voids))
     other_ruffs = has_trump * (count(other & voids) + is_void * count(other & ~voids))
-    is_led = observation[AT.led + slot] != 0
+    is_led = observation[at.led + slot] != 0
     return Suit(own, unseen, beating, is_trump, is_led, voids, is_void, eager_ruffs, other_ruffs)
 
 
@@ -165,17 +176,17 @@ def _put_suit(situation: Situation, suit: Suit, out: Array, start: int) -> int:
 
 
 @kernel
-def put_round(observation: Array, situation: Situation, out: Array, start: int) -> None:
-    is_bidding = observation[AT.bidding] != 0
+def put_round(at: Any, observation: Array, situation: Situation, out: Array, start: int) -> None:
+    is_bidding = observation[at.bidding] != 0
     for need in range(5):
-        out[start + need] = observation[AT.need_class + need]
-    trumps = 0 if observation[AT.no_trump] else count(situation.hand & below(RANKS))
-    winner = _seats_with(observation, AT.winning, 1)
-    switches = (is_bidding, observation[AT.leader] != 0, situation.followers == 0, winner & situation.wanting != 0)
+        out[start + need] = observation[at.need_class + need]
+    trumps = 0 if observation[at.no_trump] else count(situation.hand & below(RANKS))
+    winner = _seats_with(at, observation, at.winning, 1)
+    switches = (is_bidding, observation[at.leader] != 0, situation.followers == 0, winner & situation.wanting != 0)
     numbers = (
-        observation[AT.needs],
-        2.0 * observation[AT.surplus],
-        observation[AT.dealt_share],
+        observation[at.needs],
+        2.0 * observation[at.surplus],
+        observation[at.dealt_share],
         squash(count(situation.hand), 4),
         squash(trumps, 2),
         count(situation.followers) / count(situation.others),

@@ -6,7 +6,7 @@ from ohhell_env import TrickRules
 from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.structs import scratch
-from ohhell_env.families.tricks.options import sizes_dealt, trump_cycle
+from ohhell_env.families.tricks.options import round_shapes, trump_cycle
 from ohhell_env.families.tricks.points import points_for
 from ohhell_env.families.tricks.scoring import checked_scoring, nearest_coefficients
 from ohhell_env.kernels.compile import Array, kernel
@@ -14,8 +14,8 @@ from ohhell_env.kernels.compile import Array, kernel
 
 def trick_options_as_met(rules: TrickRules) -> dict[str, list[Any]]:
     """The encoding hides the names of suits, so to a network one is like another."""
-    coefficients, are_exact = nearest_coefficients(rules.scoring, sizes_dealt(rules))
-    scoring = checked_scoring(coefficients, sizes_dealt(rules)) if are_exact else rules.scoring
+    coefficients, are_exact = nearest_coefficients(rules.scoring, round_shapes(rules))
+    scoring = checked_scoring(coefficients, round_shapes(rules)) if are_exact else rules.scoring
     return {
         "trump": sorted({trump if trump in ("turned", "none") else "fixed" for trump in trump_cycle(rules)}),
         "hook": [False, True] if rules.hook and rules.hook_from > 1 else [rules.hook],
@@ -27,7 +27,7 @@ def trick_options_as_met(rules: TrickRules) -> dict[str, list[Any]]:
 
 def pays_for_missing(rules: TrickRules) -> bool:
     states = scratch(family_of(rules).state)
-    return any(_pays_for_missing(struct_of(rules), states, size) for size in sizes_dealt(rules))
+    return any(_pays_for_missing(struct_of(rules), states, size) for size in round_shapes(rules).hand_sizes)
 
 
 @kernel

@@ -1,45 +1,68 @@
 """A user's own network, which is a torch module. Only a run that has one needs torch to play."""
 
 import contextlib
+import inspect
 import os
-import sys
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS
+from ohhell_baselines.neural.cards import Cards
 from ohhell_baselines.neural.network import Floats
+from ohhell_baselines.neural.parts import PARTS, TRUE_HANDS
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_env import Layout
 from ohhell_env.agents.blame import Blame
-from ohhell_env.agents.importing import import_attribute
-from ohhell_env.plumbing.checks import import_extra, shown
+from ohhell_env.agents.importing import import_attribute, reference_to
+from ohhell_env.plumbing.checks import as_list, import_extra, shown, unknown
 
 NetworkLike: TypeAlias = str | type[Any]
 
 
-def reference_to(network: NetworkLike) -> str:
-    """The words that name a class on the command line."""
-    if isinstance(network, str):
-        return network
-    module = network.__module__
-    if module == "__main__" and (script := getattr(sys.modules[module], "__file__", None)):
-        module = Path(script).stem
-    return f"{module}:{network.__name__}"
-
-
 def blamed(network: NetworkLike, when: str) -> contextlib.AbstractContextManager[None]:
-    return Blame(f"the network {shown(reference_to(network))}", when)
+    """A fault in our own network keeps its traceback."""
+    name = reference_to(network)
+    return contextlib.nullcontext() if name.startswith("ohhell_") else Blame(f"the network {shown(name)}", when)
 
 
-def built(network: NetworkLike, layout: Layout) -> Any:
+def reads_of(module: Any) -> tuple[str, ...]:
+    return tuple(getattr(module, "reads", ()))
+
+
+def critic_reads_of(module: Any) -> tuple[str, ...]:
+    return tuple(getattr(module, "critic_reads", ()))
+
+
+def built(network: NetworkLike, layout: Layout, sizes: Mapping[str, int]) -> Any:
+    """If it reads tells, it is given the belief weights as a buffer, so that they are saved with it."""
     torch = import_extra("torch", "train")
     kind = import_attribute(network, "the network") if isinstance(network, str) else network
     if not (isinstance(kind, type) and issubclass(kind, torch.nn.Module)):
         raise TypeError(f"the network must be a subclass of torch.nn.Module, not {shown(kind)}")
     with blamed(network, "as it was made from a layout"):
-        return kind(layout)
+        module = kind(layout, **{"sizes": dict(sizes)} if "sizes" in inspect.signature(kind).parameters else {})
+        _check_parts(module, sizes)
+        if "tells" in reads_of(module) + critic_reads_of(module):
+            if hasattr(module, BELIEF_WEIGHTS) and BELIEF_WEIGHTS not in dict(module.named_buffers()):
+                raise ValueError(f"it reads tells, so its attribute `{BELIEF_WEIGHTS}` must be left for their weights")
+            module.register_buffer(BELIEF_WEIGHTS, torch.zeros(BELIEF_SHAPE))
+    return module
+
+
+def _check_parts(module: Any, sizes: Mapping[str, int]) -> None:
+    for attribute in ("reads", "critic_reads"):
+        for name in as_list(attribute, getattr(module, attribute, ())):
+            if name not in (*PARTS, TRUE_HANDS):
+                raise unknown(f"part in {attribute}:", name, (*PARTS, TRUE_HANDS))
+            if name not in sizes:
+                raise ValueError(f"it reads {name}, but this game and encoding have only {', '.join(sizes)}")
+    if TRUE_HANDS in reads_of(module):
+        raise ValueError(f"a policy never sees the true {TRUE_HANDS}: name them in critic_reads, and not in reads")
+    if critic_reads_of(module) and not callable(getattr(module, "critic", None)):
+        raise TypeError("it has critic_reads, so it needs a method critic(hidden, *parts) that gives the values")
 
 
 def load_into(module: Any, tensors: Tensors, source: str | os.PathLike[str]) -> None:
@@ -51,16 +74,29 @@ def load_into(module: Any, tensors: Tensors, source: str | os.PathLike[str]) -> 
         raise ValueError(f"the weights of {os.fspath(source)} do not fit {type(module).__name__}: {first}") from None
 
 
+def as_tensors(part: Any, device: Any = "cpu", floats: Any = None) -> Any:
+    """An array or `Cards`, on a device. `floats` is a dtype for those that are float32."""
+    if isinstance(part, Cards):
+        return Cards._make(as_tensors(each, device, floats) for each in part)
+    tensor = import_extra("torch", "train").from_numpy(part).to(device, non_blocking=True)
+    return tensor.to(floats) if floats and part.dtype == np.float32 else tensor
+
+
 class UserNetwork:
     """Such a network with its trained weights, on the CPU."""
 
-    def __init__(self, network: NetworkLike, layout: Layout, tensors: Tensors, source: str) -> None:
+    def __init__(
+        self, network: NetworkLike, layout: Layout, sizes: Mapping[str, int], tensors: Tensors, source: str
+    ) -> None:
         with import_extra("torch", "train").random.fork_rng(devices=[]):  # leaves the caller's generator alone
-            self._module = built(network, layout).eval()
-        load_into(self._module, tensors, source)
+            self.module = built(network, layout, sizes).eval()
+        load_into(self.module, tensors, source)
+        self.reads = reads_of(self.module)
 
-    def __call__(self, observations: Floats, masks: NDArray[np.bool_]) -> tuple[Floats, Floats]:
-        torch = import_extra("torch", "train")
-        with torch.no_grad():
-            logits, values = self._module(torch.from_numpy(observations), torch.tensor(masks))
+    def __call__(self, observations: Floats, masks: NDArray[np.bool_], *parts: Any) -> tuple[Floats, Floats]:
+        """A network whose critic reads more than its policy does gives no values here."""
+        with import_extra("torch", "train").no_grad():
+            logits, values = self.module(*map(as_tensors, (observations, masks.copy(), *parts)))
+        if critic_reads_of(self.module):
+            return logits.float().numpy(force=True), np.zeros(len(masks), np.float32)
         return logits.float().numpy(force=True), values.float().numpy(force=True).reshape(len(masks))

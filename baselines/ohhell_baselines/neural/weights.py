@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,29 +11,23 @@ from typing import Any, Self
 import numpy as np
 
 from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS
+from ohhell_baselines.neural.cards import CARDS_ENCODING
 from ohhell_baselines.neural.familiarity import misreads_scoring, unfamiliar_options
-from ohhell_baselines.neural.network import (
-    CARDS_ENCODING,
-    MAX_DEPTH,
-    MAX_WIDTH,
-    Floats,
-    Network,
-    reads_cards,
-    shapes_of,
-)
+from ohhell_baselines.neural.features_note import FeaturesNote
+from ohhell_baselines.neural.network import MAX_DEPTH, MAX_WIDTH, Floats, Network, parts_read, shapes_of
+from ohhell_baselines.neural.parts import part_sizes, read_parts
 from ohhell_baselines.neural.profiles.features import PROFILE_LAYER
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
 from ohhell_baselines.neural.user_network import NetworkLike, UserNetwork
-from ohhell_baselines.registry import players_of
-from ohhell_env import Rules, Views, make_rules
-from ohhell_env.agents.importing import is_reference
+from ohhell_env import Layout, Rules, Views, make_rules
+from ohhell_env.agents.features import Features, FeaturesLike, observe, with_features
+from ohhell_env.agents.importing import words_for
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import encoding_label, family_of
-from ohhell_env.core.view import states_of
 from ohhell_env.plumbing.checks import switch, whole_number
 from ohhell_env.plumbing.limits import reading_stored_rules
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 FILE_NAME = "weights.safetensors"  # in a run's folder
 
 
@@ -57,13 +52,6 @@ def stored_encoding(source: object, stored: dict[str, Any], rules: Rules) -> str
     return label
 
 
-def words_for(network: str) -> str:
-    """A class's name from a file, which is shown for the user to type, and so must be no more than a name."""
-    is_plain = is_reference(network) and all(each.isalnum() or each in "_.:/\\ -" for each in network)
-    name = network.rpartition(":")[2]
-    return network if is_plain else f"MODULE:{name if name.isidentifier() else 'CLASS'}"
-
-
 @dataclass(frozen=True, eq=False)
 class Weights:
     trained_on: tuple[Rules, ...]
@@ -74,6 +62,7 @@ class Weights:
     encoding: str = CARDS_ENCODING
     network: str | None = None  # the name of a user's own class, which is only ever shown
     values_are_margins: bool = True  # of the round, and not scores, chances to win or sums over a match
+    features: FeaturesNote | None = None
     _warned: set[str] = field(default_factory=set)
     _latest_codec: list[Codec | None] = field(default_factory=lambda: [None], init=False)
 
@@ -91,13 +80,14 @@ class Weights:
             "rules": [rules.to_dict() for rules in self.trained_on],
             "network": {"class": self.network} if self.network else {"width": self.width, "depth": self.depth},
             "values_are_margins": self.values_are_margins,
+            "features": self.features and self.features._asdict(),
         }
         tensors = self.tensors if self.network else {name: each.astype(dtype) for name, each in self.tensors.items()}
         write_tensors(path, "weights", FORMAT_VERSION, description, tensors)
 
     @classmethod
     def load(cls, location: str | os.PathLike[str], rules: Rules) -> Self:
-        """Reads a file, or a run's folder, to play under these rules."""
+        """Reads a file, or a run's folder, of the family of these rules."""
         path = Path(location) / FILE_NAME if Path(location).is_dir() else Path(location)
         description, tensors = read_tensors(path, "weights", FORMAT_VERSION)
         try:
@@ -105,6 +95,10 @@ class Weights:
             with reading_stored_rules():
                 trained_on = tuple(make_rules(dict(table)) for table in description["rules"])
             are_margins = switch("values_are_margins", description.get("values_are_margins", True))
+            note = description.get("features")
+            features = note and FeaturesNote(
+                words_for(note["name"]), tuple(x if x is None else +x for x in note["means"])
+            )
             network, width, depth = description["network"].get("class"), 0, 0
             if network is None:
                 width = whole_number("the network's width", description["network"]["width"], 1, MAX_WIDTH)
@@ -113,19 +107,27 @@ class Weights:
             raise ValueError(f"{path} is damaged: its description lacks or mistakes {error}") from None
         if {each.family for each in trained_on} != {rules.family}:
             raise ValueError(f"{path} is damaged: its rules are not of the {rules.family} family")
-        if network is None:
-            _check_ours(path, Codec(trained_on[0], encoding), width, depth, tensors)
-            tensors = {name: tensor.astype(np.float32) for name, tensor in tensors.items()}
         named = None if network is None else words_for(str(network))
-        weights = cls(trained_on, width, depth, tensors, os.fspath(location), encoding, named, are_margins)
-        weights.codec_for(rules)
+        weights = cls(trained_on, width, depth, tensors, os.fspath(location), encoding, named, are_margins, features)
+        if network is None:
+            weights._check_ours(path)
+            tensors.update({name: tensor.astype(np.float32) for name, tensor in tensors.items()})
         return weights
+
+    def can_describe(self, rules: Rules) -> bool:
+        return not self._known_codec.encoding.lacks_for(rules)
 
     def codec_for(self, rules: Rules) -> Codec:
         """Some encodings have another size at another table."""
         if (latest := self._latest_codec[0]) and latest.rules is rules:
             return latest
-        codec, known = Codec(rules, self.encoding), self._known_codec
+        known = self._known_codec
+        if problem := known.encoding.lacks_for(rules):
+            raise ValueError(
+                f"{self.source} cannot play at this table, because its {self.encoding} encoding {problem}. "
+                "To adapt it, train with --init"
+            )
+        codec = Codec(rules, self.encoding)
         if (codec.size, codec.num_actions) != (known.size, known.num_actions):
             raise ValueError(
                 f"{self.source} takes the {self.encoding} encoding of {known.rules.preset} for "
@@ -139,18 +141,53 @@ class Weights:
     def _known_codec(self) -> Codec:
         return Codec(self.trained_on[0], self.encoding)
 
+    @property
+    def layout(self) -> Layout:
+        """With the features, if it has any."""
+        return with_features(self._known_codec.layout, len(self.features.means) if self.features else 0)
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return part_sizes(self._known_codec, self.trained_on)
+
     @cached_property
     def _ours(self) -> Network:
-        return Network(self.tensors, self.depth)
+        return Network(self.tensors, self.depth, parts_read(self.sizes, tells=self.tells, profiles=self.profiles))
 
-    def check_network(self, network: NetworkLike | None, advice: str) -> None:
-        """That a class is named if, and only if, these weights need one. Its name completes the advice."""
-        if network is None and self.network is not None:
+    def _check_ours(self, path: Path) -> None:
+        if "hand.weight" in self.tensors and "cards" not in self.sizes:
             raise ValueError(
-                f"{self.source} has a network of its own, and a file never causes an import: {advice}{self.network}"
+                f"{path} is damaged: its network reads cards, which the {self.encoding} encoding does not allow"
             )
+        reads = parts_read(self.sizes, tells=self.tells, profiles=self.profiles)
+        shapes = {name: tensor.shape for name, tensor in self.tensors.items()}
+        if shapes != shapes_of(self.layout, self.sizes, self.width, self.depth, reads):
+            raise ValueError(f"{path} is damaged: its tensors do not fit width {self.width} and depth {self.depth}")
+        if not all(np.isfinite(tensor).all() for tensor in self.tensors.values()):
+            raise ValueError(f"{path} is damaged: it holds numbers that are not finite")
+
+    def check_code(self, network: NetworkLike | None, features: FeaturesLike, advice: Callable[..., str]) -> None:
+        """That the user's code is named exactly if these weights need it. `advice` says how, from its keywords."""
+        needed = {"network": self.network, "features": self.features and self.features.name}
+        if (network is None and self.network) or (features is None and self.features):
+            own = " and ".join(
+                words for words, name in zip(("a network", "features"), needed.values(), strict=True) if name
+            )
+            how = advice(**{keyword: name for keyword, name in needed.items() if name})
+            raise ValueError(f"{self.source} has {own} of its own, and a file never causes an import: {how}")
         if network is not None and self.network is None:
             raise ValueError(f"{self.source} has the built-in network, so it takes no other: leave network out")
+        if features is not None and self.features is None:
+            raise ValueError(f"{self.source} was trained without features, so it takes none: leave features out")
+        if self.features and (given := FeaturesNote.of(features, self.trained_on[0])) and not given.fits(self.features):
+            size, now = len(self.features.means), len(given.means)
+            raise ValueError(
+                f"{self.source} was trained on the {size} features of {self.features.name}, "
+                f"and {given.name} now gives {'other numbers' if now == size else now}"
+            )
+
+    def user_network(self, network: NetworkLike) -> UserNetwork:
+        return UserNetwork(network, self.layout, self.sizes, self.tensors, self.source)
 
     def check_fits(self, rules: Rules, name: str) -> None:
         """Refuses a table that it cannot play, and warns once about the options that no table in training had."""
@@ -169,25 +206,14 @@ class Weights:
     def logits(self, views: Views) -> Floats:
         return self.outputs(views)[0]
 
-    def outputs(self, views: Views, network: UserNetwork | None = None) -> tuple[Floats, Floats]:
+    def outputs(
+        self, views: Views, network: UserNetwork | None = None, features: Features | None = None
+    ) -> tuple[Floats, Floats]:
         """Logits for the actions of its encoding, with minus infinity for those that are masked, and values."""
-        observations, masks = self.codec_for(views.rules).observe_views(states_of(views))
-        if network is None:
-            logits, values = self._ours(views, observations, masks)
-        else:
-            logits, values = network(observations, masks)
-            if logits.shape != masks.shape or not np.isfinite(logits[masks]).all():
-                raise ValueError(f"the network of {self.source} must give finite logits of shape {masks.shape}")
+        codec, player = self.codec_for(views.rules), network or self._ours
+        observations, masks = observe(codec, features, views)
+        parts = read_parts(player.reads, codec, observations, masks, views, self.tensors.get(BELIEF_WEIGHTS))
+        logits, values = player(observations, masks, *parts)
+        if network and (logits.shape != masks.shape or not np.isfinite(logits[masks]).all()):
+            raise ValueError(f"the network of {self.source} must give finite logits of shape {masks.shape}")
         return np.where(masks, logits, np.float32(-np.inf)), values
-
-
-def _check_ours(path: Path, codec: Codec, width: int, depth: int, tensors: Tensors) -> None:
-    if "hand.weight" in tensors and not reads_cards(codec):
-        raise ValueError(f"{path} is damaged: its network reads cards, which the {codec.name} encoding does not allow")
-    has_beliefs = BELIEF_WEIGHTS in tensors and players_of(codec.rules.family).has_tells
-    has_profiles = PROFILE_LAYER in tensors and players_of(codec.rules.family).has_profiles
-    shapes = {name: tensor.shape for name, tensor in tensors.items()}
-    if shapes != shapes_of(codec, width, depth, has_beliefs, has_profiles):
-        raise ValueError(f"{path} is damaged: its tensors do not fit width {width} and depth {depth}")
-    if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
-        raise ValueError(f"{path} is damaged: it holds numbers that are not finite")

@@ -3,6 +3,7 @@
 from ohhell_baselines.neural import trick_features as tricks
 from ohhell_baselines.neural.feature_io import put, read_bits
 from ohhell_env.core.layout import squash
+from ohhell_env.families.tricks.relative import AT as TRICKS_AT
 from ohhell_env.families.wizard.relative import ALIKE, AT, FIRST_JESTER, FIRST_WIZARD
 from ohhell_env.kernels.bits import below, contains
 from ohhell_env.kernels.compile import Array, kernel
@@ -21,8 +22,8 @@ def describe(observations: Array, masks: Array, rows: Array, out: Array) -> None
     entry = 0
     while entry < len(rows):
         observation, mask = observations[rows[entry]], masks[rows[entry]]
-        situation = tricks.read_situation(observation, read_hand(observation))
-        tricks.put_suits(observation, mask, situation, out, entry)
+        situation = tricks.read_situation(TRICKS_AT, observation, read_hand(observation))
+        tricks.put_suits(TRICKS_AT, observation, mask, situation, out, entry)
         cards = situation.hand
         while cards:
             card, cards = lowest(cards), cards & (cards - 1)
@@ -38,7 +39,7 @@ def _put_suitless(observation: Array, situation: tricks.Situation, card: int, is
     takes_the_trick = card >= FIRST_WIZARD and not observation[AT.wizard_played]
     for feature in range(put(out, 0, (is_legal, takes_the_trick)), tricks.ROUND_FEATURES_AT):
         out[feature] = 0
-    tricks.put_round(observation, situation, out, tricks.ROUND_FEATURES_AT)
+    tricks.put_round(TRICKS_AT, observation, situation, out, tricks.ROUND_FEATURES_AT)
 
 
 @kernel

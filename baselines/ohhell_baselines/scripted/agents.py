@@ -7,7 +7,7 @@ import numpy as np
 from ohhell_baselines.registry import part_for
 from ohhell_baselines.scripted.policy import Kernels, ScriptedAgent, kernels_for
 from ohhell_env import Opinion, Prediction, Rules, View, Views
-from ohhell_env.agents.agent import checked_view, legal_mask
+from ohhell_env.agents.agent import checked_view, checked_views
 from ohhell_env.core.family import family_of
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.random import draw_member
@@ -50,7 +50,7 @@ class RandomAgent(ScriptedAgent):
 
     def predict(self, views: Views) -> Prediction:
         """Returns equal probabilities for the legal moves of each of `views`, and no values."""
-        legal = legal_mask(views).astype(np.float32)
+        legal = checked_views(views).legal_actions.astype(np.float32)
         return Prediction(legal / np.maximum(legal.sum(axis=1, keepdims=True), 1), None)
 
 

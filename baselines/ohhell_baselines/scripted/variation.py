@@ -8,11 +8,11 @@ from ohhell_baselines.registry import players_of
 from ohhell_baselines.scripted.policy import SeededAgent, is_built_in, network_of
 from ohhell_env import Agent, Rules, Views, load_agent
 from ohhell_env.core.state import is_legal
-from ohhell_env.core.view import states_of
+from ohhell_env.core.view import states_of, views_of
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Array, Index, kernel
 from ohhell_env.kernels.random import derive, draw_fraction, draw_member
-from ohhell_env.plumbing.checks import share, shown
+from ohhell_env.plumbing.checks import share, shown, switch
 
 _SLIPS = -1  # a counter under a move's key, apart from those that the agents draw with
 
@@ -29,6 +29,7 @@ class Variation(SeededAgent):
         random_cards: The share of its cards that are drawn at random.
         overbids: The share of its bids that are one higher, where that is legal.
         underbids: The share of its bids that are one lower, where that is legal.
+        alone: In teams, it plays as if it had no partners.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Variation(SeededAgent):
         random_cards: float = 0,
         overbids: float = 0,
         underbids: float = 0,
+        alone: bool = False,
     ) -> None:
         super().__init__(rules, seed)
         self._slips = share("random_cards", random_cards), share("overbids", overbids), share("underbids", underbids)
@@ -50,30 +52,35 @@ class Variation(SeededAgent):
         self._has_bids = players_of(self._rules.family).has_bids
         if not self._has_bids and (bids is not None or moved):
             raise ValueError(f"{self._rules.preset} has no bids to vary")
-        self._scoring = scoring
-        self._player = _built_in("of", of, _as_believed(self._rules, scoring))
-        self._bidder = self._player if bids is None else _built_in("bids", bids, _as_believed(self._rules, scoring))
+        if switch("alone", alone) and not self._rules.teams:
+            raise ValueError("alone is for a table with teams, such as teams=2")
+        self._beliefs = scoring, alone
+        self._player = _built_in("of", of, _as_believed(self._rules, *self._beliefs))
+        self._bidder = (
+            self._player if bids is None else _built_in("bids", bids, _as_believed(self._rules, *self._beliefs))
+        )
 
     def _network_name(self, rules: Rules) -> str | None:
-        names = (network_of(agent, _as_believed(rules, self._scoring)) for agent in (self._player, self._bidder))
+        names = (network_of(agent, _as_believed(rules, *self._beliefs)) for agent in (self._player, self._bidder))
         return " and ".join(dict.fromkeys(filter(None, names))) or None
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
-        rules, states = _as_believed(views.rules, self._scoring), states_of(views)
+        rules, states = _as_believed(views.rules, *self._beliefs), states_of(views)
         is_bid = states["bidding"].copy() if self._has_bids else np.zeros(len(states), np.bool_)
         actions = np.empty(len(states), np.int64)
         if self._bidder is self._player:
-            actions[:] = self._player._act_with_keys(Views(rules, states), keys)
+            actions[:] = self._player._act_with_keys(views_of(rules, states), keys)
         else:
             for agent, rows in ((self._bidder, np.flatnonzero(is_bid)), (self._player, np.flatnonzero(~is_bid))):
-                actions[rows] = agent._act_with_keys(Views(rules, states.take(rows)), keys[rows])
+                actions[rows] = agent._act_with_keys(views_of(rules, states.take(rows)), keys[rows])
         _slip(states, is_bid, keys, *self._slips, actions)
         return actions
 
 
 @functools.lru_cache(maxsize=256)
-def _as_believed(rules: Rules, scoring: str | None) -> Rules:
-    return rules if scoring is None else rules.replace(scoring=scoring)
+def _as_believed(rules: Rules, scoring: str | None, alone: bool) -> Rules:
+    scored = rules if scoring is None else rules.replace(scoring=scoring)
+    return scored.replace(teams=None) if alone else scored
 
 
 def _built_in(option: str, name: str, rules: Rules) -> Agent:

@@ -10,7 +10,7 @@ from ohhell_baselines.search.rollouts import MARGIN_MADE, OFF, POINTS
 from ohhell_env import Opinion, Rules, View, Views
 from ohhell_env.agents.agent import checked_view
 from ohhell_env.core.rules import struct_of
-from ohhell_env.core.view import states_of
+from ohhell_env.core.view import states_of, views_of
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.bits import members_of
 from ohhell_env.kernels.compile import Array, Index
@@ -51,7 +51,7 @@ class SearchAgent(SeededAgent):
         rules, states = checked_view(view).rules, states_of(view)
         self._check_family(rules.family)
         keys = self._fresh_keys(1)
-        moves = self._moves_to_try(rules, states, self._heuristic.choose(Views(rules, states), keys)[0])
+        moves = self._moves_to_try(rules, states, self._heuristic.choose(views_of(rules, states), keys)[0])
         best, margins = self._race(rules, states, moves, keys[0], drops=False)
         values = dict(zip(moves.tolist(), margins.tolist(), strict=True))
         numbers = {action: values[max(move for move in values if move <= action)] for action in view.legal_actions}

@@ -3,12 +3,12 @@
 from ohhell_baselines.registry import Search
 from ohhell_baselines.scripted.rows import heuristic
 from ohhell_baselines.search.rollouts import make_rollouts
-from ohhell_env.core.state import ROUND_START
-from ohhell_env.families.rows.play import begin_round, play
+from ohhell_env.families.rows.play import play
+from ohhell_env.families.rows.replay import move_made, rewind
 from ohhell_env.families.rows.sampling import RowPlan, plan_samples, sample
 from ohhell_env.families.rows.view import fill_view
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, lowest, spare_like
+from ohhell_env.kernels.intrinsics import count, spare_like
 
 SAMPLES = 2048  # moves differ less than in the trick games, and rollouts cost less
 OTHER_CARD = 0.25  # how likely a move is, beside the heuristic's own
@@ -23,36 +23,14 @@ def _imagine(rules: Struct, view: Struct, plan: RowPlan, key: int, deal: Struct)
     """Draws a deal, and replays the round to see how well it explains the others' moves."""
     sample(rules, view, plan, key, deal)
     replay, seen, fit = spare_like(view), spare_like(view), 1.0
-    _rewind(rules, deal, replay)
+    rewind(rules, deal, replay)
     while replay.turns < view.turns:
-        move = _move_made(rules, view, replay.player, replay.turns + 1)
+        move = move_made(rules, view, replay)
         if replay.player != view.viewer and count(replay.legal) > 1:
             fill_view(rules, replay, replay.player, seen)
             fit *= 1.0 if heuristic.choose(rules, seen, 0) == move else OTHER_CARD
         play(rules, replay, move)
     return fit
-
-
-@kernel
-def _rewind(rules: Struct, deal: Struct, replay: Struct) -> None:
-    """The same deal before its first move."""
-    copy_struct(deal, replay)
-    clear_struct(replay, ROUND_START)
-    stock = 0
-    for index in range(rules.stock_size):
-        replay.stock[index] = deal.stock[index]
-        stock |= 1 << deal.stock[index]
-    for seat in range(rules.num_players):
-        replay.hands[seat] = (deal.hands[seat] | deal.played_by[seat]) & ~stock
-    begin_round(rules, replay)
-
-
-@kernel
-def _move_made(rules: Struct, view: Struct, seat: int, turn: int) -> int:
-    cards = view.played_by[seat]
-    while cards and view.turn_of[lowest(cards)] != turn:
-        cards &= cards - 1
-    return int(lowest(cards) if cards else rules.num_cards)
 
 
 @kernel

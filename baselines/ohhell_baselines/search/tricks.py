@@ -8,14 +8,14 @@ from ohhell_baselines.scripted.tricks.bidding import choose_bid
 from ohhell_baselines.scripted.tricks.coefficients import coefficients_for
 from ohhell_baselines.scripted.tricks.counting import distinct_moves
 from ohhell_baselines.search.rollouts import make_rollouts
-from ohhell_env.core.sampling import Plan
-from ohhell_env.core.state import ROUND_START
-from ohhell_env.families.tricks.play import begin_round, play
-from ohhell_env.families.tricks.sampling import plan_samples, sample
+from ohhell_env.core.teams import side_total
+from ohhell_env.families.tricks.play import play
+from ohhell_env.families.tricks.replay import rewind
+from ohhell_env.families.tricks.sampling import TrickPlan, plan_samples, sample
 from ohhell_env.families.tricks.view import fill_view, known_bids
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, spare_like
+from ohhell_env.kernels.intrinsics import copy_struct, count, spare_like
 from ohhell_env.kernels.random import derive, draw_fraction
 
 SAMPLES = 256
@@ -24,23 +24,18 @@ ONE_TRICK_OFF = 0.15  # how likely a bid is, beside the heuristic's own, for eac
 
 
 def make_trick_rollouts(
-    sample: Callable[[Struct, Struct, Plan, int, Struct], None],
+    sample: Callable[[Struct, Struct, TrickPlan, int, Struct], None],
     open_like: Callable[[Struct, Struct, Struct], None],
     likely_bid: Callable[[Struct, Struct], int],
     policy: Policy,
     play: Callable[[Struct, Struct, int], None],
 ) -> Rollouts:
-    """`open_like` takes a state whose hands are filled to where a deal stood before its first bid."""
+    """`open_like` fills in the state in which a deal stood before its first bid."""
 
     @kernel
     def replay_bidding(rules: Struct, view: Struct, deal: Struct) -> float:
         """How well the deal explains the bids that are known. Those still hidden are set to suit their hands."""
         replay, seen = spare_like(view), spare_like(view)
-        copy_struct(deal, replay)
-        clear_struct(replay, ROUND_START)
-        replay.stage, replay.hand_size = deal.stage, deal.hand_size
-        for seat in range(rules.num_players):
-            replay.hands[seat] = deal.hands[seat] | deal.played_by[seat]
         open_like(rules, deal, replay)
         fit = 1.0
         for _ in range(count(view.bidders)):
@@ -55,7 +50,7 @@ def make_trick_rollouts(
         return fit
 
     @kernel
-    def imagine(rules: Struct, view: Struct, plan: Plan, key: int, deal: Struct) -> float:
+    def imagine(rules: Struct, view: Struct, plan: TrickPlan, key: int, deal: Struct) -> float:
         """Draws several deals and keeps one, by its fit. It stands for them all, so its weight is their sum."""
         drawn, total = spare_like(view), 0.0
         for attempt in range(DEALS_PER_SAMPLE):
@@ -71,7 +66,8 @@ def make_trick_rollouts(
 
 @kernel
 def _tricks_off(rules: Struct, ending: Struct, seat: int, move: int) -> int:
-    return int(abs(ending.tricks[seat] - ending.bids[seat])) if move == rules.num_cards + ending.bids[seat] else 0
+    off = abs(side_total(rules, ending.tricks, seat) - side_total(rules, ending.bids, seat))
+    return int(off) if move == rules.num_cards + ending.bids[seat] else 0
 
 
 @kernel
@@ -80,13 +76,8 @@ def _moves_to_try(rules_array: Array, views: Array) -> int:
 
 
 @kernel
-def _open_like(rules: Struct, deal: Struct, replay: Struct) -> None:
-    begin_round(rules, replay, deal.turned)
-
-
-@kernel
 def _likely_bid(rules: Struct, view: Struct) -> int:
     return choose_bid(rules, view, coefficients_for(rules))
 
 
-SEARCH = Search(_moves_to_try, make_trick_rollouts(sample, _open_like, _likely_bid, heuristic.choose, play), SAMPLES)
+SEARCH = Search(_moves_to_try, make_trick_rollouts(sample, rewind, _likely_bid, heuristic.choose, play), SAMPLES)

@@ -4,7 +4,8 @@ from ohhell_baselines.registry import Search
 from ohhell_baselines.scripted.wizard import heuristic
 from ohhell_baselines.scripted.wizard.coefficients import COEFFICIENTS
 from ohhell_baselines.search.tricks import SAMPLES, make_trick_rollouts
-from ohhell_env.families.wizard.play import begin_round, play
+from ohhell_env.families.wizard.play import play
+from ohhell_env.families.wizard.replay import move_made, rewind
 from ohhell_env.families.wizard.sampling import sample
 from ohhell_env.kernels.compile import Array, Struct, kernel
 
@@ -16,9 +17,9 @@ def _moves_to_try(rules_array: Array, views: Array) -> int:
 
 @kernel
 def _open_like(rules: Struct, deal: Struct, replay: Struct) -> None:
-    begin_round(rules, replay, deal.turned)
+    rewind(rules, deal, replay)
     if replay.naming and not deal.naming:
-        play(rules, replay, rules.first_naming + deal.trump)
+        play(rules, replay, move_made(rules, deal, replay))
 
 
 @kernel

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from ohhell_baselines.arena.entrants import house_rules_of, label_of
+from ohhell_baselines.env_internals import AgentLike, RulesLike
 from ohhell_baselines.scripted.policy import network_of
 from ohhell_baselines.solving.deals import groups_of_deals
 from ohhell_baselines.solving.policies import PolicyReader
 from ohhell_baselines.solving.size import MAX_GIGABYTES, check_is_small
 from ohhell_baselines.solving.subgame import Subgame, play_all
 from ohhell_baselines.solving.values import POINTS, values_by_place
-from ohhell_baselines.type_aliases import AgentLike, RulesLike
 from ohhell_env import Rules, load_agent, make_rules
 from ohhell_env.plumbing.checks import one_of, switch
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ohhell_env import Batch, Rules
 from ohhell_env.api.dealt import DealShape, deal_shapes
+from ohhell_env.kernels.bits import as_flags
 
 Sets = NDArray[np.int64]  # of cards, as bits
 
@@ -28,8 +29,7 @@ class Deals(NamedTuple):
 
     def batch(self, rows: NDArray[np.integer], shift: int = 0, *, history: bool = False) -> Batch:
         """Some of the deals, with place 0 at seat `shift`. Nobody is seated, so `advance` makes the forced moves."""
-        sets = np.ascontiguousarray(np.roll(self.hands[rows], shift, axis=1)[..., None], "<i8")
-        held = np.unpackbits(sets.view(np.uint8), 2, self.shape.num_cards, "little").view(np.bool_)
+        held = as_flags(np.roll(self.hands[rows], shift, axis=1), self.shape.num_cards)
         dealer, number = (shift - 1) % self.rules.num_players, self.shape.round or 0
         batch = Batch.from_hands(self.rules, held, dealer=dealer, turned=self.turned, round=number, history=history)
         batch.seat(None)

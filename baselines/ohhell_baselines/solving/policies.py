@@ -7,7 +7,7 @@ from ohhell_baselines.search.agent import SearchAgent
 from ohhell_baselines.solving.subgame import Subgame
 from ohhell_baselines.solving.values import Floats
 from ohhell_env import Agent, Batch, Views
-from ohhell_env.agents.agent import certain_of, has_memory, legal_mask, name_of
+from ohhell_env.agents.agent import certain_of, has_memory, name_of
 from ohhell_env.agents.blame import Blame, position_of
 from ohhell_env.plumbing.checks import shown
 
@@ -48,7 +48,7 @@ class PolicyReader:
     def _answers(self, views: Views) -> Floats:
         with Blame(self._who, views):
             prediction = self._agent.predict(views) if self._predicts else certain_of(views, self._agent.act(views))
-            chances, legal = np.array(prediction.probabilities, np.float64), legal_mask(views)
+            chances, legal = np.array(prediction.probabilities, np.float64), views.legal_actions
             self._agent.forget(views.ids)
             if chances.shape != legal.shape:
                 raise ValueError(f"its probabilities must have the shape {legal.shape}, not {chances.shape}")

@@ -72,6 +72,11 @@ def checked_amount(name: str, value: object) -> float:
 
 
 def check_is_small(rules: Rules, max_gigabytes: float = MAX_GIGABYTES, *, solves: bool = False) -> None:
+    if rules.teams:
+        raise ValueError(
+            "there are no exact answers for teams: each best response here is one seat's, and partners who change "
+            "their play together can gain more, so a NashConv of 0 would not mean that a team cannot be exploited"
+        )
     most, endings = checked_amount("max_gigabytes", max_gigabytes), estimated_size(rules).endings
     if endings > MAX_ENDINGS:
         problem = f"has about {endings:.1e} endings or more, and the limit is {MAX_ENDINGS:.0e}"

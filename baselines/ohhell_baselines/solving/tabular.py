@@ -9,14 +9,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ohhell_baselines.env_internals import RulesLike
 from ohhell_baselines.neural.tensors import read_tensors, write_tensors
 from ohhell_baselines.scripted.agents import HeuristicAgent
 from ohhell_baselines.scripted.policy import SeededAgent
 from ohhell_baselines.solving.subgame import Subgame
 from ohhell_baselines.solving.values import Floats
-from ohhell_baselines.type_aliases import RulesLike
 from ohhell_env import Opinion, Prediction, Rules, View, Views, make_rules
-from ohhell_env.agents.agent import checked_view, legal_mask
+from ohhell_env.agents.agent import checked_view, checked_views
 from ohhell_env.agents.loading import register_format
 from ohhell_env.core.keys import information_keys
 from ohhell_env.core.view import alone, states_of
@@ -104,7 +104,7 @@ class TabularAgent(SeededAgent):
         self._first, self._stand_in = _starts(self._policy.counts), HeuristicAgent(self._rules, seed)
 
     def predict(self, views: Views) -> Prediction:
-        legal, policy = legal_mask(views), self._policy
+        legal, policy = checked_views(views).legal_actions, self._policy
         if views.rules != self._rules:
             policy.check_fits(views.rules)
         probabilities, counts, states = legal.astype(np.float32), legal.sum(axis=1), states_of(views)

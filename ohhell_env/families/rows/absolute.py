@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ohhell_env.core.family import Encoding
 from ohhell_env.core.layout import (
     SCORE_SCALE,
     Field,
@@ -48,7 +49,7 @@ def layout(rules: RowRules) -> Layout:
 
 
 @unaliased_kernel
-def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> None:
+def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> int:
     cards, seats = rules.num_cards, rules.num_players
     at = put_bits(out, 0, state.hands[seat], cards)
     at = put_bits(out, at, state.playable, cards)
@@ -82,3 +83,7 @@ def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Arra
     out[at + 2] = (rules.stock_size - state.drawn) / 32
     out[at + 3] = squash(state.round, rules.num_rounds)
     put_bits(mask, 0, legal_for(state, seat), cards + 1)
+    return int(at + 4)
+
+
+ENCODING = Encoding("absolute", 1, layout, observe)

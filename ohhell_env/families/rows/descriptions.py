@@ -57,6 +57,10 @@ def how_to_play(rules: RowRules) -> list[str]:
         lines.append("If you can play you must. If you cannot, pass.")
     lines += ["A pass draws a card while the stock lasts."] * (stock > 0)
     lines += ["The first empty hand wins the round.", common["scoring"].sentence(rules.scoring)]
+    if rules.teams:
+        lines.append(
+            "It wins for its team. A team is scored as one player, and the winning team's cards count as none."
+        )
     if rules.scoring == "chips":
         lines.append("Each antes 1, or 2 if dealt fewer cards than another, and pays 1 a pass and 1 a card left.")
     if rules.episode == "round":

@@ -1,7 +1,7 @@
 """The row games as the rest of the project meets them, with their encodings."""
 
-from ohhell_env.core.family import Encoding, Family, register
-from ohhell_env.core.match_encoding import with_standing
+from ohhell_env.core.appended import with_partners, with_standing
+from ohhell_env.core.family import Family, register
 from ohhell_env.families.rows import (
     absolute,
     bounds,
@@ -14,9 +14,11 @@ from ohhell_env.families.rows import (
     position_text,
     real_table,
     relative,
+    replay,
     sampling,
     state,
     view,
+    views,
 )
 from ohhell_env.kernels.compile import Struct, kernel
 
@@ -27,8 +29,11 @@ FAMILY = Family(
     next_round=play.next_round,
     legal_moves=play.legal_moves,
     play=play.play,
+    rewind=replay.rewind,
+    move_made=replay.move_made,
     fill_view=view.fill_view,
     view=view.RowView,
+    views=views.RowViews,
     plan_samples=sampling.plan_samples,
     sample=sampling.sample,
     fix_deal=deals.fix_deal,
@@ -47,13 +52,15 @@ FAMILY = Family(
 
 
 @kernel
-def _still_to_come(rules: Struct, current: Struct, rounds: int) -> tuple[int, int]:
-    return rounds * ((rules.num_cards - rules.stock_size) // rules.num_players), rules.target_score
+def _cards_to_come(rules: Struct, current: Struct, rounds: int) -> int:
+    return int(rounds * ((rules.num_cards - rules.stock_size) // rules.num_players))
 
 
+_RELATIVE = relative.ENCODING, relative.WITH_TEAMS
 register(
     FAMILY,
-    Encoding("absolute", 1, absolute.layout, absolute.observe),
-    relative.ENCODING,
-    with_standing(relative.ENCODING, _still_to_come),
+    absolute.ENCODING,
+    with_partners(absolute.ENCODING),
+    *_RELATIVE,
+    *(with_standing(each, _cards_to_come) for each in _RELATIVE),
 )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ohhell_env.core.cards import FRENCH_SUITS, SPANISH_SUITS, Deck
-from ohhell_env.core.rules import EPISODE, Option, Rules, deck_of
+from ohhell_env.core.rules import EPISODE, TEAMS, Option, Rules, deck_of
 from ohhell_env.families.rows.state import RULES, SCORINGS, TWO_PLAYER_HAND
 from ohhell_env.plumbing.checks import whole_number
 from ohhell_env.plumbing.limits import MAX_FREE_PASSES, MAX_ROUNDS, MAX_ROUNDS_TO_TARGET
@@ -40,6 +40,7 @@ class RowRules(Rules):
     }
     _OPTIONS = {  # noqa: RUF012
         "num_players": Option("2 to 7; cinquillo 2 to 6"),
+        "teams": TEAMS,
         "num_rounds": Option("the length of a match; with target_score, its longest", changes_play=False),
         "target_score": Option("the match ends once a score reaches this", changes_play=False),
         "episode": EPISODE,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ohhell_env.core.page import HouseRule, Page
-from ohhell_env.core.rules import deck_of, struct_of
+from ohhell_env.core.rules import deck_of, same_side_of, struct_of
 from ohhell_env.core.view import states_of
 from ohhell_env.families.rows.options import RowRules, stock_size
 from ohhell_env.families.rows.points import RowResult, chips_paid
@@ -16,9 +16,6 @@ class RowPage(Page):
     def felt(self, view: RowView) -> dict[str, Any]:
         rules, deck, laid, playable = view.rules, deck_of(view.rules), view.table, view.playable
         latest, seats = dict(view.history), range(rules.num_players)
-        paid = [
-            chips_paid(struct_of(rules)[0], states_of(view)[0], seat, view.current_player is None) for seat in seats
-        ]
 
         def place(card: str) -> str:
             """A card's name only once it is laid, so that no response names a card that somebody may hold."""
@@ -32,7 +29,7 @@ class RowPage(Page):
             "passes": view.passes,
             "just_passed": [latest.get(seat) == "pass" for seat in seats],
             "stock": view.stock_left if stock_size(rules) else None,
-            "paid": paid if rules.scoring == "chips" else None,
+            "paid": _chips_in_pot(view) if rules.scoring == "chips" else None,
         }
 
     def offered_moves(self, view: RowView) -> list[str]:
@@ -61,3 +58,9 @@ class RowPage(Page):
 
     def advice_fields(self, rules: RowRules) -> dict[str, bool]:
         return {"drawn": stock_size(rules) > 0, "starter": rules.opening == "card"}
+
+
+def _chips_in_pot(view: RowView) -> list[int]:
+    rules, left = view.rules, view.cards_left
+    losers = ~same_side_of(rules)[left.index(0)] if 0 in left else [False] * len(left)
+    return [chips_paid(struct_of(rules)[0], states_of(view)[0], seat, bool(lost)) for seat, lost in enumerate(losers)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ohhell_env.core.outcome import has_reached_target
 from ohhell_env.core.rules import Rules
 from ohhell_env.core.state import close_round, places_after, seat_after
+from ohhell_env.core.teams import same_side
 from ohhell_env.families.rows.state import CHIPS, PIPS, POINTS_PENALTY, WINS
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import lowest
@@ -25,10 +26,10 @@ def is_dealt_short(rules: Struct, dealer: int, seat: int) -> bool:
 
 
 @kernel
-def chips_paid(rules: Struct, state: Struct, seat: int, is_over: bool) -> int:
-    """What a seat has put in the pot: its ante, its passes, and once somebody is out its cards."""
+def chips_paid(rules: Struct, state: Struct, seat: int, has_lost: bool) -> int:
+    """What a seat has put in the pot: its ante, its passes, and once a rival is out its cards."""
     ante = 2 if is_dealt_short(rules, state.dealer, seat) else 1
-    return int(ante + state.passes[seat] + state.cards_left[seat] * is_over)
+    return int(ante + state.passes[seat] + state.cards_left[seat] * has_lost)
 
 
 @kernel
@@ -42,21 +43,31 @@ def _pips(rules: Struct, cards: int) -> int:
 
 
 @kernel
+def _pay_side(rules: Struct, state: Struct, seat: int, points: int) -> None:
+    members = rules.side_of[seat]
+    while members:
+        state.points[lowest(members)] += points
+        members &= members - 1
+
+
+@kernel
 def finish_round(rules: Struct, state: Struct, winner: int) -> None:
     cards_left = pot = 0
     for seat in range(rules.num_players):
-        cards_left += state.cards_left[seat]
+        has_lost, cost = not same_side(rules, winner, seat), 0
+        cards_left += state.cards_left[seat] * has_lost
         if rules.scoring == CHIPS:
-            state.points[seat] = -chips_paid(rules, state, seat, True)
-            pot -= state.points[seat]
+            cost = chips_paid(rules, state, seat, has_lost)
         elif rules.scoring == POINTS_PENALTY:
-            state.points[seat] = -state.cards_left[seat]
+            cost = state.cards_left[seat] * has_lost
         elif rules.scoring == PIPS:
-            state.points[seat] = -_pips(rules, state.hands[seat])
+            cost = _pips(rules, state.hands[seat]) * has_lost
+        _pay_side(rules, state, seat, -cost)
+        pot += cost
     if rules.scoring == CHIPS:
-        state.points[winner] += pot
+        _pay_side(rules, state, winner, pot)
     elif rules.scoring != PIPS:
-        state.points[winner] = 1 if rules.scoring == WINS else GOING_OUT + cards_left
+        _pay_side(rules, state, winner, 1 if rules.scoring == WINS else GOING_OUT + cards_left)
     close_round(rules, state)
     state.is_over = rules.single_round or has_reached_target(rules, state) or state.round + 1 == rules.num_rounds
 
@@ -70,7 +81,7 @@ class RowResult:
         winner: The seat that emptied its hand.
         cards_left: How many cards each seat still held.
         passes: How often each seat passed.
-        points: What each seat scored.
+        points: What each seat scored. In teams, each has its team's points.
     """
 
     dealer: int

@@ -5,6 +5,7 @@ seven at place 6, so that both decks, and an ace high or low, fit the same input
 `opening_card` with which a row would stick out, the row is moved just far enough to fit.
 """
 
+from ohhell_env.core.appended import appended, partner_field, partners_from
 from ohhell_env.core.family import Encoding
 from ohhell_env.core.layout import (
     RELEASED_SEATS,
@@ -19,6 +20,7 @@ from ohhell_env.core.layout import (
     starts_of,
 )
 from ohhell_env.core.state import NONE, seat_after
+from ohhell_env.core.teams import same_side
 from ohhell_env.families.rows.absolute import PASS_SCALE
 from ohhell_env.families.rows.play import has_a_choice
 from ohhell_env.families.rows.points import is_dealt_short
@@ -104,7 +106,7 @@ def from_absolute(rules: Struct, state: Struct, order: SuitOrder, action: int) -
 
 
 @unaliased_kernel
-def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> None:
+def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> int:
     hand, legal = state.hands[seat], legal_for(state, seat)
     put_zeros(out, AT.passed_low, _SIZE)
     middle = _first_place(rules) + rules.middle_rank  # its card belongs to both sides
@@ -140,6 +142,28 @@ def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Arra
     out[AT.free_pass] = rules.free_pass
     out[AT.free_pass + 1] = has_a_choice(rules, state, seat)
     out[AT.scoring + (POINTS_PENALTY if rules.scoring == PIPS else rules.scoring)] = 1  # the nearest that it has
+    return _SIZE
 
 
-ENCODING = Encoding("relative", 1, lambda rules: LAYOUT, observe, suit_order, to_absolute, from_absolute)
+TEAM_FIELDS = (
+    partner_field(RELEASED_SEATS),
+    Field(
+        "team_lead", (1,), "The fewest cards of a seat on your side, less the fewest of a rival, squashed with scale 2"
+    ),
+)
+
+
+@kernel
+def _write_teams(rules: Struct, state: Struct, seat: int, out: Array, at: int) -> int:
+    at, ours, theirs = put_bits(out, at, partners_from(rules, seat), RELEASED_SEATS), rules.num_cards, rules.num_cards
+    for other in range(rules.num_players):
+        if same_side(rules, seat, other):
+            ours = min(ours, state.cards_left[other])
+        else:
+            theirs = min(theirs, state.cards_left[other])
+    out[at] = squash(ours - theirs, 2)
+    return at + 1
+
+
+ENCODING = Encoding("relative", 1, lambda rules: LAYOUT, observe, suit_order, to_absolute, from_absolute, PASS)
+WITH_TEAMS = appended(ENCODING, lambda rules: TEAM_FIELDS, _write_teams, version=2, shows_teams=True)

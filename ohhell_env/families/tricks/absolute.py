@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ohhell_env.core.family import Encoding
 from ohhell_env.core.layout import (
     SCORE_SCALE,
     Field,
@@ -14,7 +15,7 @@ from ohhell_env.core.layout import (
     squash,
 )
 from ohhell_env.core.rules import deck_of
-from ohhell_env.core.state import NONE, places_after, seat_after
+from ohhell_env.core.state import NONE, counted_from, places_after, seat_after
 from ohhell_env.families.tricks.options import TrickRules
 from ohhell_env.families.tricks.view import known_bids, known_cards
 from ohhell_env.kernels.bits import contains
@@ -49,9 +50,9 @@ def layout(rules: TrickRules) -> Layout:
 
 
 @unaliased_kernel
-def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> None:
-    write_observation(rules, state, seat, out)
+def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> int:
     write_mask(rules, state, seat, state.hand_size + 1 if state.bidding else rules.num_cards, mask)
+    return write_observation(rules, state, seat, out)
 
 
 @kernel
@@ -70,7 +71,7 @@ def write_observation(rules: Struct, state: Struct, seat: int, out: Array) -> in
 
     # The five small sets lie side by side, so they are written as one.
     flags = np.int64(state.bidding)
-    flags = flags << seats | _from_seat(rules, seat, state.bidders)
+    flags = flags << seats | counted_from(rules, seat, state.bidders)
     flags = flags << seats | (0 if state.round_is_over else 1 << places_after(rules, seat, state.player))
     flags = flags << seats | 1 << places_after(rules, seat, state.leader)
     flags = flags << seats | 1 << places_after(rules, seat, state.dealer)
@@ -96,8 +97,4 @@ def write_mask(rules: Struct, state: Struct, seat: int, length: int, mask: Array
     put_bits(mask, state.first_action, legal_for(state, seat), length)
 
 
-@kernel
-def _from_seat(rules: Struct, seat: int, seats: int) -> int:
-    """A set of seats, counted from `seat`."""
-    players: int = rules.num_players
-    return (seats | seats << players) >> seat & ((1 << players) - 1)
+ENCODING = Encoding("absolute", 1, layout, observe)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ohhell_env.core.rules import struct_of
-from ohhell_env.families.tricks.options import TrickRules
+from ohhell_env.families.tricks.options import TrickRules, round_shapes
 from ohhell_env.families.tricks.points import points_for
 from ohhell_env.families.tricks.state import STATE
 from ohhell_env.kernels.compile import Array, kernel
@@ -17,9 +17,9 @@ def most_moves(rules: TrickRules) -> int:
 def score_bounds(rules: TrickRules) -> tuple[int, int]:
     states, points = np.zeros(1, STATE), [0]
     states["trump"] = struct_of(rules)["double_suit"]
-    for size in set(rules.hand_sizes):
-        states["hand_size"], counts = size, range(size + 1)
-        points += [_points(struct_of(rules), states, bid, tricks) for bid in counts for tricks in counts]
+    for size, bid, tricks in round_shapes(rules).outcomes():
+        states["hand_size"] = size
+        points.append(_points(struct_of(rules), states, bid, tricks))
     return min(points), max(points)
 
 

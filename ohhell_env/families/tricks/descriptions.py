@@ -6,7 +6,7 @@ from ohhell_env.core.cards import SUIT_NAMES
 from ohhell_env.core.descriptions import deck_sentence, moves_in_words
 from ohhell_env.core.family import Descriptions, Preset
 from ohhell_env.core.page import HouseRule
-from ohhell_env.core.rules import deck_of
+from ohhell_env.core.rules import deck_of, sides_of
 from ohhell_env.families.tricks.options import TrickRules, trump_cycle
 from ohhell_env.families.tricks.scoring import SCORINGS, Scoring
 from ohhell_env.families.tricks.view import TrickView, has_bid
@@ -30,6 +30,12 @@ PRESETS = {
     ),
     "podrida": Preset("Podrida", "Pocha with the French deck."),
 }
+_BIDDINGS = (
+    ("in_turn", "In turn"),
+    ("hidden", "Hidden until all have bid"),
+    ("secret", "Secret until the round is over"),
+)
+_IN_TEAMS = "A team's bid and tricks are the sums of its members', and the team is scored as one player would be."
 _TAKING = ("Follow suit if you can. The highest trump takes the trick, or else the highest card of the suit led.",)
 
 
@@ -42,10 +48,13 @@ def house_rules(rules: TrickRules) -> dict[str, HouseRule]:
     return {
         "scoring": HouseRule("Scoring", tuple((name, _scoring(each)) for name, each in SCORINGS.items())),
         "trump": HouseRule("Trump", (*trumps, (["none"], "None"))),
-        "bidding": HouseRule("Bidding", (("in_turn", "In turn"), ("hidden", "Hidden until all have bid"))),
+        "bidding": HouseRule("Bidding", _BIDDINGS),
         "double_suit": HouseRule("Double points", doubled),
         "tie_break": HouseRule("A tie for first", ties),
         "hook": HouseRule(f"The dealer may not make the bids add up to the tricks{hooked_rounds}"),
+        "hook_leader_only": HouseRule(
+            "That restriction binds only a dealer who leads the match alone, and never bars 0"
+        ),
         "must_head": HouseRule("Following suit, you must beat the best card of that suit if you can"),
         "must_trump": HouseRule("Unable to follow, you must play a winning trump if you can"),
         "forehead": HouseRule("With one card, you bid seeing every card but your own"),
@@ -94,12 +103,13 @@ def how_to_play(
         f"The cards dealt to each player, round by round: {sizes}." if is_match else "One round is played.",
         *_trump(rules, turning),
         "Starting after the dealer, each player bids how many tricks they will take.",
-        *stated("bidding", "hook", "forehead"),
+        *stated("bidding", "hook", "hook_leader_only", "forehead"),
         "The player after the dealer leads the first trick, and the winner of a trick leads the next.",
         *taking,
         *stated("must_head"),
         *["That duty ends once the trick is trumped."] * (rules.must_head and not rules.head_after_ruff),
         *stated("must_trump"),
+        *[_IN_TEAMS] * bool(rules.teams),
         f"A round scores {_scoring(rules.scoring)}.",
         *stated("double_suit", "sweep_bonus"),
         "The highest total wins.",
@@ -124,6 +134,14 @@ def _trump(rules: TrickRules, turning: Sequence[str]) -> list[str]:
     return lines
 
 
+def team_lines(view: TrickView) -> list[str]:
+    bids, tricks = view.team_bids, view.team_tricks
+    return [
+        f"Team {team} {'' if bids[seat] is None else f'bid {bids[seat]}, and '}has taken {tricks[seat]}."
+        for team, (seat, *_) in enumerate(sides_of(view.rules) if view.rules.teams else ())
+    ]
+
+
 def round_so_far(view: TrickView) -> list[str]:
     trump = f"Trump: {SUIT_NAMES[view.trump] if view.trump else 'none'}."
     return round_under(view, trump + (f" It was set by {view.turned}." if view.turned else ""))
@@ -134,6 +152,7 @@ def round_under(view: TrickView, about_trump: str) -> list[str]:
     for seat in ((view.dealer + place + 1) % players for place in range(players)):
         bid, no_bid = view.bids[seat], "has bid in secret" if has_bid(view)[seat] else "has not bid yet"
         lines.append(f"Seat {seat} {no_bid if bid is None else f'bid {bid}, and has taken {view.tricks[seat]}'}.")
+    lines += team_lines(view)
     plays = [(seat, move) for seat, move in view.history if move in deck_of(view.rules).names]
     leaders = [*(seat for seat, _ in plays[players::players]), view.leader]
     for number, start in enumerate(range(0, len(plays), players)):

@@ -1,7 +1,7 @@
 """The trick games as the rest of the project meets them, with their encodings."""
 
-from ohhell_env.core.family import Encoding, Family, register
-from ohhell_env.core.match_encoding import with_standing
+from ohhell_env.core.appended import with_partners, with_standing
+from ohhell_env.core.family import Family, register
 from ohhell_env.families.tricks import (
     absolute,
     bounds,
@@ -14,9 +14,12 @@ from ohhell_env.families.tricks import (
     position_text,
     real_table,
     relative,
+    replay,
     sampling,
     state,
+    team_fields,
     view,
+    views,
 )
 from ohhell_env.kernels.compile import Struct, kernel
 
@@ -27,8 +30,11 @@ FAMILY = Family(
     next_round=play.next_round,
     legal_moves=play.legal_moves,
     play=play.play,
+    rewind=replay.rewind,
+    move_made=replay.move_made,
     fill_view=view.fill_view,
     view=view.TrickView,
+    views=views.TrickViews,
     plan_samples=sampling.plan_samples,
     sample=sampling.sample,
     fix_deal=deals.fix_deal,
@@ -48,16 +54,18 @@ FAMILY = Family(
 
 
 @kernel
-def still_to_come(rules: Struct, current: Struct, rounds: int) -> tuple[int, int]:
+def cards_to_come(rules: Struct, current: Struct, rounds: int) -> int:
     cards = 0
     for later in range(rounds):
         cards += rules.hand_sizes[current.round + 1 + later]
-    return cards, rules.target_score
+    return cards
 
 
+_RELATIVE = relative.ENCODING, team_fields.with_teams(relative.ENCODING, 2), team_fields.with_teams(relative.WIDE, 3)
 register(
     FAMILY,
-    Encoding("absolute", 1, absolute.layout, absolute.observe),
-    relative.ENCODING,
-    with_standing(relative.ENCODING, still_to_come),
+    absolute.ENCODING,
+    with_partners(absolute.ENCODING),
+    *_RELATIVE,
+    *(with_standing(each, cards_to_come) for each in _RELATIVE),
 )

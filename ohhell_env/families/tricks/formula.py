@@ -5,12 +5,13 @@ import functools
 import operator
 import warnings
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from simpleeval import SimpleEval
 
-from ohhell_env.families.tricks.state import LONGEST_HAND
+from ohhell_env.families.tricks.state import POINTS_SHAPE
 from ohhell_env.plumbing.checks import shown, unknown
 from ohhell_env.plumbing.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH, MAX_FORMULA_POINTS
 
@@ -53,17 +54,28 @@ def plain_formula(formula: str) -> str:
     return " ".join(formula.translate(_TYPESET).lower().split())
 
 
-def outcomes(hand_sizes: frozenset[int]) -> list[tuple[int, int, int]]:
-    """Every hand size, bid and number of tricks."""
-    return [(size, bid, tricks) for size in sorted(hand_sizes) for bid in range(size + 1) for tricks in range(size + 1)]
+class RoundShapes(NamedTuple):
+    """What a scoring must cover."""
+
+    hand_sizes: frozenset[int]
+    side_size: int
+
+    def outcomes(self) -> list[tuple[int, int, int]]:
+        """Every hand size, bid and number of tricks. A team's bid may be above the hand size."""
+        return [
+            (size, bid, tricks)
+            for size in sorted(self.hand_sizes)
+            for bid in range(size * self.side_size + 1)
+            for tricks in range(size + 1)
+        ]
 
 
 @functools.lru_cache(maxsize=64)
-def tabulate(formula: str, hand_sizes: frozenset[int]) -> NDArray[np.int32]:
+def tabulate(formula: str, shapes: RoundShapes) -> NDArray[np.int32]:
     """The points by hand size, bid and tricks, for rounds of these sizes."""
     tree, evaluator = _parsed(formula), SimpleEval(_OPERATORS, _FUNCTIONS)
-    table = np.zeros((LONGEST_HAND + 1,) * 3, np.int32)
-    for size, bid, tricks in outcomes(hand_sizes):
+    table = np.zeros(POINTS_SHAPE, np.int32)
+    for size, bid, tricks in shapes.outcomes():
         evaluator.names = dict(zip(VARIABLES, (bid, tricks, abs(tricks - bid), size), strict=True))
         try:
             points = int(evaluator.eval(formula, tree))

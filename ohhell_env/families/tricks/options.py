@@ -1,15 +1,15 @@
 """The presets and options of the trick games."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ohhell_env.core.cards import FRENCH_SUITS, SPANISH_SUITS, Deck, squeezed
-from ohhell_env.core.rules import EPISODE, Option, Rules
+from ohhell_env.core.rules import EPISODE, TEAMS, Option, Rules, sides_of
 from ohhell_env.core.state import NONE
-from ohhell_env.families.tricks.formula import tabulate
+from ohhell_env.core.teams import is_listed
+from ohhell_env.families.tricks.formula import RoundShapes, tabulate
 from ohhell_env.families.tricks.scoring import SCORINGS, Scoring, checked_scoring, nearest_coefficients
 from ohhell_env.families.tricks.state import MAX_HAND, RULES, TURNED
 from ohhell_env.plumbing.checks import shown, whole_number
@@ -23,13 +23,15 @@ _SPANISH_WITH_LOW_THREE = Deck(SPANISH_SUITS, ("2", "3", "4", "5", "6", "7", "10
 
 _OH_HELL = {
     "deck": _FRENCH,
-    "player_range": (2, 7),
+    "player_range": (2, 10),
     "usual_hand": 10,  # or as many as leave a card to turn
     "num_players": 4,
     "schedule": "down_up",
     "trump": "turned",
     "full_deal_trump": "none",
+    "usual_hook": True,
     "hook_from": 1,
+    "hook_leader_only": False,
     "high_three": True,
     "target_score": None,
     "bidding": "in_turn",
@@ -42,7 +44,7 @@ _OH_HELL = {
     "tie_break": "shared",
 }
 _PODRIDA = _OH_HELL | {
-    "player_range": (3, 7),
+    "player_range": (3, 10),
     "usual_hand": None,  # the whole deck
     "schedule": "pocha",
     "full_deal_trump": "dealer_card",
@@ -63,11 +65,12 @@ class TrickRules(Rules):
     _PRESETS = {  # noqa: RUF012
         "oh_hell": _OH_HELL,
         "oh_hell_short": _OH_HELL | {"usual_hand": 7},
-        "pocha": _PODRIDA | {"deck": _SPANISH, "player_range": (3, 6), "without_twos": (3, 6)},
+        "pocha": _PODRIDA | {"deck": _SPANISH, "player_range": (3, 8), "without_twos": (3, 6)},
         "podrida": _PODRIDA,
     }
     _OPTIONS = {  # noqa: RUF012
-        "num_players": Option("2 to 7; pocha 3 to 6; podrida 3 to 7"),
+        "num_players": Option("2 to 10; pocha 3 to 8; podrida 3 to 10"),
+        "teams": TEAMS,
         "schedule": Option(", ".join(SCHEDULES), changes_play=False, choices=SCHEDULES),
         "max_hand": Option(f"the largest hand: what the deck allows, {MAX_HAND} at most", changes_play=False),
         "hand_sizes": Option("a list, in place of schedule and max_hand", "list", changes_play=False),
@@ -82,7 +85,10 @@ class TrickRules(Rules):
         "full_deal_trump": Option("when no card is left to turn: none, dealer_card", choices=("none", "dealer_card")),
         "hook": Option("whether the dealer may not make the bids add up to the hand size", "switch"),
         "hook_from": Option("the hook binds only in rounds of this many cards or more"),
-        "bidding": Option("in_turn, or hidden: shown together, with no hook", choices=("in_turn", "hidden")),
+        "hook_leader_only": Option("whether the hook binds only a dealer who leads alone, and never bars 0", "switch"),
+        "bidding": Option(
+            "in_turn; hidden: shown together; secret: shown after the round", choices=("in_turn", "hidden", "secret")
+        ),
         "forehead": Option("whether one-card rounds are bid seeing every card but your own", "switch"),
         "must_head": Option("whether you must beat the best card of the suit led if you can", "switch"),
         "must_trump": Option("whether, unable to follow, you must play a winning trump if you can", "switch"),
@@ -103,6 +109,7 @@ class TrickRules(Rules):
     full_deal_trump: str
     hook: bool
     hook_from: int
+    hook_leader_only: bool
     bidding: str
     forehead: bool
     must_head: bool
@@ -118,19 +125,27 @@ class TrickRules(Rules):
         self._settle_rounds(options)
         with setting("trump"):
             self.trump = self._checked_trump(options["trump"])
-        with setting("hook"):
-            if "hook" not in options:
-                self.hook = self.bidding == "in_turn"
-            elif self.hook and self.bidding == "hidden":
-                raise ValueError("hook=True clashes with bidding='hidden': the dealer cannot see the other bids")
+        self._settle_hook(options)
         with setting("hook_from"):
             self.hook_from = whole_number("hook_from", options["hook_from"], 1, self._MAX_HAND)
         with setting("scoring"):
-            self.scoring = checked_scoring(options["scoring"], sizes_dealt(self))
+            self.scoring = checked_scoring(options["scoring"], round_shapes(self))
         with setting("double_suit"):
             doubled = options.get("double_suit")
             # A suit that a smaller deck leaves out is never trump, which is harmless.
             self.double_suit = None if _is_none(doubled) else options["deck"].suit_letter("double_suit", doubled)
+
+    def _settle_hook(self, options: dict[str, Any]) -> None:
+        if "hook" not in options:
+            self.hook = self.hook_leader_only or (options["usual_hook"] and self.bidding == "in_turn")
+        asking = "hook_leader_only" if self.hook_leader_only else "hook"
+        with setting(asking):
+            if self.hook_leader_only and not self.hook:
+                raise ValueError("hook_leader_only=True turns the hook on, so it clashes with hook=False")
+            if self.hook and self.bidding != "in_turn":
+                raise ValueError(
+                    f"{asking}=True clashes with bidding={self.bidding!r}: the dealer cannot see the other bids"
+                )
 
     def _settle_deck(self, options: dict[str, Any]) -> None:
         whole = options["deck"]
@@ -208,28 +223,30 @@ class TrickRules(Rules):
     def _kernel_fields(self) -> tuple[np.dtype[Any], dict[str, Any]]:
         suit_ids: dict[str | None, int] = {suit: index for index, suit in enumerate(self._deck.suits)}
         cycle = [TURNED if trump == "turned" else suit_ids.get(trump, NONE) for trump in trump_cycle(self)]
-        coefficients, are_exact = nearest_coefficients(self.scoring, sizes_dealt(self))
-        switches = ("hook", "forehead", "must_head", "must_trump", "head_after_ruff", "sweep_bonus")
+        coefficients, are_exact = nearest_coefficients(self.scoring, round_shapes(self))
+        switches = ("hook", "hook_leader_only", "forehead", "must_head", "must_trump", "head_after_ruff", "sweep_bonus")
         return RULES, {
             **{name: getattr(self, name) for name in switches},
             **asdict(coefficients),
             "has_formula": not are_exact,
-            "formula_points": 0 if are_exact else tabulate(self.scoring, sizes_dealt(self)),
+            "formula_points": 0 if are_exact else tabulate(self.scoring, round_shapes(self)),
             "hook_from": self.hook_from,
             "max_hand": self.max_hand,
             "hand_sizes": list(self.hand_sizes),
             "trump_cycle": cycle,
             "cycle_length": len(cycle),
             "dealer_shows": self.full_deal_trump == "dealer_card",
-            "hidden_bids": self.bidding == "hidden",
+            "hidden_bids": self.bidding != "in_turn",
+            "secret_bids": self.bidding == "secret",
             "double_suit": suit_ids.get(self.double_suit, NONE),
             "extra_rounds": self.tie_break == "extra_rounds",
         }
 
 
-def sizes_dealt(rules: TrickRules) -> frozenset[int]:
-    """The hand sizes that a match may have, a tie-break's included."""
-    return frozenset(rules.hand_sizes + (1,) * (rules.tie_break == "extra_rounds"))
+def round_shapes(rules: TrickRules) -> RoundShapes:
+    """A tie-break's hand size is among them."""
+    sizes = rules.hand_sizes + (1,) * (rules.tie_break == "extra_rounds")
+    return RoundShapes(frozenset(sizes), len(sides_of(rules)[0]))
 
 
 def trump_cycle(rules: TrickRules) -> tuple[str, ...]:
@@ -254,8 +271,7 @@ def _is_none(suit: object) -> bool:
 
 
 def _checked_list(option: str, value: object) -> list[Any]:
-    is_list = isinstance(value, Sequence) and not isinstance(value, str | bytes)
-    if not (is_list or (isinstance(value, np.ndarray) and value.ndim == 1)):
+    if not is_listed(value):
         raise TypeError(f"{option} must be a list, not {shown(value)}")
     items: Any = value
     whole_number(f"the length of {option}", len(items), 1, MAX_ROUNDS)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ohhell_env.core.cards import JESTERS, SUIT_NAMES, WIZARDS
+from ohhell_env.core.descriptions import in_a_list
 from ohhell_env.core.page import HouseRule, Page
 from ohhell_env.core.rules import deck_of
 from ohhell_env.families.tricks.descriptions import house_rules
@@ -56,7 +57,12 @@ class TrickPage(Page):
         }
 
     def options_in_effect(self, rules: TrickRules) -> dict[str, bool]:
-        return {"hook": rules.bidding == "in_turn", "hook_from": rules.hook, "high_three": deck_of(rules).is_spanish}
+        return {
+            "hook": rules.bidding == "in_turn",
+            "hook_from": rules.hook,
+            "hook_leader_only": rules.hook,
+            "high_three": deck_of(rules).is_spanish,
+        }
 
     def short_match(self, rules: TrickRules) -> dict[str, Any]:
         return {"max_hand": math.ceil(SHORT_SHARE * rules.max_hand)}
@@ -74,7 +80,7 @@ class TrickPage(Page):
 
     def advice_fields(self, rules: TrickRules) -> dict[str, bool]:
         turns_a_card = "turned" in trump_cycle(rules)
-        return {"turned": turns_a_card, "foreheads": rules.forehead, "hidden_bids": rules.bidding == "hidden"}
+        return {"turned": turns_a_card, "foreheads": rules.forehead, "hidden_bids": rules.bidding != "in_turn"}
 
     def with_room_for(self, rules: TrickRules, hand: int) -> TrickRules:
         if hand <= rules.max_hand:
@@ -98,8 +104,8 @@ def _tie_break_notes(view: TrickView, names: Sequence[str]) -> Iterator[str]:
     is_scored = view.current_player is None
     if view.phase == "over" or view.round + is_scored < view.rules.num_rounds:
         return
-    *others, last = [name for name, share in zip(names, view.rules.win_shares(view.scores), strict=True) if share]
-    level = f"{', '.join(others)} and {last} are level at the top"
+    leaders = [name for name, share in zip(names, view.rules.win_shares(view.scores), strict=True) if share]
+    level = f"{in_a_list(leaders)} are level at the top"
     if is_scored:
         yield f"A tie-break round follows, since {level}."
     else:

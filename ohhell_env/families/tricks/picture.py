@@ -10,9 +10,12 @@ from ohhell_env.families.tricks.view import TrickView, has_bid
 
 def seat_note(view: TrickView, seat: int) -> str:
     bid = view.bids[seat]
-    if bid is None:
-        return "bid hidden" if has_bid(view)[seat] else "yet to bid"
-    return f"bid {bid}" if view.phase == "bidding" else f"bid {bid} · won {view.tricks[seat]}"
+    if view.phase in ("trump", "bidding"):
+        return f"bid {bid}" if bid is not None else "bid hidden" if has_bid(view)[seat] else "yet to bid"
+    own, team_bid = f"bid {'?' if bid is None else bid}", view.team_bids[seat]
+    if view.rules.teams:
+        return f"{own} · team {view.team_tricks[seat]} of {'?' if team_bid is None else team_bid}"
+    return f"{own} · won {view.tricks[seat]}"
 
 
 def draw_table(canvas: Canvas, view: TrickView, last_round: TrickView | None) -> None:

@@ -1,5 +1,6 @@
 """The rules of the trick games: dealing, bidding, and playing to tricks."""
 
+from ohhell_env.core.outcome import led_alone
 from ohhell_env.core.state import NONE, ROUND_START, deal_key, match_key, open_match, pass_the_deal, seat_after
 from ohhell_env.families.tricks.points import finish_round
 from ohhell_env.families.tricks.state import TURNED
@@ -96,17 +97,18 @@ def legal_moves(rules: Struct, state: Struct) -> int:
 
 @kernel
 def has_hook(rules: Struct, state: Struct) -> bool:
-    return bool(rules.hook & (state.hand_size >= rules.hook_from))
+    is_on = rules.hook & (state.hand_size >= rules.hook_from)
+    return bool(is_on and led_alone(rules, state, state.dealer) if rules.hook_leader_only else is_on)
 
 
 @kernel
 def legal_bids(rules: Struct, state: Struct) -> int:
     bids = below(state.hand_size + 1)
-    if has_hook(rules, state) and state.player == state.dealer:
+    if state.player == state.dealer and has_hook(rules, state):
         unclaimed = state.hand_size
         for seat in range(rules.num_players):
             unclaimed -= state.bids[seat]
-        if unclaimed >= 0:
+        if unclaimed > 0 or (unclaimed == 0 and not rules.hook_leader_only):
             bids &= ~(1 << unclaimed)
     return bids
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from ohhell_env.core.outcome import has_reached_target, leading_seats
+from ohhell_env.core.outcome import has_reached_target, is_tied
 from ohhell_env.core.rules import Rules, deck_of
 from ohhell_env.core.state import NONE, close_round
+from ohhell_env.core.teams import side_total
 from ohhell_env.kernels.compile import Struct, kernel
-from ohhell_env.kernels.intrinsics import count
 
 SWEEP_HAND = 5  # the smallest hand that earns the sweep bonus
 MAX_EXTRA_ROUNDS = 20
@@ -39,14 +39,15 @@ def points_for(rules: Struct, state: Struct, bid: int, tricks: int) -> int:
 @kernel
 def finish_round(rules: Struct, state: Struct) -> None:
     for seat in range(rules.num_players):
-        state.points[seat] = points_for(rules, state, state.bids[seat], state.tricks[seat])
+        bid, tricks = side_total(rules, state.bids, seat), side_total(rules, state.tricks, seat)
+        state.points[seat] = points_for(rules, state, bid, tricks)
     close_round(rules, state)
     extra_rounds_played = state.round + 1 - rules.num_rounds
     if rules.single_round or has_reached_target(rules, state):
         state.is_over = True
     elif extra_rounds_played >= 0:
         breaks_ties = rules.extra_rounds and extra_rounds_played < MAX_EXTRA_ROUNDS
-        state.is_over = not (breaks_ties and count(leading_seats(rules, state.scores)) > 1)
+        state.is_over = not (breaks_ties and is_tied(rules, state.scores))
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class TrickResult:
         trump: The letter of the trump suit, or None.
         bids: Each seat's bid.
         tricks: How many tricks each seat took.
-        points: What each seat scored.
+        points: What each seat scored. In teams, each has its team's points.
         is_tie_break: Whether it was an extra round, to settle a tie.
     """
 

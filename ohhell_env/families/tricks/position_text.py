@@ -4,6 +4,7 @@ from ohhell_env.core.cards import SUIT_NAMES
 from ohhell_env.core.descriptions import moves_in_words
 from ohhell_env.core.position_text import hand_text, heading, seat_label, turn_line
 from ohhell_env.core.rules import deck_of
+from ohhell_env.families.tricks.descriptions import team_lines
 from ohhell_env.families.tricks.options import TrickRules
 from ohhell_env.families.tricks.view import TrickView, has_bid
 from ohhell_env.kernels.compile import Array
@@ -23,7 +24,7 @@ def view_text(view: TrickView) -> str:
         no_bid = "?" if has_bid(view)[seat] else "-"
         numbers = [no_bid if bid is None else bid, view.tricks[seat], view.scores[seat]]
         rows.append([seat_label(view, seat), *map(str, numbers), hand_text(view, seat)])
-    lines = [f"{heading(view)}: {cards} each, {trump}", *columns(rows)]
+    lines = [f"{heading(view)}: {cards} each, {trump}", *columns(rows), *team_lines(view)]
     if view.last_trick:
         lines.append(f"Last trick: {moves_in_words(view.last_trick)}; won by seat {view.leader}")
     if view.table:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ohhell_env.families.tricks.formula import VARIABLES, outcomes, plain_formula, tabulate
+from ohhell_env.families.tricks.formula import VARIABLES, RoundShapes, plain_formula, tabulate
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import one_of, plain_name, unknown, whole_number
 from ohhell_env.plumbing.limits import MAX_COEFFICIENT
@@ -50,7 +50,7 @@ SCORINGS = {
 }
 
 
-def checked_scoring(value: object, hand_sizes: frozenset[int]) -> str | Scoring:
+def checked_scoring(value: object, shapes: RoundShapes) -> str | Scoring:
     """Coefficients that have a name go by it, so that equal rules compare equal. A formula stays text."""
     if isinstance(value, Mapping):
         for name in value:
@@ -63,7 +63,7 @@ def checked_scoring(value: object, hand_sizes: frozenset[int]) -> str | Scoring:
     if not isinstance(value, str) or _is_meant_as_a_name(plain_formula(value)):
         return one_of("scoring", value, SCORINGS)
     formula = plain_formula(value)
-    tabulate(formula, hand_sizes)
+    tabulate(formula, shapes)
     return formula
 
 
@@ -77,12 +77,12 @@ def _is_meant_as_a_name(text: str) -> bool:
     return is_close or set(VARIABLES).isdisjoint(re.findall(r"\w+", text))
 
 
-def nearest_coefficients(scoring: str | Scoring, hand_sizes: frozenset[int]) -> tuple[Scoring, bool]:
+def nearest_coefficients(scoring: str | Scoring, shapes: RoundShapes) -> tuple[Scoring, bool]:
     """The coefficients, and whether they pay exactly what the scoring does in rounds of these sizes."""
     if isinstance(scoring, Scoring) or scoring in SCORINGS:
         return SCORINGS[scoring] if isinstance(scoring, str) else scoring, True
-    size, bid, tricks = np.array(outcomes(hand_sizes)).T
-    points, off, one = tabulate(scoring, hand_sizes)[size, bid, tricks], abs(tricks - bid), np.ones_like(bid)
+    size, bid, tricks = np.array(shapes.outcomes()).T
+    points, off, one = tabulate(scoring, shapes)[size, bid, tricks], abs(tricks - bid), np.ones_like(bid)
     likelihood = 0.25**off * 0.75**bid  # near misses and low bids are the usual results
     fitted, is_exact = [], True
     for rows, terms in ((off == 0, [one, bid, bid**2]), (off > 0, [one, tricks, off])):

@@ -4,16 +4,20 @@ import numpy as np
 
 from ohhell_env.core.rules import COMMON_FIELDS
 from ohhell_env.core.state import PER_SEAT, SEAT_SET, state_dtype, struct_dtype
-from ohhell_env.plumbing.limits import MAX_ROUNDS
+from ohhell_env.plumbing.limits import MAX_CARDS, MAX_ROUNDS
 
 MAX_HAND = 17
 LONGEST_HAND = 20  # in any game that stands on these kernels
+MAX_SIDE_BID = MAX_CARDS // 2  # a team may bid all of its cards
 TURNED = -2  # in `trump_cycle`, beside the suits and NONE
+POINTS_SHAPE = (LONGEST_HAND + 1, MAX_SIDE_BID + 1, LONGEST_HAND + 1)
 
 RULE_FIELDS = [
     *COMMON_FIELDS,
     ("hook", np.bool_),
-    ("hidden_bids", np.bool_),
+    ("hook_leader_only", np.bool_),
+    ("hidden_bids", np.bool_),  # at least until all have bid
+    ("secret_bids", np.bool_),  # until the round is over
     ("forehead", np.bool_),
     ("must_head", np.bool_),
     ("must_trump", np.bool_),
@@ -34,7 +38,7 @@ RULE_FIELDS = [
     ("cycle_length", np.int16),
     ("trump_cycle", np.int8, (MAX_ROUNDS,)),
     ("hand_sizes", np.int8, (MAX_ROUNDS,)),
-    ("formula_points", np.int32, (LONGEST_HAND + 1,) * 3),  # by hand size, bid and tricks
+    ("formula_points", np.int32, POINTS_SHAPE),  # by hand size, bid and tricks
 ]
 STATE_FIELDS = [
     ("stage", np.int16),  # the round's place in the schedule; past its end in a tie-break
@@ -43,10 +47,11 @@ STATE_FIELDS = [
     ("turned", np.int8),  # the turned card, the dealer's shown card, or NONE
     ("bidding", np.bool_),
     ("bidders", SEAT_SET),  # the set of seats that have bid
+    ("hooks_leader", np.bool_),  # in a view: `hook_leader_only` binds, which its key could not tell from the scores
     ("leader", np.int8),
     ("winner", np.int8),  # who is winning the trick on the table
     ("tricks_left", np.int8),  # the one on the table included
-    ("bids", np.int8, PER_SEAT),  # secret while hidden bids are being made
+    ("bids", np.int8, PER_SEAT),  # secret while they are hidden
     ("tricks", np.int8, PER_SEAT),
     ("trumps", np.int64),  # every card of the trump suit
     ("table", np.int64),

@@ -4,11 +4,12 @@ from collections.abc import Hashable
 
 from ohhell_env.core.rules import deck_of, struct_of
 from ohhell_env.core.state import NONE, hide_from
+from ohhell_env.core.teams import side_total
 from ohhell_env.core.view import View, states_of
 from ohhell_env.families.tricks.options import TrickRules
-from ohhell_env.families.tricks.play import is_full_deal
+from ohhell_env.families.tricks.play import has_hook, is_full_deal
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.kernels.intrinsics import copy_struct
+from ohhell_env.kernels.intrinsics import copy_struct, lowest
 
 
 @kernel
@@ -36,7 +37,24 @@ def any_card_is_shown(rules: Struct, state: Struct) -> bool:
 def known_bids(rules: Struct, state: Struct, seat: int) -> int:
     """The set of seats whose bids `seat` knows."""
     bidders: int = state.bidders
-    return bidders & (1 << seat) if rules.hidden_bids and state.bidding else bidders
+    are_hidden = rules.hidden_bids and (state.bidding or (rules.secret_bids and not state.round_is_over))
+    return bidders & (1 << seat) if are_hidden else bidders
+
+
+@kernel
+def known_side_bid(rules: Struct, state: Struct, seat: int, bidder: int) -> int:
+    """The sum of the bids that `seat` knows on the side of `bidder`."""
+    bid, seats = 0, known_bids(rules, state, seat) & rules.side_of[bidder]
+    while seats:
+        bid += state.bids[lowest(seats)]
+        seats &= seats - 1
+    return bid
+
+
+@kernel
+def side_needs(rules: Struct, state: Struct, seat: int, bidder: int) -> int:
+    """That sum less the side's tricks. It is negative once the side has taken too many."""
+    return known_side_bid(rules, state, seat, bidder) - side_total(rules, state.tricks, bidder)
 
 
 @kernel
@@ -44,6 +62,7 @@ def fill_view(rules: Struct, state: Struct, seat: int, view: Struct) -> None:
     """A view is a copy of the state without its secrets."""
     copy_struct(state, view)
     hide_from(view, seat)
+    view.hooks_leader = rules.hook_leader_only and has_hook(rules, state)
     known = known_bids(rules, state, seat)
     for other in range(rules.num_players):
         view.hands[other] = known_cards(rules, state, seat, other)
@@ -92,6 +111,18 @@ class TrickView(View):
         return self._by_seat("tricks")
 
     @property
+    def team_bids(self) -> list[int | None]:
+        """For each seat, the sum of its team's bids, or None until all are known. Without teams it is `bids`."""
+        totals = self.rules.team_totals([bid or 0 for bid in self.bids]).tolist()
+        unknown = self.rules.team_totals([bid is None for bid in self.bids])
+        return [None if missing else total for total, missing in zip(totals, unknown, strict=True)]
+
+    @property
+    def team_tricks(self) -> list[int]:
+        """For each seat, the tricks that its team has taken. Without teams it is `tricks`."""
+        return list(self.rules.team_totals(self.tricks).tolist())
+
+    @property
     def leader(self) -> int:
         """Who led, or is to lead, the trick on the table."""
         return int(self._state.leader)
@@ -117,7 +148,7 @@ class TrickView(View):
         return made + [(seat, card) for _, seat, card in self._plays()]
 
     def _deal_facts(self) -> tuple[Hashable, ...]:
-        return self.hand_size, self.trump, self.turned
+        return self.hand_size, self.trump, self.turned, *["hooked"] * int(self._state.hooks_leader)
 
 
 @kernel

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from ohhell_env.core.family import Encoding, register
-from ohhell_env.core.match_encoding import with_standing
+from ohhell_env.core.appended import with_partners, with_standing
+from ohhell_env.core.family import register
 from ohhell_env.families.tricks import family as tricks
+from ohhell_env.families.tricks.team_fields import with_teams
 from ohhell_env.families.wizard import (
     absolute,
     deals,
@@ -13,6 +14,7 @@ from ohhell_env.families.wizard import (
     play,
     position_text,
     relative,
+    replay,
     sampling,
     state,
     view,
@@ -26,15 +28,20 @@ FAMILY = replace(
     next_round=play.next_round,
     legal_moves=play.legal_moves,
     play=play.play,
+    rewind=replay.rewind,
+    move_made=replay.move_made,
     view=view.WizardView,
+    views=view.WizardViews,
     sample=sampling.sample,
     fix_deal=deals.fix_deal,
     why_illegal=position_text.why_illegal,
     descriptions=descriptions.DESCRIPTIONS,
 )
+_RELATIVE = relative.ENCODING, with_teams(relative.ENCODING, 2)
 register(
     FAMILY,
-    Encoding("absolute", 1, absolute.layout, absolute.observe),
-    relative.ENCODING,
-    with_standing(relative.ENCODING, tricks.still_to_come),
+    absolute.ENCODING,
+    with_partners(absolute.ENCODING),
+    *_RELATIVE,
+    *(with_standing(each, tricks.cards_to_come) for each in _RELATIVE),
 )

@@ -1,4 +1,4 @@
-"""Wizard's preset. Its options are those of the other trick games."""
+"""Wizard's preset. Its options are those of the other trick games, and the numbers of its own cards."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from ohhell_env.core.cards import JESTERS, WIZARDS
-from ohhell_env.core.rules import options_of, presets_of
+from ohhell_env.core.rules import Option, options_of, presets_of
 from ohhell_env.families.tricks.options import TrickRules
 from ohhell_env.families.tricks.state import LONGEST_HAND
 from ohhell_env.families.wizard.state import RULES
+from ohhell_env.plumbing.checks import whole_number
 from ohhell_env.plumbing.settings import setting
 
 DUTIES = ("must_head", "must_trump")  # which Wizard refuses
@@ -17,11 +18,12 @@ DUTIES = ("must_head", "must_trump")  # which Wizard refuses
 _OH_HELL = presets_of(TrickRules)["oh_hell"]
 _WIZARD = {
     **_OH_HELL,
-    "deck": replace(_OH_HELL["deck"], suitless=JESTERS + WIZARDS),
     "player_range": (3, 6),
     "usual_hand": None,  # the whole deck
     "schedule": "up",
-    "hook": False,
+    "usual_hook": False,
+    "num_wizards": len(WIZARDS),
+    "num_jesters": len(JESTERS),
     "scoring": "wizard",
 }
 _OWN_VALUES = {
@@ -37,10 +39,13 @@ class WizardRules(TrickRules):
     family = "wizard"
     _MAX_HAND = LONGEST_HAND
     _PRESETS = {"wizard": _WIZARD}  # noqa: RUF012
-    _OPTIONS = {  # noqa: RUF012
+    _OPTIONS = {
         name: option._replace(values=_OWN_VALUES.get(name, option.values))
         for name, option in options_of(TrickRules).items()
-    }
+    } | {"num_wizards": Option("0 to 4"), "num_jesters": Option("0 to 4")}
+
+    num_wizards: int
+    num_jesters: int
 
     def _settle(self, options: dict[str, Any]) -> None:
         for duty in DUTIES:
@@ -49,7 +54,11 @@ class WizardRules(TrickRules):
                     raise ValueError(
                         f"{duty} has no clear meaning in wizard, where a wizard or a jester may always be played"
                     )
-        super()._settle(options)
+        for name, cards in (("num_wizards", WIZARDS), ("num_jesters", JESTERS)):
+            with setting(name):
+                setattr(self, name, whole_number(name, options[name], 0, len(cards)))
+        suitless = JESTERS[: self.num_jesters] + WIZARDS[: self.num_wizards]
+        super()._settle(options | {"deck": replace(options["deck"], suitless=suitless)})
 
     @property
     def _other_moves(self) -> tuple[str, ...]:
@@ -57,8 +66,8 @@ class WizardRules(TrickRules):
 
     def _kernel_fields(self) -> tuple[np.dtype[Any], dict[str, Any]]:
         return RULES, super()._kernel_fields()[1] | {
-            "jesters": sum(1 << self._deck.card_id(card) for card in JESTERS),
-            "wizards": sum(1 << self._deck.card_id(card) for card in WIZARDS),
+            "jesters": sum(1 << self._deck.card_id(card) for card in JESTERS[: self.num_jesters]),
+            "wizards": sum(1 << self._deck.card_id(card) for card in WIZARDS[: self.num_wizards]),
             "first_naming": len(self.moves) - self.num_suits,
         }
 

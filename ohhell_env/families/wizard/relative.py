@@ -85,8 +85,8 @@ def _by_kind(rules: Struct, cards: int) -> int:
 
 
 @unaliased_kernel
-def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> None:
-    playable = tricks.write_observation(rules, state, seat, order, out)
+def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Array, mask: Array) -> int:
+    playable = tricks.write_observation(rules, state, seat, order, tricks.AT, out)
     out[AT.hand_size] = state.hand_size * (1 / LONGEST_HAND)
     hand = known_cards(rules, state, seat, seat)
     unseen = ~(state.gone | state.table | hand)
@@ -113,6 +113,9 @@ def observe(rules: Struct, state: Struct, seat: int, order: SuitOrder, out: Arra
     # The suits that a smaller deck lacks take the last slots, so the legal suits are the legal slots.
     calls = legal << FIRST_NAMING - FIRST_BID if state.naming else legal
     put_bits(mask, FIRST_BID, calls if state.bidding else 0, _NUM_ACTIONS - FIRST_BID)
+    return _SIZE
 
 
-ENCODING = Encoding("relative", 1, lambda rules: LAYOUT, observe, tricks.suit_order, to_absolute, from_absolute)
+ENCODING = Encoding(
+    "relative", 1, lambda rules: LAYOUT, observe, tricks.suit_order, to_absolute, from_absolute, FIRST_BID
+)

@@ -12,7 +12,7 @@ from ohhell_env.api.replay import end_of_round
 from ohhell_env.core.family import family_of
 from ohhell_env.core.position_text import heading, task_of
 from ohhell_env.core.view import View
-from ohhell_env.drawing.canvas import GOLD, HEADER_HEIGHT, PALE, PLATE, WHITE, WIDTH, Canvas, seat_place
+from ohhell_env.drawing.canvas import GOLD, HEADER_HEIGHT, PALE, PLATE, TEAM_COLOURS, WHITE, WIDTH, Canvas, seat_place
 from ohhell_env.drawing.shapes import lettering, panel
 
 _PLATE_WIDTH = 230
@@ -61,7 +61,10 @@ def _fitted(name: str) -> str:
 
 def _status(view: View, names: list[str], winners: list[int]) -> str:
     if winners:
-        return f"{names[winners[0]]} wins" if len(winners) == 1 else f"{len(winners)} seats share the win"
+        teams, sharers = view.rules.teams, round(1 / view.rules.win_shares(view.scores).max())
+        if sharers > 1:
+            return f"{sharers} {'teams' if teams else 'seats'} share the win"
+        return f"Team {teams[winners[0]]} wins" if teams else f"{names[winners[0]]} wins"
     if view.current_player is None:
         return "The round is over"
     return f"{names[view.current_player]} to {task_of(view)}"
@@ -78,9 +81,13 @@ def _draw_plate(canvas: Canvas, view: View, seat: int, name: str, note: str, is_
     canvas.put(panel(_PLATE_WIDTH, 44, 10, PLATE, GOLD if is_lit else None, 2), x, y)
     canvas.write(name, left + 12, y - 9, 16, align=0, bold=True)
     canvas.write(note, left + 12, y + 10, 15, PALE, align=0)
+    if teams := view.rules.teams:
+        canvas.put(panel(62, 16, 8, TEAM_COLOURS[teams[seat]]), left + 164, y - 21)
+        canvas.write(f"Team {teams[seat]}", left + 164, y - 21, 12, PLATE, bold=True)
     if seat == view.dealer:
-        canvas.put(panel(26, 26, 13, WHITE), left - 17, y)
-        canvas.write("D", left - 17, y, 16, PLATE, bold=True)
+        size, x = (26, left - 17) if view.rules.num_players < 10 else (20, left - 11)  # there the plates are close
+        canvas.put(panel(size, size, size // 2, WHITE), x, y)
+        canvas.write("D", x, y, 16, PLATE, bold=True)
 
 
 def _draw_score(canvas: Canvas, view: View, seat: int, just_scored: int | None) -> None:

@@ -9,6 +9,10 @@ from collections.abc import Callable, Iterator
 from types import CodeType
 from typing import Any
 
+from ohhell_baselines.neural.scales import reward_scale
+from ohhell_env.api.rewards import is_users_own
+from ohhell_training.config import TrainConfig, rules_of
+
 
 def fingerprint(function: Callable[..., object]) -> dict[str, str]:
     """Covers its code, and the constants and functions of its own file that it reads. Comments do not count.
@@ -18,6 +22,14 @@ def fingerprint(function: Callable[..., object]) -> dict[str, str]:
     name = getattr(function, "__qualname__", type(function).__qualname__)
     code = hashlib.sha256(repr(_described(function, set())).encode()).hexdigest()
     return {"name": name, "python": platform.python_version(), "code": code}
+
+
+def reward_note(config: TrainConfig) -> float | None:
+    """A user's reward is known by its spread in some fixed rounds. None for ours, and for one that is random."""
+    if not is_users_own(config.reward):
+        return None
+    first, second = (reward_scale.__wrapped__(rules_of(config)[0], config.reward) for _ in range(2))
+    return first if first == second else None
 
 
 def _described(value: Any, seen: set[object]) -> object:

@@ -13,12 +13,14 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from ohhell_baselines.neural.features_note import FeaturesNote
 from ohhell_baselines.neural.weights import FILE_NAME
 from ohhell_env import __version__
 from ohhell_env.plumbing.files import write_atomically
 from ohhell_training.config import TrainConfig, rules_of, split_entry
 from ohhell_training.config_files import ABOUT_NAME, CONFIG_NAME, about_run, config_files_of, is_rules_file, paths_in
 from ohhell_training.run.checkpoint import CHECKPOINT_NAME, is_checkpoint
+from ohhell_training.run.fingerprint import reward_note
 
 LOCK_NAME, METRICS_NAME, BOARD_NAME = "run.lock", "metrics.jsonl", "tensorboard"
 CURVE_NAME, EXPLOITABILITY_NAME = "curve.png", "exploitability.png"
@@ -70,7 +72,7 @@ def check_folder(folder: Path, config: TrainConfig) -> None:
     if config.overwrite and own:
         games = filter(is_rules_file, [config.game, *(split_entry(entry)[0] for entry in config.mix)])
         doomed = {folder.resolve(), *(folder.resolve() / name for name in own)}
-        for source in (*games, *config.opponents, *filter(None, [config.init])):
+        for source in (*games, *config.opponents, *config.partner, *filter(None, [config.init])):
             if any(Path(path).resolve() in doomed for path in paths_in(source)):
                 raise ValueError(f"--overwrite would delete {source}, which this run needs: name another --out")
 
@@ -111,6 +113,8 @@ def record_settings(folder: Path, config: TrainConfig, iterate: dict[str, str] |
         "rules": [rules.to_dict() for rules in rules_of(config)],
         "has_own_iterate": iterate is not None,
         "iterate": iterate,
+        "features": FeaturesNote.of(config.features, rules_of(config)[0]),
+        "reward": reward_note(config),
         "files": sorted(names),
     }
     for name, content in ({ABOUT_NAME: json.dumps(about, indent=1).encode()} | config_files_of(config)).items():

@@ -12,22 +12,26 @@ import torch
 from numpy.typing import NDArray
 
 from ohhell_baselines import NeuralAgent
+from ohhell_baselines.neural.features_note import FeaturesNote
+from ohhell_baselines.neural.parts import part_sizes
 from ohhell_baselines.neural.tensors import Tensors
-from ohhell_baselines.neural.user_network import load_into, reference_to
+from ohhell_baselines.neural.user_network import critic_reads_of, load_into, reads_of
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env import Agent, Batch, Rules, load_agent
+from ohhell_env.agents.features import features_for, layout_of
+from ohhell_env.agents.importing import reference_to
 from ohhell_env.core.codec import Codec
 from ohhell_training import ppo
 from ohhell_training.belief import learn_beliefs
-from ohhell_training.config import TrainConfig, fixed_opponents, share_spent
+from ohhell_training.config import POOLS, TrainConfig, fixed_agents, rules_of, share_spent
 from ohhell_training.imitation import Teacher
 from ohhell_training.inputs import InputStore
 from ohhell_training.optimizer import Optimizer
 from ohhell_training.policy import Policy
 from ohhell_training.rewards import ScoreSheet
-from ohhell_training.run.networks import as_arrays, first_network, tensors_of
+from ohhell_training.run.networks import as_arrays, fresh_network, start_from, tensors_of
 from ohhell_training.run.workers import Worker
-from ohhell_training.tasks import Task, deal_batch
+from ohhell_training.tasks import Task, deal_batch, tasks_for
 
 Iterate: TypeAlias = Callable[..., tuple[int, dict[str, float]]]  # as `ppo.iterate`
 
@@ -48,6 +52,10 @@ def _even_shares(total: int, count: int) -> list[int]:
     return [len(range(place, total, count)) for place in range(count)]
 
 
+def _key_of(agent: Any) -> object:
+    return agent if isinstance(agent, str) else id(agent)
+
+
 class Learner:
     def __init__(
         self,
@@ -57,24 +65,32 @@ class Learner:
         start: Weights | None = None,
         iterate: Iterate = ppo.iterate,
     ) -> None:
-        self.config, self.tasks, self.worker, self._iterate = config, tasks, worker, iterate
+        self.config, self.worker, self._iterate = config, worker, iterate
         self.counters = Counters()
         rules = tasks[0].played
         codec = Codec(rules, config.encoding)
+        layout, self._sizes = (
+            layout_of(codec, features_for(config.features, rules)),
+            part_sizes(codec, rules_of(config)),
+        )
+        self._features = FeaturesNote.of(config.features, tasks[0].given)
         self._stores = [InputStore() for _ in range(worker.num_parts)]
+        self._agents: dict[tuple[object, Rules], Agent] = {}
         with self._seeded(config.seed):
-            self.network = first_network(config, codec, start).to(worker.device)
+            self.network = fresh_network(config, layout, self._sizes)
+            if start:
+                start_from(start, self.network, layout)
+            self.network.to(worker.device)
             if config.network is not None:
-                trial = Policy(self.network, self._stores[0], worker.device, in_bfloat16=worker.in_bfloat16)
-                trial.check(Batch(rules, 3, seed=0, encoding=config.encoding))
+                self.policy().check(Batch(rules, 3, seed=0, encoding=config.encoding, features=config.features))
+        self._reads_profiles = "profiles" in reads_of(self.network) + critic_reads_of(self.network)
+        self.tasks = tasks_for(config, reads_profiles=True) if self._reads_profiles else tasks
         worker.copy_from_first(self.network.state_dict().values())  # a user's class may draw in its own way
         self.optimizer = Optimizer(self.network, codec.num_actions, config.max_grad_norm, self._sync_gradients)
         self._pool: list[Tensors] = []
-        self._agents = {
-            (name, rules): load_agent(name, rules, config.seed)
-            for name in fixed_opponents(config)
-            for rules in dict.fromkeys(task.played for task in tasks)
-        }
+        for rules in dict.fromkeys(task.played for task in self.tasks):
+            named = {_key_of(agent): agent for agent in fixed_agents(config)}
+            self._agents |= {(key, rules): load_agent(agent, rules, config.seed) for key, agent in named.items()}
 
     @property
     def progress(self) -> float:
@@ -83,6 +99,7 @@ class Learner:
     def weights(self, tensors: Tensors | None = None) -> Weights:
         """The present weights, or earlier ones."""
         config = self.config
+        has_own_values = not critic_reads_of(self.network) and not any(task.whole_matches for task in self.tasks)
         return Weights(
             tuple(dict.fromkeys(task.given for task in self.tasks)),
             config.width or 0,
@@ -90,17 +107,28 @@ class Learner:
             tensors or tensors_of(self.network),
             encoding=config.encoding,
             network=None if config.network is None else reference_to(config.network),
-            values_are_margins=config.reward == "margin" and not any(task.whole_matches for task in self.tasks),
+            values_are_margins=config.reward == "margin" and has_own_values,
+            features=self._features,
         )
 
     def agent(self, rules: Rules, tensors: Tensors | None = None) -> Agent:
-        return NeuralAgent(rules, 0, self.weights(tensors), self.config.network and type(self.network))
+        return NeuralAgent(
+            rules, 0, self.weights(tensors), self.config.network and type(self.network), self.config.features
+        )
 
     def policy(self, part: int = 0) -> Policy:
         worker, config = self.worker, self.config
         imitated = {rules: agent for (name, rules), agent in self._agents.items() if name == config.imitate}
         teacher = Teacher(imitated, config.encoding) if imitated else None
-        return Policy(self.network, self._stores[part], worker.device, in_bfloat16=worker.in_bfloat16, teacher=teacher)
+        return Policy(
+            self.network,
+            self._stores[part],
+            worker.device,
+            config.encoding,
+            self._sizes,
+            in_bfloat16=worker.in_bfloat16,
+            teacher=teacher,
+        )
 
     def deal(self, num_rounds: int, part: int = 0) -> tuple[list[tuple[Batch, ScoreSheet]], torch.Generator]:
         """Every draw comes from (seed, process, iteration, part), so a checkpoint restores the generators too."""
@@ -111,14 +139,17 @@ class Learner:
         batches = []
         for number, share in zip(chosen, _even_shares(num_rounds, len(chosen)), strict=True):
             task = self.tasks[number]
-            opponents = self._opponents(task.played, generator)
-            batches.append(deal_batch(task, self.config, share, opponents, generator, self.worker.num_threads))
+            opponents, partners = (self._seated(pool, task.played, generator) for pool in POOLS)
+            threads, remembers = self.worker.num_threads, self._reads_profiles or self.config.features is not None
+            batches.append(
+                deal_batch(task, self.config, share, opponents, partners, generator, threads, reads_history=remembers)
+            )
         return batches, noise
 
     def iterate(self) -> tuple[int, dict[str, float]]:
         """Plays and updates once. Returns the decisions trained on, and the metrics."""
         config, parts = self.config, range(self.worker.num_parts)
-        if "past" in config.opponents and len(self._pool) <= self.progress * POOL_SIZE:
+        if "past" in (*config.opponents, *config.partner) and len(self._pool) <= self.progress * POOL_SIZE:
             self._pool.append(tensors_of(self.network))
         policies, shares = [self.policy(part) for part in parts], _even_shares(config.num_rounds, len(parts))
 
@@ -153,14 +184,14 @@ class Learner:
     def _sync_gradients(self, act: Callable[[], None]) -> None:
         self.worker.with_mean_gradients(self.optimizer.parameters, act)
 
-    def _opponents(self, rules: Rules, generator: np.random.Generator) -> dict[Agent | None, float]:
+    def _seated(self, setting: str, rules: Rules, generator: np.random.Generator) -> dict[Agent | None, float]:
         pool: dict[Agent | None, float] = defaultdict(float)
-        names = self.config.opponents
-        for name, weight in zip(names, self.config.opponent_weights or [1] * len(names), strict=True):
+        names = getattr(self.config, setting)
+        for name, weight in zip(names, getattr(self.config, POOLS[setting]) or [1] * len(names), strict=True):
             if name == "past" and self._pool:
                 pool[self.agent(rules, self._pool[generator.integers(len(self._pool))])] += weight
             else:
-                pool[self._agents.get((name, rules))] += weight
+                pool[self._agents.get((_key_of(name), rules))] += weight
         return pool
 
     def checkpoint(self) -> tuple[dict[str, Any], Tensors]:

@@ -9,7 +9,8 @@ from torch import nn
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_baselines.neural.user_network import built, load_into
 from ohhell_baselines.neural.weights import Weights
-from ohhell_env.core.codec import Codec
+from ohhell_env import Layout
+from ohhell_env.kernels.compile import Index
 from ohhell_training.config import TrainConfig, shape_of
 from ohhell_training.network import Network, grown
 
@@ -23,34 +24,37 @@ def tensors_of(network: nn.Module) -> Tensors:
     return as_arrays(network.state_dict())
 
 
-def first_network(config: TrainConfig, codec: Codec, start: Weights | None) -> nn.Module:
+def fresh_network(config: TrainConfig, layout: Layout, sizes: dict[str, int]) -> nn.Module:
     if config.network is None:
-        network: nn.Module = Network(codec.layout, *shape_of(config), tells=config.tells, profiles=config.profiles)
-    else:
-        network = built(config.network, codec.layout)
-        _check_storable(network)
-    if start is None:
-        return network
-    tensors = start.tensors
-    if config.network is not None and start.encoding != codec.name:
-        tensors = _with_silent_inputs(tensors, tensors_of(network), codec.size - start.codec_for(codec.rules).size)
-    elif config.network is None and _shapes(tensors) != _shapes(fresh := tensors_of(network)):
+        return Network(layout, sizes, *shape_of(config), tells=config.tells, profiles=config.profiles)
+    network: nn.Module = built(config.network, layout, sizes)
+    _check_storable(network)
+    return network
+
+
+def start_from(start: Weights, network: nn.Module, layout: Layout) -> None:
+    tensors, fresh = dict(start.tensors), tensors_of(network)
+    if start.layout != layout:  # a matrix that reads the whole observation gets zeros for the features that are new
+        for name, matrix in start.tensors.items():
+            if matrix.shape[1:] == (start.layout.size,) and name in fresh and fresh[name].shape[1:] == (layout.size,):
+                tensors[name] = np.zeros((len(matrix), layout.size), matrix.dtype)
+                tensors[name][:, columns_in(layout, start.layout)] = matrix
+    if start.network is None and _shapes(tensors) != _shapes(fresh):
         tensors = grown(tensors, fresh)
     load_into(network, tensors, start.source)
-    return network
+
+
+def columns_in(larger: Layout, smaller: Layout) -> Index | None:
+    """Where the larger layout, whose fields may have more seats, has the smaller's features. None if it lacks any."""
+    fields = larger.split(np.arange(larger.size))
+    has_all = all(name in fields and fields[name][: shape[0]].shape == shape for name, shape, _ in smaller.fields)
+    if not has_all or larger.num_actions != smaller.num_actions:
+        return None
+    return np.concatenate([fields[name][: shape[0]].ravel() for name, shape, _ in smaller.fields])
 
 
 def _shapes(tensors: Tensors) -> dict[str, tuple[int, ...]]:
     return {name: tensor.shape for name, tensor in tensors.items()}
-
-
-def _with_silent_inputs(trained: Tensors, fresh: Tensors, num_new: int) -> Tensors:
-    """A matrix that reads the whole observation gets columns of zeros for the features that are new."""
-    widened = dict(trained)
-    for name, matrix in trained.items():
-        if matrix.ndim == 2 and name in fresh and fresh[name].shape == (len(matrix), matrix.shape[1] + num_new):
-            widened[name] = np.pad(matrix, ((0, 0), (0, num_new)))
-    return widened
 
 
 def _check_storable(network: nn.Module) -> None:

@@ -1,5 +1,6 @@
 """Refuses to resume a run as anything but what it was."""
 
+import math
 import os
 import re
 import warnings
@@ -7,10 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ohhell_baselines.neural.user_network import reference_to
+from ohhell_baselines.neural.features_note import FeaturesNote
 from ohhell_env import Rules, make_rules
-from ohhell_training.config import TrainConfig, rules_of, settings_of
+from ohhell_env.agents.importing import reference_to, words_for
+from ohhell_training.config import OWN_CODE, POOLS, TrainConfig, rules_of, settings_of
 from ohhell_training.config_files import ABOUT_NAME, about_run, in_full, saved_config
+from ohhell_training.run.fingerprint import reward_note
 from ohhell_training.tasks import tasks_for
 
 _BUDGET = ("minutes", "decisions")
@@ -24,15 +27,18 @@ def check_same_run(folder: Path, config: TrainConfig, iterate: dict[str, str] | 
     changes = [
         f"{name} was {before!r}, not {getattr(config, name)!r}"
         for name, before in settings_of(saved).items()
-        if name not in (*_MAY_CHANGE, "game", "rule", "mix", "network")
+        if name not in (*_MAY_CHANGE, "game", "rule", "mix", *OWN_CODE)
         and _meaning(name, before) != _meaning(name, getattr(config, name))
     ]
     # The file that the saved config names may have been edited since.
     mix = tuple(map(make_rules, about.get("rules") or rules_of(saved)))
     if mix != rules_of(config):
         changes.append(f"the rules are no longer those in its {ABOUT_NAME}: {_difference(mix, rules_of(config))}")
-    if _class_name(saved) != _class_name(config):
-        changes.append(f"network was {_class_name(saved)}, not {_class_name(config)}")
+    for name in OWN_CODE:
+        if (before := _code_name(name, saved)) != (now := _code_name(name, config)):
+            changes.append(f"{name} was {before}, not {now}")
+    if not changes:
+        changes += _changes_of_functions(about, config)
     if not changes and _as_played(saved) != _as_played(config):
         changes.append("episode is no longer as it was asked for")
     if about.get("has_own_iterate") and iterate is None:
@@ -41,6 +47,16 @@ def check_same_run(folder: Path, config: TrainConfig, iterate: dict[str, str] | 
         changes += _changes_of_iterate(about, iterate)
     if changes:
         raise ValueError(f"cannot resume {folder}: {'; '.join(changes)}. To change these, start a new run with --init")
+
+
+def _changes_of_functions(about: dict[str, Any], config: TrainConfig) -> list[str]:
+    """A function may have been edited, and have kept its name."""
+    features, spread = FeaturesNote.of(config.features, rules_of(config)[0]), reward_note(config)
+    differs = {
+        "features": features and about.get("features") and not features.fits(FeaturesNote(*about["features"])),
+        "reward": spread and about.get("reward") and not math.isclose(spread, about["reward"], rel_tol=1e-4),
+    }
+    return [f"the {name} function now gives other numbers" for name, is_changed in differs.items() if is_changed]
 
 
 def _changes_of_iterate(about: dict[str, Any], now: dict[str, str]) -> list[str]:
@@ -59,16 +75,18 @@ def _changes_of_iterate(about: dict[str, Any], now: dict[str, str]) -> list[str]
 
 def _meaning(name: str, value: Any) -> Any:
     """An agent's name may be spelt in other ways, and so may its path."""
-    if name == "opponents":
+    if name in POOLS:
         return [_meaning("imitate", opponent) for opponent in value]
     if name not in ("init", "imitate") or value is None:
         return value
     return os.path.realpath(in_full(value))  # also for the weights of `init`, which may be gone
 
 
-def _class_name(config: TrainConfig) -> str:
+def _code_name(name: str, config: TrainConfig) -> str:
     """Its module may have moved."""
-    return "the built-in one" if config.network is None else re.split("[:.]", reference_to(config.network))[-1]
+    if (code := getattr(config, name)) is None:
+        return "the built-in one" if name == "network" else "None"
+    return re.split("[:.]", words_for(reference_to(code)))[-1]
 
 
 def _as_played(config: TrainConfig) -> list[tuple[str, bool]]:

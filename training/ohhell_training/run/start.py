@@ -5,14 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from ohhell_baselines.neural.agent import shipped_weights
-from ohhell_baselines.neural.network import CARDS_ENCODING, extends
+from ohhell_baselines.neural.cards import CARDS_ENCODING
 from ohhell_baselines.neural.weights import Weights
+from ohhell_env.agents.features import features_for, layout_of
 from ohhell_env.core.codec import Codec
+from ohhell_env.core.family import encoding_label, plain_encoding
 from ohhell_env.plumbing.checks import plain_name
 from ohhell_training.config import TrainConfig, check_together, given_settings, rules_of, shape_of, usual_encoding
 from ohhell_training.config_files import CONFIG_NAME, saved_config, with_flags
 from ohhell_training.run.checkpoint import CHECKPOINT_NAME
 from ohhell_training.run.folder import check_folder, is_run
+from ohhell_training.run.networks import columns_in
 from ohhell_training.tasks import Task, tasks_for
 
 _FOR_OUR_NETWORK = {"width": None, "depth": None, "tells": False, "profiles": False, "grow": False}
@@ -43,28 +46,48 @@ def starting_point(config: TrainConfig) -> tuple[TrainConfig, tuple[Task, ...], 
         config = replace(config, width=shape_of(config)[0], depth=shape_of(config)[1])
     config = replace(config, encoding=_encoding_for(config, start))
     check_together(config)  # with what `init` has brought
+    _check_inputs(config, start)
     return config, tasks_for(config), start
 
 
 def _encoding_for(config: TrainConfig, start: Weights | None) -> str:
+    """With its version, which is the oldest that can describe every table, and no older than that of `init`."""
+    tables = rules_of(config)
     if config.encoding != "auto":
-        return Codec(rules_of(config)[0], config.encoding).name
-    encoding = start.encoding if start else usual_encoding(rules_of(config)[0])
-    return "match" if config.reward == "win" and encoding == CARDS_ENCODING else encoding
+        return Codec.for_all(tables, config.encoding).name
+    name = plain_encoding(start.encoding) if start else usual_encoding(tables[0])
+    name = "match" if config.reward == "win" and name == CARDS_ENCODING else name
+    known = [Codec(start.trained_on[0], start.encoding)] if start else []
+    return encoding_label(name, max(codec.encoding.version for codec in (Codec.for_all(tables, name), *known)))
+
+
+def _check_inputs(config: TrainConfig, start: Weights | None) -> None:
+    layouts = [
+        layout_of(Codec(each, config.encoding), features_for(config.features, each)) for each in rules_of(config)
+    ]
+    if len({layout.size for layout in layouts}) > 1:
+        raise ValueError("the features function must give as many numbers in every game of mix")
+    if start and columns_in(layouts[0], start.layout) is None:
+        raise ValueError(
+            f"{config.init} takes the {start.encoding} encoding, with {start.layout.size} features, "
+            f"which {config.encoding} does not begin with at this table"
+        )
 
 
 def _first_weights(config: TrainConfig, init: str) -> Weights:
     rules, (width, depth) = rules_of(config)[0], shape_of(config)
     start = shipped_weights(rules) if plain_name(init) == "neural" else Weights.load(init, rules)
-    start.check_network(config.network, "add --network ")
-    if config.encoding != "auto" and not extends(Codec(rules, config.encoding), start.encoding):
-        raise ValueError(f"{init} takes the {start.encoding} encoding, which {config.encoding} does not begin with")
+    start.check_code(config.network, start.features and config.features, _as_flags)  # new features start out unheard
     if config.grow and (width < start.width or depth < start.depth):
         raise ValueError(
             f"grow cannot shrink a network: {init} has width {start.width} and depth {start.depth}, "
             f"and this run has width {width} and depth {depth}"
         )
     return start
+
+
+def _as_flags(**code: str) -> str:
+    return "add " + " ".join(f"--{flag} {name}" for flag, name in code.items())
 
 
 def _shaped_like(model: TrainConfig | Weights, source: str, config: TrainConfig, *, may_grow: bool) -> TrainConfig:

@@ -12,8 +12,9 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, distributed
 
+from ohhell_env.api.rewards import is_users_own
 from ohhell_env.plumbing.refusals import is_refusal
-from ohhell_training.config import TrainConfig, fixed_opponents
+from ohhell_training.config import OWN_CODE, TrainConfig, fixed_agents
 
 _Result = TypeVar("_Result")
 _USUAL_THREADS = 8  # more only slow a network this small
@@ -153,7 +154,8 @@ def equipped(worker: Worker, config: TrainConfig, *, runs_users_code: bool = Fal
     )
     num_threads, helper = config.num_threads or min(torch.get_num_threads(), _USUAL_THREADS), None
     # Two threads with half the rounds each beat two that share every small operation.
-    is_thread_safe = is_ours and not runs_users_code and not fixed_opponents(config)
+    runs_users_code |= any(is_users_own(getattr(config, name)) for name in OWN_CODE)
+    is_thread_safe = not runs_users_code and not fixed_agents(config)
     is_alone_on_a_cpu = worker.world_size == 1 and worker.device.type == "cpu"
     can_halve = num_threads % 2 == 0 and config.num_rounds >= _FEWEST_ROUNDS_TO_HALVE
     with contextlib.ExitStack() as stack:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohhell_baselines.scripted.tricks.counting import tricks_needed, unseen_cards
+from ohhell_baselines.scripted.tricks.counting import unseen_cards
 from ohhell_env.core.state import NONE, seat_after
+from ohhell_env.core.teams import same_side, side_total
 from ohhell_env.families.tricks.play import cards_beating
 from ohhell_env.families.tricks.relative import CARDS, RANKS
 from ohhell_env.families.tricks.state import MAX_HAND
-from ohhell_env.families.tricks.view import known_bids
+from ohhell_env.families.tricks.view import known_bids, side_needs
 from ohhell_env.kernels.bits import above, contains
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import count, lowest, pick
@@ -80,7 +81,7 @@ def _goal_row(tricks_left: int, needed: int, leads: bool) -> int:
 def _note_goals(rules: Struct, view: Struct, notes: Struct, seat: int) -> None:
     row = _goal_row(view.hand_size, view.bids[seat], seat == seat_after(rules, view.dealer, 1))
     _note(rules, view, notes, seat, Event(_BID_ROW + row, 0, NONE, 0))
-    needed = tricks_needed(view, seat) - (view.table != 0 and seat == view.winner)
+    needed = side_needs(rules, view, view.viewer, seat) - (view.table != 0 and same_side(rules, seat, view.winner))
     row = _goal_row(view.hand_size - count(view.played_by[seat]), needed, seat == view.leader)
     _note(rules, view, notes, seat, Event(_NEED_ROW + row, view.gone, NONE, 0))
 
@@ -115,7 +116,8 @@ def _note_plays(rules: Struct, view: Struct, notes: Struct) -> None:
         else:
             role = _DUCK if contains(led, card) else _DISCARD
         if seat != view.viewer:
-            needed, cards_above = view.bids[seat] - notes.tricks[seat], _cards_above(rules, gone, card)
+            needed = side_total(rules, view.bids, seat) - side_total(rules, notes.tricks, seat)
+            cards_above = _cards_above(rules, gone, card)
             is_trump, is_last = contains(view.trumps, card), place == rules.num_players - 1
             row = _play_row(role, needed, view.hand_size - trick, cards_above, is_trump, is_last)
             _note(rules, view, notes, seat, Event(row, gone, card, beating))

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from ohhell_baselines.neural.belief import model
 from ohhell_baselines.neural.belief.evidence import BELIEF_SHAPE as BELIEF_SHAPE
 from ohhell_baselines.neural.feature_io import put
-from ohhell_baselines.scripted.tricks.counting import tricks_needed
 from ohhell_env import Views
 from ohhell_env.core.layout import put_zeros
 from ohhell_env.core.rules import struct_of
@@ -20,7 +19,7 @@ from ohhell_env.core.state import seat_after
 from ohhell_env.core.structs import scratch
 from ohhell_env.core.view import states_of
 from ohhell_env.families.tricks.relative import suit_order
-from ohhell_env.families.tricks.view import known_bids
+from ohhell_env.families.tricks.view import known_bids, side_needs
 from ohhell_env.kernels.bits import above, below, contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import lowest
@@ -109,7 +108,10 @@ def _put_card(rules: Struct, view: Struct, notes: Struct, card: int, out: Array)
     wins_if_led = safe_if_led = unforced_if_led = 1.0
     for place in range(1, rules.num_players):
         seat = seat_after(rules, view.viewer, place)
-        has_bid, needed = contains(known_bids(rules, view, view.viewer), seat), tricks_needed(view, seat)
+        has_bid, needed = (
+            contains(known_bids(rules, view, view.viewer), seat),
+            side_needs(rules, view, view.viewer, seat),
+        )
         is_content, follows = has_bid and needed == 0, view.played_by[seat] & view.table == 0
         threat = _threat(rules, view, notes, seat, card, is_content)
         safe = max(1 - threat.has_higher - threat.can_ruff, 0.0)

@@ -30,7 +30,7 @@ _SEATS_APART = 3  # the next two seats and the one before have features of their
 NUM_PROFILE_FEATURES = NUM_TRAITS * (_SEATS_APART + 1)
 _DOUBT = 3  # marks of 0 that every mean starts with
 
-_CACHE_SIZE = 2**15  # memory is taken only as it fills: 39 MB at most
+_CACHE_SIZE = 2**15  # memory is taken only as it fills: 55 MB at most
 _KEYS, _TALLIES, _LOCK = np.zeros(_CACHE_SIZE, np.int64), np.zeros(_CACHE_SIZE, TALLY), threading.Lock()
 
 
@@ -92,6 +92,7 @@ def _tally_of(rules: Struct, salt: int, rounds: Array, keys: Array, tallies: Arr
 def _with_round(rules: Struct, key: int, ending: Struct) -> int:
     """Only what every seat saw goes in, so the seats of a match share their tally."""
     key = derive(derive(derive(key, ending.stage), ending.dealer), ending.turned)
+    key = derive(key, 1) if ending.hooks_leader else key
     for seat in range(rules.num_players):
         key = derive(key, ending.bids[seat])
     for card in range(0, len(ending.turn_of), 4):  # who played them follows from the order

@@ -7,12 +7,13 @@ import numpy as np
 
 from ohhell_baselines.scripted.tricks import greedy, heuristic
 from ohhell_baselines.scripted.tricks.counting import tricks_needed
-from ohhell_env.core.state import ROUND_START, struct_dtype
-from ohhell_env.families.tricks.play import begin_round, play
+from ohhell_env.core.state import struct_dtype
+from ohhell_env.families.tricks.play import play
+from ohhell_env.families.tricks.replay import move_made, rewind
 from ohhell_env.families.tricks.view import fill_view
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.kernels.intrinsics import clear_struct, copy_struct, count, lowest
+from ohhell_env.kernels.intrinsics import count
 from ohhell_env.plumbing.limits import MAX_PLAYERS
 
 # A trait is a mean of marks. A yes is 1 and a no is -1, so that 0 is what nothing is known about.
@@ -30,20 +31,16 @@ TALLY = struct_dtype([(name, np.float32, (MAX_PLAYERS, NUM_TRAITS)) for name in 
 def add_round(rules: Struct, ending: Struct, spare: Array, tally: Struct) -> None:
     """`ending` is anybody's view as the round ended. `spare` is two states of working memory."""
     state, view = spare[0], spare[1]
-    copy_struct(ending, state)
-    clear_struct(state, ROUND_START)
-    state.stage, state.hand_size = ending.stage, ending.hand_size
+    rewind(rules, ending, state)
     for seat in range(rules.num_players):
-        state.hands[seat] = ending.played_by[seat]
         for trait in range(NUM_TRAITS):
             tally.marks[seat, trait] *= FADING
             tally.weights[seat, trait] *= FADING
         _mark(tally, seat, _WAS_SEEN, 1)
         _mark_whether(tally, seat, _MADE_BID, tricks_needed(ending, seat) == 0)
         _mark(tally, seat, _TRICKS_OVER_BID, _within_two(-tricks_needed(ending, seat)))
-    begin_round(rules, state, ending.turned)
     for _ in range(rules.num_players * (ending.hand_size + 1)):
-        action = rules.num_cards + ending.bids[state.player] if state.bidding else _next_card(ending, state)
+        action = move_made(rules, ending, state)
         if count(state.legal) > 1:
             fill_view(rules, state, state.player, view)
             careful, plain = heuristic.choose(rules, view, 0), greedy.choose(rules, view, 0)
@@ -52,14 +49,6 @@ def add_round(rules: Struct, ending: Struct, spare: Array, tally: Struct) -> Non
             else:
                 _mark_card(rules, view, tally, action, careful, plain)
         play(rules, state, action)
-
-
-@kernel
-def _next_card(ending: Struct, state: Struct) -> int:
-    cards = state.hands[state.player]
-    while count(cards) > 1 and ending.turn_of[lowest(cards)] != state.turns + 1:
-        cards &= cards - 1
-    return int(lowest(cards))
 
 
 @kernel

@@ -3,6 +3,7 @@
 import math
 
 from ohhell_baselines.scripted.rows.greedy import cards_behind
+from ohhell_env.core.teams import same_side
 from ohhell_env.families.rows.play import playable_after
 from ohhell_env.families.rows.state import CHIPS
 from ohhell_env.kernels.bits import above, below, contains
@@ -36,10 +37,23 @@ def _worth(rules: Struct, view: Struct, card: int) -> float:
     down, up = cards_behind(rules, card)
     ours, theirs = (down | up) & hand, (down | up) & ~hand
     needed = theirs & above(lowest(ours | 1 << card)) & below(highest(ours | 1 << card))
+    rivalry = _rivalry(rules, view) if rules.side_size > 1 else 1.0
     return float(
         count(needed)
         + OWN_CARD * count(ours)
-        + UNBLOCKS * count(theirs & ~needed)
-        + GIVES_A_MOVE * count(theirs & playable_after(rules, view.laid, view.playable, card))
-        + OPENS_A_ROW * contains(rules.middles, card)
+        + rivalry * UNBLOCKS * count(theirs & ~needed)
+        + rivalry * GIVES_A_MOVE * count(theirs & playable_after(rules, view.laid, view.playable, card))
+        + rivalry * OPENS_A_ROW * contains(rules.middles, card)
     )
+
+
+@kernel
+def _rivalry(rules: Struct, view: Struct) -> float:
+    """From 1, if a card can help only rivals, to -1 for partners. A seat near to going out counts for more."""
+    balance = total = 0.0
+    for seat in range(rules.num_players):
+        if seat != view.viewer:
+            nearness = 1 / view.cards_left[seat] ** 2
+            balance += -nearness if same_side(rules, view.viewer, seat) else nearness
+            total += nearness
+    return balance / total

@@ -4,11 +4,12 @@ import math
 
 from ohhell_baselines.scripted.tricks.counting import unseen_cards
 from ohhell_baselines.scripted.tricks.hand_strength import judge_hand, reach_of
+from ohhell_baselines.scripted.tricks.partners import with_partners
 from ohhell_baselines.scripted.tricks.points import Reach, expected_points, stakes_of
 from ohhell_baselines.scripted.tricks.suits import threats_over
 from ohhell_baselines.scripted.tricks.trick import chance_of_last_card
 from ohhell_env.families.tricks.points import points_for
-from ohhell_env.families.tricks.view import known_bids
+from ohhell_env.families.tricks.view import known_bids, known_side_bid
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
@@ -32,10 +33,11 @@ def best_bid(rules: Struct, view: Struct, coefs: Struct, reach: Reach) -> int:
         if contains(known_bids(rules, view, view.viewer), seat):
             shift += coefs.bid_reading * (fair_share - view.bids[seat])
 
-    best, best_points = lowest(view.legal), -math.inf
+    claimed = known_side_bid(rules, view, view.viewer, view.viewer)  # by partners. One yet to bid will bid its own
+    best, best_points, reach = lowest(view.legal), -math.inf, with_partners(reach, float(claimed))
     for bid in range(tricks + 1):
         if contains(view.legal, bid):
-            points = expected_points(coefs, stakes_of(rules, view, bid), bid, tricks, reach, shift)
+            points = expected_points(coefs, stakes_of(rules, view, claimed + bid), claimed + bid, tricks, reach, shift)
             if points > best_points:
                 best, best_points = bid, points
     return int(best)
@@ -55,7 +57,8 @@ def _bid_on_one_card(rules: Struct, view: Struct, coefs: Struct) -> int:
 @kernel
 def bid_for_one_trick(rules: Struct, view: Struct, chance: float) -> int:
     """`chance` is that of taking it."""
-    bid_one = chance * points_for(rules, view, 1, 1) + (1 - chance) * points_for(rules, view, 1, 0)
-    bid_zero = chance * points_for(rules, view, 0, 1) + (1 - chance) * points_for(rules, view, 0, 0)
+    low = known_side_bid(rules, view, view.viewer, view.viewer)  # the team's bid, if ours is 0
+    bid_one = chance * points_for(rules, view, low + 1, 1) + (1 - chance) * points_for(rules, view, low + 1, 0)
+    bid_zero = chance * points_for(rules, view, low, 1) + (1 - chance) * points_for(rules, view, low, 0)
     bid = int(bid_one > bid_zero)
     return bid if contains(view.legal, bid) else 1 - bid

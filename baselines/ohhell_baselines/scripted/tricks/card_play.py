@@ -5,13 +5,15 @@ from collections.abc import Callable
 
 from ohhell_baselines.scripted.tricks.counting import distinct_moves, tricks_needed, unseen_cards
 from ohhell_baselines.scripted.tricks.hand_strength import combined, judge_hand, reach_of
+from ohhell_baselines.scripted.tricks.partners import by_sides, partners_claim, partners_tricks, with_partners
 from ohhell_baselines.scripted.tricks.points import Reach, Stakes, expected_points, stakes_of
 from ohhell_baselines.scripted.tricks.suits import Holding, Threats, judge_suit, read_suit, threats_over
 from ohhell_baselines.scripted.tricks.trick import chance_of_last_card, foresee_trick
 from ohhell_env.core.state import seat_after
+from ohhell_env.core.teams import same_side
 from ohhell_env.families.tricks.points import points_for
 from ohhell_env.kernels.compile import Struct, kernel
-from ohhell_env.kernels.intrinsics import count, lowest
+from ohhell_env.kernels.intrinsics import count, lowest, spare_like
 
 
 @kernel
@@ -19,7 +21,9 @@ def choose_card(rules: Struct, view: Struct, coefs: Struct) -> int:
     cards = distinct_moves(rules, view)
     if count(cards) == 1:
         return int(lowest(cards))
-    return _one_of_two(rules, view, coefs, cards) if view.tricks_left == 2 else _one_of_many(rules, view, coefs, cards)
+    if view.tricks_left == 2 and rules.side_size == 1:
+        return _one_of_two(rules, by_sides(rules, view, spare_like(view)), coefs, cards)
+    return _one_of_many(rules, view, coefs, cards)
 
 
 def make_best_card(
@@ -28,7 +32,8 @@ def make_best_card(
     """A kernel that picks the best of some cards, by a family's own judgement of a trick and of the hand kept."""
 
     @kernel
-    def best_card(rules: Struct, view: Struct, coefs: Struct, cards: int) -> int:
+    def best_card(rules: Struct, seen: Struct, coefs: Struct, cards: int) -> int:
+        view, claim = by_sides(rules, seen, spare_like(seen)), partners_claim(rules, seen)
         hand, unseen = view.hands[view.viewer], unseen_cards(rules, view)
         threats, stakes = (
             threats_over(rules, view, view.tricks_left - 1),
@@ -57,6 +62,8 @@ def make_best_card(
                     share = chance if wins else 1 - chance
                     if share > 0:
                         reach = reach_of_hand(rules, coefs, threats, hand & ~(1 << card), trumps, sides, wins == 1)
+                        if rules.side_size > 1:
+                            reach = with_partners(reach, partners_tricks(rules, reach, threats.tricks, claim))
                         worth += share * _points_after(view, coefs, stakes, unwanted, reach, wins)
                 if worth > best_worth:
                     best, best_worth = card, worth
@@ -79,7 +86,7 @@ _one_of_many = make_best_card(foresee_trick, _reach_of_hand)
 def _tricks_wanted_by_others(rules: Struct, view: Struct) -> int:
     wanted = 0
     for seat in range(rules.num_players):
-        if seat != view.viewer:
+        if lowest(rules.side_of[seat]) == seat and not same_side(rules, view.viewer, seat):  # once for a side
             wanted += min(max(tricks_needed(view, seat), 0), view.tricks_left)
     return wanted
 

@@ -3,6 +3,7 @@
 from ohhell_baselines.scripted.tricks.counting import chance_to_lack, tricks_needed
 from ohhell_env.core.outcome import margin
 from ohhell_env.core.state import seat_after
+from ohhell_env.core.teams import same_side
 from ohhell_env.families.tricks.play import cards_beating
 from ohhell_env.families.tricks.view import known_bids
 from ohhell_env.kernels.bits import contains
@@ -11,19 +12,35 @@ from ohhell_env.kernels.compile import Struct, kernel
 
 @kernel
 def foresee_trick(rules: Struct, view: Struct, coefs: Struct, unseen: int, card: int) -> tuple[float, float]:
-    """The chance that this card takes the trick, and the harm that the trick does to whoever else takes it."""
+    """The chance that our side takes the trick after this card, and the harm that it does to a rival who takes it."""
+    chance, harm, beating = 1.0, 0.0, cards_beating(rules, view, card)
     if view.table and not contains(view.beating, card):
-        chance, harm, beating = 0.0, harm_of_a_trick(view, coefs, view.winner), view.beating
-    else:
-        chance, harm, beating = 1.0, 0.0, cards_beating(rules, view, card)
+        (chance, harm), beating = if_it_stands(rules, view, coefs), view.beating
     led = view.led or rules.suit_cards[rules.suit_of[card]]
     seat = seat_after(rules, view.viewer, 1)
     while seat != view.leader:
         overtakes = chance_to_overtake(rules, view, coefs, unseen, seat, led, beating)
-        chance *= 1 - overtakes
-        harm += overtakes * (harm_of_a_trick(view, coefs, seat) - harm)
+        chance, harm = after_turn_of(rules, view, coefs, seat, 1 - overtakes, overtakes, chance, harm)
         seat = seat_after(rules, seat, 1)
     return chance, margin(rules, 0.0, -harm)  # what a rival's loss adds to our margin
+
+
+@kernel
+def if_it_stands(rules: Struct, view: Struct, coefs: Struct) -> tuple[float, float]:
+    """The chance and the harm, if the seat that is winning keeps the trick."""
+    return (
+        (1.0, 0.0) if same_side(rules, view.viewer, view.winner) else (0.0, harm_of_a_trick(view, coefs, view.winner))
+    )
+
+
+@kernel
+def after_turn_of(
+    rules: Struct, view: Struct, coefs: Struct, seat: int, holds: float, overtakes: float, chance: float, harm: float
+) -> tuple[float, float]:
+    """The chance and the harm, once a seat has played that leaves the best card or beats it, with these chances."""
+    if same_side(rules, view.viewer, seat):
+        return chance * holds + overtakes, harm * holds
+    return chance * holds, harm + overtakes * (harm_of_a_trick(view, coefs, seat) - harm)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Who will take a trick that wizards and jesters may fall on."""
 
 from ohhell_baselines.scripted.tricks.counting import chance_to_lack, tricks_needed
-from ohhell_baselines.scripted.tricks.trick import chance_to_overtake, harm_of_a_trick, odds_of_strength
+from ohhell_baselines.scripted.tricks.trick import after_turn_of, chance_to_overtake, if_it_stands, odds_of_strength
 from ohhell_env.core.outcome import margin
 from ohhell_env.core.state import places_after, seat_after
 from ohhell_env.families.wizard.play import cards_beating, led_after
@@ -11,18 +11,17 @@ from ohhell_env.kernels.compile import Struct, kernel
 
 @kernel
 def foresee_trick(rules: Struct, view: Struct, coefs: Struct, unseen: int, card: int) -> tuple[float, float]:
-    """The chance that this card takes the trick, and the harm that the trick does to whoever else takes it."""
+    """The chance that our side takes the trick after this card, and the harm that it does to a rival who takes it."""
     led, leads = led_after(rules, view, card), view.table == 0 or contains(view.beating, card)
     beating = cards_beating(rules, view, card) if leads else view.beating
     if beating and not led:  # nothing but jesters so far
         return 0.0, 0.0
-    chance, harm = (1.0, 0.0) if leads else (0.0, harm_of_a_trick(view, coefs, view.winner))
+    chance, harm = (1.0, 0.0) if leads else if_it_stands(rules, view, coefs)
     seat = seat_after(rules, view.viewer, 1)
     while beating and seat != view.leader:
         holds = 1 - chance_to_overtake(rules, view, coefs, unseen, seat, led, beating & ~rules.wizards)
         holds *= 1 - _chance_of_a_wizard(rules, view, coefs, unseen, seat)
-        chance *= holds
-        harm += (1 - holds) * (harm_of_a_trick(view, coefs, seat) - harm)
+        chance, harm = after_turn_of(rules, view, coefs, seat, holds, 1 - holds, chance, harm)
         seat = seat_after(rules, seat, 1)
     return chance, margin(rules, 0.0, -harm)
 

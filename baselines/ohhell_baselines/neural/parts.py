@@ -1,0 +1,56 @@
+"""The named parts that a network may read beside its observations and masks. It lists them in `reads`."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from ohhell_baselines.neural.belief.tells import NUM_BELIEF_FEATURES, belief_features
+from ohhell_baselines.neural.cards import Allocate, Cards, card_features_for, cards_in
+from ohhell_baselines.neural.profiles.features import NUM_PROFILE_FEATURES, profile_features
+from ohhell_baselines.registry import CardFeatures, players_of
+from ohhell_env import Rules, Views
+from ohhell_env.core.codec import Codec
+from ohhell_env.kernels.compile import Array
+
+PARTS = ("cards", "tells", "profiles")  # all come from the seat's view
+TRUE_HANDS = "hands"  # only the trainer has this one, and gives it to a critic alone
+
+
+def part_sizes(codec: Codec, tables: Iterable[Rules] = ()) -> dict[str, int]:
+    """The features of each part that this game and encoding have. The true hands have room for the largest table."""
+    players, cards = players_of(codec.rules.family), card_features_for(codec)
+    sizes = {
+        "cards": cards and cards.size,
+        "tells": cards and players.has_tells and cards.size + NUM_BELIEF_FEATURES,
+        "profiles": players.has_profiles and NUM_PROFILE_FEATURES,
+        TRUE_HANDS: max(rules.num_players for rules in (codec.rules, *tables)) * codec.num_cards,
+    }
+    return {name: size for name, size in sizes.items() if size}
+
+
+def needs_views(names: Iterable[str]) -> bool:
+    return any(name in ("tells", "profiles") for name in names)
+
+
+def read_parts(
+    names: Sequence[str],
+    codec: Codec,
+    observations: Array,
+    masks: Array,
+    views: Views,
+    beliefs: Array,
+    num_threads: int = 1,
+    empty: Allocate | None = None,
+) -> list[Any]:
+    """In the order of `names`. `views` is read only if `needs_views`, and the `beliefs` only for the tells."""
+    parts: dict[str, Cards | Array] = {}
+    if "cards" in names or "tells" in names:
+        kind = cast(CardFeatures, card_features_for(codec))
+        cards = parts["cards"] = cards_in(kind, observations, masks, num_threads, empty)
+        if "tells" in names:
+            features = np.concatenate([cards.features, belief_features(views, beliefs, len(cards.rows))], axis=1)
+            parts["tells"] = Cards(*cards[:3], features)
+    if "profiles" in names:
+        parts["profiles"] = profile_features(views)
+    return [parts[name] for name in names]
