@@ -43,7 +43,10 @@ TRICK_OPTIONS: dict[str, list[Any]] = {
     "hook_from": [2, 3],
     "target_score": [20, 100],
     "full_deal_trump": ["none", "dealer_card"],
-    "bidding": ["in_turn", "hidden"],
+    "bidding": ["in_turn", "hidden", "secret"],
+    "hook_leader_only": [True],
+    "num_wizards": [0, 2, 3],
+    "num_jesters": [0, 2, 3],
     "scoring": [
         "exact",
         "per_trick",
@@ -75,8 +78,10 @@ def random_rules(preset: str, chance: random.Random) -> oh.Rules:
     """Sets about half of the options, and leaves out any that the table refuses."""
     rules = oh.make_rules(preset)
     own = TRICK_OPTIONS if isinstance(rules, oh.TrickRules) else ROW_OPTIONS
-    for name, values in {"num_players": list(range(2, 8)), "episode": ["match", "round"], **own}.items():
-        if name == "num_players" or chance.random() < 0.5:
+    seats = chance.choice(range(2, 11))
+    teams = [chance.sample([*range(count)] * (seats // count), seats // count * count) for count in (2, 2, 3, 4, 5)]
+    for name, values in {"num_players": [seats], "teams": teams, "episode": ["match", "round"], **own}.items():
+        if name in ("num_players", "teams") or chance.random() < 0.5:
             try:
                 rules = rules.replace(**{name: chance.choice(values)})
             except ValueError:

@@ -19,9 +19,7 @@ def main(steps: int = 3000, seed: int = 0) -> None:
     model = nn.Sequential(nn.Linear(batch.layout.size, 256), nn.ReLU(), nn.Linear(256, (seats - 1) * cards))
     optimizer, losses = torch.optim.Adam(model.parameters(), 3e-3), []
     for _ in range(steps):
-        # Observations count seats from the observer, so the labels must too.
-        others = (step.player[:, None] + np.arange(1, seats)) % seats
-        labels = torch.from_numpy(batch.hands()[np.arange(NUM_GAMES)[:, None], others]).flatten(1).float()
+        labels = torch.from_numpy(batch.hands(encoded=True)[:, 1:]).flatten(1).float()  # the other seats, in order
         loss = binary_cross_entropy_with_logits(model(torch.from_numpy(step.observation)), labels)
         optimizer.zero_grad()
         loss.backward()

@@ -91,7 +91,8 @@ def check_record(game, seat, seed):
 
 
 def check_open_spiel(game, seat, seed):
-    if game.round < game.rules.num_rounds:  # a tie-break is no part of the OpenSpiel game
+    is_a_round_alone = not getattr(game.rules, "hook_leader_only", False)
+    if game.round < game.rules.num_rounds and is_a_round_alone:  # the OpenSpiel game has no tie-break, and no scores
         view = game.view(seat)
         state = load_game(game.rules).state_behind(view, seed)
         for each in (state, state.clone(), state.resample_from_infostate(seat, np.random.default_rng(seed).random)):

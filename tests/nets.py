@@ -64,3 +64,21 @@ def spoilt(change):
             return change(*super().forward(observations, masks))
 
     return Spoilt
+
+
+class Reader(nn.Module):
+    """Reads every part, and has a critic that sees the true hands."""
+
+    reads, critic_reads = ("tells", "profiles"), ("hands",)
+
+    def __init__(self, layout, sizes):
+        super().__init__()
+        self.body, self.card = nn.Linear(layout.size + sizes["profiles"], 8), nn.Linear(sizes["tells"], 8)
+        self.policy, self.value = nn.Linear(8, layout.num_actions), nn.Linear(8 + sizes["hands"], 1)
+
+    def forward(self, observations, masks, cards, profiles):
+        hidden = self.body(torch.hstack([observations, profiles])).index_add(0, cards.rows, self.card(cards.features))
+        return self.policy(hidden.tanh()), hidden
+
+    def critic(self, hidden, hands):
+        return self.value(torch.hstack([hidden, hands]))[:, 0]

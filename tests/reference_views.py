@@ -4,6 +4,8 @@ from reference.cards import of_suit
 
 
 def trick_view(round, seat):
+    sides = [round.match.side(other) for other in round.match.seats]
+    bids = [[round.bid_known_to(seat, member) for member in side] for side in sides]
     return {
         "phase": round.phase,
         "hand_size": round.size,
@@ -11,6 +13,8 @@ def trick_view(round, seat):
         "turned": round.turned,
         "bids": [round.bid_known_to(seat, other) for other in round.match.seats],
         "tricks": round.taken,
+        "team_bids": [None if None in side else sum(side) for side in bids],
+        "team_tricks": [sum(round.taken[member] for member in side) for side in sides],
         "leader": round.leader,
         "table": [card for _, card in round.table],
         "last_trick": round.past_tricks[-1] if round.past_tricks else [],
@@ -39,6 +43,7 @@ def assert_same_view(game, match, seat):
     known = [in_deck_order(match, round.cards_known_to(seat, other)) for other in match.seats]
     expected = (row_view if game.rules.family == "rows" else trick_view)(round, seat) | {
         "seat": seat,
+        "partners": [other for other in match.side(seat) if other != seat],
         "dealer": round.dealer,
         "round": len(match.rounds) - 1,
         "current_player": game.current_player,

@@ -11,10 +11,10 @@ from reference.trick_features import COEFFICIENT_NAMES
 from reference.tricks import FORMULAS, SCORINGS
 
 TABLE_SIZES = {
-    "oh_hell": (2, 7),
-    "oh_hell_short": (2, 7),
-    "pocha": (3, 6),
-    "podrida": (3, 7),
+    "oh_hell": (2, 10),
+    "oh_hell_short": (2, 10),
+    "pocha": (3, 8),
+    "podrida": (3, 10),
     "cinquillo": (2, 6),
     "sevens": (2, 7),
     "fan_tan": (2, 7),
@@ -51,7 +51,11 @@ class Setup(NamedTuple):
 
 TABLES = [Setup(preset, {"num_players": size}) for preset, sizes in TABLE_SIZES.items() for size in sizes] + [
     Setup("oh_hell", {"bidding": "hidden"}),
-    Setup("oh_hell", {"forehead": True}),
+    Setup("oh_hell", {"forehead": True, "num_players": 7}),
+    Setup("oh_hell", {"teams": 2, "bidding": "secret", "forehead": True}),
+    Setup("podrida", {"teams": [2, 0, 2, 1, 0, 0, 2, 1, 1], "num_players": 9}),
+    Setup("wizard", {"teams": 2, "hook_leader_only": True, "ranks_per_suit": 8, "num_wizards": 2, "num_jesters": 2}),
+    Setup("fan_tan", {"teams": 3, "num_players": 6}),
     Setup("wizard", {"bidding": "hidden", "forehead": True, "num_suits": 2, "ranks_per_suit": 3}),
     Setup("cinquillo", {"free_pass": True, "free_passes": 1}),
     Setup("sevens", {"free_pass": True, "free_passes": 2, "num_players": 2}),
@@ -70,10 +74,23 @@ def _some_of(**options):
 
 
 @st.composite
+def _seats(draw, preset):
+    """The number of players, and in a third of the tables some teams, however they sit."""
+    fewest, most = TABLE_SIZES[preset]
+    if draw(st.integers(0, 2)):
+        return {"num_players": draw(st.integers(fewest, most))}
+    shapes = [(count, size) for count in range(2, 6) for size in range(2, 6) if count * size <= most]
+    count, size = draw(st.sampled_from(shapes))
+    return {"num_players": count * size, "teams": draw(st.just(count) | st.permutations([*range(count)] * size))}
+
+
+@st.composite
 def trick_setups(draw, presets=("oh_hell", "oh_hell_short", "pocha", "podrida")):
     preset = draw(st.sampled_from(presets))
-    players = draw(st.integers(*TABLE_SIZES[preset]))
-    options = {"num_players": players}
+    options = draw(_seats(preset))
+    players = options["num_players"]
+    if preset == "wizard":
+        options |= draw(_some_of(num_wizards=st.integers(0, 4), num_jesters=st.integers(0, 4)))
     if draw(st.booleans()):
         suits = options["num_suits"] = draw(st.integers(1, 4))
         options["ranks_per_suit"] = draw(st.integers(-(-players // suits), 10 if preset == "pocha" else 13))
@@ -92,9 +109,10 @@ def trick_setups(draw, presets=("oh_hell", "oh_hell_short", "pocha", "podrida"))
             full_deal_trump=st.sampled_from(["dealer_card", "none"]),
             hook=st.booleans(),
             hook_from=st.integers(1, 4),
+            hook_leader_only=st.sampled_from([True, False]),
             high_three=st.booleans(),
             target_score=st.integers(1, 60),
-            bidding=st.sampled_from(["hidden", "in_turn"]),
+            bidding=st.sampled_from(["hidden", "secret", "in_turn"]),
             forehead=st.sampled_from([True, False]),
             must_head=duties,
             must_trump=duties,
@@ -106,8 +124,10 @@ def trick_setups(draw, presets=("oh_hell", "oh_hell_short", "pocha", "podrida"))
             tie_break=st.sampled_from(["extra_rounds", "shared"]),
         )
     )
-    if options.get("bidding") == "hidden" and options.get("hook"):
-        del options["hook"]
+    if options.get("bidding", "in_turn") != "in_turn":
+        options = {name: value for name, value in options.items() if not (value is True and name.startswith("hook"))}
+    if options.get("hook_leader_only"):
+        options.pop("hook", None)
     return Setup(preset, options)
 
 
@@ -125,7 +145,7 @@ def row_setups(draw):
         ace_high=st.booleans(),
         scoring=st.sampled_from(["points", "points_penalty", "chips", "wins", "pips"]),
     )
-    return Setup(preset, {"num_players": draw(st.integers(*TABLE_SIZES[preset])), **draw(options)})
+    return Setup(preset, draw(_seats(preset)) | draw(options))
 
 
 wizard_setups = trick_setups(["wizard"])

@@ -53,7 +53,7 @@ class OpponentPools:
         self._partners = _AS_OPPONENTS if partner is None else _AS_PLAYER if partner is player else _OWN_POOL
         places = [("the opponent", each) for each in _by_place(rules, opponents, has_partner=partner is not None)]
         places += [("the agent", player), ("the partner", partner if self._partners == _OWN_POOL else None)]
-        pools = [(role, _weighted(place)) for role, place in places]
+        pools = [(role, weighted(place)) for role, place in places]
         entrants = {(role, _identity(agent)): agent for role, pool in pools for agent, _ in pool}
         agents: list[Agent] = []
         roles, self._numbers = [], np.full(len(entrants), NONE)  # of each entrant's agent
@@ -114,7 +114,7 @@ def _by_place(rules: Rules, opponents: Opponents, *, has_partner: bool) -> list[
     return list(opponents)
 
 
-def _weighted(place: AgentLike | Pool) -> list[tuple[AgentLike, float]]:
+def weighted(place: AgentLike | Pool) -> list[tuple[AgentLike, float]]:
     if isinstance(place, Set):
         raise TypeError('a set has no order to draw from; give a pool its weights: {"heuristic": 3, "random": 1}')
     if not isinstance(place, Mapping):

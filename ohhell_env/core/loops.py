@@ -132,7 +132,10 @@ class MatchLoops:
             for row in range(len(rounds)):
                 rewind(rules, rounds[row], state)
                 first = listed
-                while not state.round_is_over and (action := move_made(rules, rounds[row], state)) != NONE:
+                while not state.round_is_over:
+                    action = move_made(rules, rounds[row], state)
+                    if action == NONE:
+                        break
                     if len(actions):
                         copy_struct(state, positions[listed])
                         actions[listed] = action

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import example, given, settings
 
 import ohhell_env as oh
-from ohhell_env.families.tricks.options import sizes_dealt
+from ohhell_env.families.tricks.options import round_shapes
 from reference import row_features, trick_features, wizard_features
 from reference.tricks import FORMULAS
 from setups import ENCODINGS, Setup, any_setups, seeds
@@ -35,6 +35,9 @@ def shortened(setup):
 @example(WITH_A_SHOWN_CARD, 0)
 @example(WITH_MANY_WIZARDS, 0)
 @example(WITH_MANY_WIZARDS, 1)
+@example(Setup("pocha", {"num_players": 8, "teams": 4, "hand_sizes": [5, 1], "forehead": True}), 0)
+@example(Setup("oh_hell", {"num_players": 10, "hand_sizes": [5]}), 0)
+@example(Setup("oh_hell", {"teams": 2, "bidding": "secret", "hand_sizes": [7]}), 0)
 def test_every_field_is_what_the_reference_works_out(setup, seed):
     features = FEATURES[setup.rules.family]
     layouts = {encoding: oh.env(setup.rules, encoding=encoding).layout for encoding in ENCODINGS}
@@ -112,7 +115,13 @@ def test_rotating_the_table_changes_nothing(setup, seed):
     for encoding in ENCODINGS:
         assert np.array_equal(
             replayed_observations(rules, game.deals, moves_of(game), encoding),
-            replayed_observations(rules, rotated, moves_of(game), encoding, first_seat=1),
+            replayed_observations(
+                rules.replace(teams=rules.teams and np.roll(rules.teams, 1)),
+                rotated,
+                moves_of(game),
+                encoding,
+                first_seat=1,
+            ),
         )
 
 
@@ -142,12 +151,12 @@ def test_renaming_the_suits_changes_nothing_in_the_relative_encoding(setup, seed
 @settings(max_examples=25)
 @given(any_setups.map(shortened), seeds)
 def test_a_round_looks_the_same_alone_and_in_a_match_in_the_relative_encoding(setup, seed):
-    rules = setup.but(episode="match").rules
+    rules = setup.but(episode="match", **{name: False for name in setup.options if name == "hook_leader_only"}).rules
     game = finished(oh.Game(rules, seed=seed))
     alone, last = rules.replace(episode="round"), game.sheet[-1]
     if isinstance(rules, oh.TrickRules):
         trump = "turned" if "turned" in game.deals[-1] else [last.trump]
-        sizes = sizes_dealt(rules) if rules.scoring in tuple(FORMULAS) else [last.hand_size]
+        sizes = round_shapes(rules).hand_sizes if rules.scoring in tuple(FORMULAS) else [last.hand_size]
         alone = alone.replace(hand_sizes=sorted(sizes), trump=trump)
     moves = [move for _, move in game.view(0).history]
     assert np.array_equal(
@@ -157,7 +166,9 @@ def test_a_round_looks_the_same_alone_and_in_a_match_in_the_relative_encoding(se
 
 
 @given(any_setups)
-@settings(max_examples=20)
-def test_the_relative_layout_is_the_same_for_a_whole_family(setup):
-    plainest = {"tricks": "oh_hell", "rows": "cinquillo", "wizard": "wizard"}[setup.rules.family]
-    assert oh.env(setup.rules, encoding="relative").layout == oh.env(plainest, encoding="relative").layout
+@settings(max_examples=30)
+def test_the_relative_layout_is_the_oldest_of_its_family_that_can_describe_the_table(setup):
+    rules = setup.rules
+    plainest = {"tricks": "oh_hell", "rows": "cinquillo", "wizard": "wizard"}[rules.family]
+    version = 3 if rules.num_players > 7 else 2 if rules.teams else 1
+    assert oh.env(rules, encoding="relative").layout == oh.env(plainest, encoding=f"relative-v{version}").layout

@@ -131,7 +131,7 @@ def test_an_id_tells_nothing_of_the_seed_or_the_cards():
         return batch.views(0).ids
 
     for ids in (np.array([oh.Game(seed=0).view(0).id for _ in range(400)]), np.append(batch_ids(), batch_ids())):
-        share_of_ones = (ids[:, None] >> np.arange(3, 63) & 1).mean(axis=0)
+        share_of_ones = (ids[:, None] >> np.arange(4, 63) & 1).mean(axis=0)
         assert len(set(ids.tolist())) == 400
         assert (abs(share_of_ones - 0.5) < 0.2).all()  # no bit follows from what these games share
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ohhell_env as oh
-from ohhell_env.core.match_encoding import FIELDS
+from ohhell_env.core.appended import standing_fields
 from pages import ROOT
 from setups import every_table
 from walks import sampled_seats
@@ -50,4 +50,4 @@ def test_the_standing_is_counted_from_the_observer(options, round, rounds, cards
 
 def test_the_docs_list_its_fields():
     page = (ROOT / "docs" / "observations.md").read_text(encoding="utf-8")
-    assert "".join(f"| `{name}` | {shape[0]} | {meaning} |\n" for name, shape, meaning in FIELDS) in page
+    assert "".join(f"| `{name}` | {shape[0]} | {meaning} |\n" for name, shape, meaning in standing_fields(7)) in page

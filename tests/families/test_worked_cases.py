@@ -250,14 +250,16 @@ def test_the_knight_does_not_follow_the_seven():
 
 
 @pytest.mark.parametrize(
-    ("scoring", "starter", "passes", "cards_left", "points"),
+    ("scoring", "teams", "starter", "passes", "cards_left", "points"),
     [
-        ("points", 0, [0, 1, 0, 3], [0, 2, 1, 4], [12, 0, 0, 0]),
-        ("pips", 0, [0, 1, 0, 3], [0, 2, 1, 4], [0, -3, -3, -31]),  # 1b 2b; 3b; 4b 10b 11b 12b
-        ("chips", 2, [0, 3, 2, 1], [0, 4, 2, 1], [16, -8, -5, -3]),
+        ("points", None, 0, [0, 1, 0, 3], [0, 2, 1, 4], [12, 0, 0, 0]),
+        ("pips", None, 0, [0, 1, 0, 3], [0, 2, 1, 4], [0, -3, -3, -31]),  # 1b 2b; 3b; 4b 10b 11b 12b
+        ("chips", None, 2, [0, 3, 2, 1], [0, 4, 2, 1], [16, -8, -5, -3]),
+        ("points", 2, 0, [0, 1, 0, 3], [0, 2, 1, 4], [11, 0, 11, 0]),
+        ("chips", [0, 1, 1, 0], 2, [0, 3, 2, 1], [0, 4, 2, 1], [13, -13, -13, 13]),  # seats 1 to 3 in another order
     ],
 )
-def test_going_out_against_one_two_and_four_cards(scoring, starter, passes, cards_left, points):
+def test_going_out_against_one_two_and_four_cards(scoring, teams, starter, passes, cards_left, points):
     cards = [rank + letter for letter in "oceb" for rank in ("5", "6", "7", "10", "11", "12", "4", "3", "2", "1")]
     hands, moves, seat = [[], [], [], []], [], starter
     while len(hands[0]) < 10:
@@ -266,5 +268,5 @@ def test_going_out_against_one_two_and_four_cards(scoring, starter, passes, card
         hands[seat] += [move for move in moves[-1:] if move != "pass"]
         seat = (seat + 1) % 4
     hands = [hand + [cards.pop() for _ in range(10 - len(hand))] for hand in hands]
-    result = game_after("cinquillo", hands, moves, scoring=scoring, free_pass=True).sheet[0]
+    result = game_after("cinquillo", hands, moves, scoring=scoring, teams=teams, free_pass=True).sheet[0]
     assert (result.cards_left, result.passes, result.points) == (cards_left, passes, points)

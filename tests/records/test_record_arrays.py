@@ -26,7 +26,11 @@ def transitions_in_the_environment(game, encoding, reward):
 @pytest.mark.parametrize("encoding", ["absolute", "relative"])
 @pytest.mark.parametrize(
     ("preset", "options"),
-    [("pocha", {"hand_sizes": [1, 4, 1], "bidding": "hidden"}), ("fan_tan", {"num_players": 7, "num_rounds": 2})],
+    [
+        ("pocha", {"hand_sizes": [1, 4, 1], "bidding": "hidden"}),
+        ("fan_tan", {"num_players": 2, "num_rounds": 2}),
+        ("wizard", {"teams": 2, "num_suits": 2, "ranks_per_suit": 2}),
+    ],
 )
 def test_arrays_equal_the_environment(preset, options, encoding, reward):
     games = [played(preset, seed, **options) for seed in range(2)]
@@ -37,7 +41,7 @@ def test_arrays_equal_the_environment(preset, options, encoding, reward):
         for seat, rows in enumerate(transitions_in_the_environment(game, encoding, reward))
     ]
     expected = [(*row, row is rows[-1], False, seat, match) for match, seat, rows in episodes for row in rows]
-    for name, actual, column in zip(arrays._fields, arrays, zip(*expected, strict=True), strict=True):
+    for name, actual, column in zip(arrays._fields[:8], arrays[:8], zip(*expected, strict=True), strict=True):
         np.testing.assert_allclose(actual, np.array(column), rtol=1e-6, err_msg=name)
 
 
@@ -68,3 +72,39 @@ def test_only_the_relative_encoding_mixes_rules():
 def test_no_moves_is_an_error():
     with pytest.raises(ValueError, match="no moves"):
         oh.records_to_arrays([])
+
+
+def counts_rounds(views):
+    return np.array([[view.seat, len(view.sheet), sum(view.scores), len(view.hand)] for view in views])
+
+
+@pytest.mark.parametrize(
+    "games",
+    [
+        lambda: [played("oh_hell", 0, hand_sizes=[2, 3]), played("pocha", 1, 19, hand_sizes=[2, 3], num_players=5)],
+        lambda: [played("wizard", 2, 31, num_suits=2, ranks_per_suit=2), played("wizard", 0, 0)],
+        lambda: [played("cinquillo", 3, 100, num_players=2)],
+    ],
+)
+def test_each_row_has_the_true_hands_the_reward_to_go_and_its_place_in_the_match(games):
+    records = [oh.Record(game, list("abcde")[: game.rules.num_players]) for game in games()]
+    data, expected = oh.records_to_arrays(records, encoding="relative", features=counts_rounds), []
+    for match, record in enumerate(records):
+        game, seats = record.game, record.game.rules.num_players
+        env = oh.env(game.rules, encoding="relative", features=counts_rounds)
+        env.reset(seed=0, options={"deals": game.deals})
+        for seat, move in game.history:
+            hands = np.zeros(data.hands.shape[1:], bool)
+            for place in range(seats):
+                held = [game.action_id(card) for card in env.game.hand((seat + place) % seats)]
+                hands[place, env.from_absolute(held)] = True
+            to_go, seen = game.scores[seat] - env.game.scores[seat], env.last()[0]["observation"]
+            expected.append((match, seat, env.game.round, env.game.round < len(game.sheet), hands, to_go, seen))
+            env.step(env.from_absolute(game.action_id(move)))
+    expected.sort(key=lambda row: row[:2])
+    _, seat, rounds, _, hands, to_go, seen = map(np.array, zip(*expected, strict=True))
+    ends = [row[3] and row[:3] != later[:3] for row, later in zip(expected, [*expected[1:], ()], strict=True)]
+    assert (data.round.tolist(), data.round_over.tolist()) == (rounds.tolist(), ends)
+    assert (data.returns.tolist(), data.player.tolist()) == (to_go.tolist(), ["abcde"[each] for each in seat])
+    assert np.array_equal(data.hands, hands)
+    assert np.array_equal(data.observation, seen)

@@ -2,7 +2,8 @@
 
 
 class Match:
-    def __init__(self, num_players, episode):
+    def __init__(self, num_players, episode, teams):
+        self.teams = [seat % teams for seat in range(num_players)] if isinstance(teams, int) else teams
         self.num_players = num_players
         self.seats = range(num_players)
         self.episode = episode
@@ -34,6 +35,10 @@ class Match:
     @property
     def needs_deal(self):
         return not self.rounds or (self.round.is_over and not self.is_over)
+
+    def side(self, seat):
+        """The seat with its partners."""
+        return [other for other in self.seats if self.teams[other] == self.teams[seat]] if self.teams else [seat]
 
     def after(self, seat, steps=1):
         return (seat + steps) % self.num_players

@@ -1,7 +1,7 @@
 """Every field of the row games' two encodings, worked out from a reference match."""
 
 from reference.cards import of_suit, rank, suit
-from reference.features import for_seven_seats, marks, seats_from, squash
+from reference.features import marks, padded, partners, seats_from, squash
 
 
 def laid_by(round, seat):
@@ -31,6 +31,7 @@ def absolute(match, seat):
         "pass_streak": [squash(round.passes_in_a_row, match.num_players)],
         "stock": [len(round.stock) / 32],
         "round": [squash(round.number, match.num_rounds)],
+        **({"partner": partners(match, seat)} if match.teams else {}),
     }
 
 
@@ -69,9 +70,12 @@ def relative(match, seat):
         return any(card in fitting and card in round.last_forced_pass[other] for card in cards)
 
     def by_seat_and_suit(feature):
-        return for_seven_seats([[feature(other, row) for row in rows] for other in seats])
+        return padded([[feature(other, row) for row in rows] for other in seats])
 
-    return {
+    ours = min(len(round.hands[other]) for other in match.side(seat))
+    theirs = min(len(round.hands[other]) for other in seats if other not in match.side(seat))
+    teams = {"partner": padded(partners(match, seat)), "team_lead": [squash(ours - theirs, 2)]}
+    return (teams if match.teams else {}) | {
         "hand": marks(grid, hand),
         "unseen": marks(grid, [card for card in match.deck if card not in hand + round.table]),
         "playable": marks(grid, fitting),
@@ -79,11 +83,11 @@ def relative(match, seat):
         "passed_high": by_seat_and_suit(lambda other, row: passed_on(other, row[middle:])),
         "opened": by_seat_and_suit(lambda other, row: row[middle] in laid_by(round, other)),
         "played": by_seat_and_suit(lambda other, row: squash(sum(marks(row, laid_by(round, other))), 2)),
-        "seated": for_seven_seats([1 for _ in seats]),
-        "cards_left": for_seven_seats([squash(len(round.hands[other]), 4) for other in seats]),
-        "lead": for_seven_seats([squash(len(hand) - len(round.hands[other]), 2) for other in seats]),
-        "passes": for_seven_seats([squash(round.passes[other], 8) for other in seats]),
-        "double_ante": for_seven_seats([match.scoring == "chips" and sizes[other] < max(sizes) for other in seats]),
+        "seated": padded([1 for _ in seats]),
+        "cards_left": padded([squash(len(round.hands[other]), 4) for other in seats]),
+        "lead": padded([squash(len(hand) - len(round.hands[other]), 2) for other in seats]),
+        "passes": padded([squash(round.passes[other], 8) for other in seats]),
+        "double_ante": padded([match.scoring == "chips" and sizes[other] < max(sizes) for other in seats]),
         "stock": [len(round.stock) / 32],
         "pass_streak": [squash(round.passes_in_a_row, match.num_players)],
         "free_pass": [match.free_pass and match.free_passes != 0, round.has_a_choice(seat)],

@@ -11,7 +11,7 @@ MOST_ROUNDS_TO_A_TARGET = 200
 
 class RowMatch(Match):
     def __init__(self, preset, num_players=4, episode="match", **options):
-        super().__init__(num_players, episode)
+        super().__init__(num_players, episode, options.get("teams"))
         if preset == "cinquillo":
             self.suits, self.row, self.opener = SPANISH_SUITS, SPANISH_ROW, "5o"
         else:
@@ -106,22 +106,28 @@ class RowRound:
             self.hands[seat].remove(move)
             self.table.append(move)
 
+    def cards_that_count(self, seat):
+        """None do, on the side that went out."""
+        return self.hands[seat] if all(self.hands[member] for member in self.match.side(seat)) else []
+
     def chips_paid(self, seat):
         ante = 2 if len(self.dealt[seat]) < max(len(hand) for hand in self.dealt) else 1
-        return ante + self.passes[seat] + len(self.hands[seat])
+        return ante + self.passes[seat] + len(self.cards_that_count(seat))
 
     def points(self, seat):
-        scoring, has_won = self.match.scoring, not self.hands[seat]
+        scoring, side = self.match.scoring, self.match.side(seat)
+        cards = [card for member in side for card in self.cards_that_count(member)]
+        has_won = not cards
         if scoring == "wins":
             return 1 if has_won else 0
         if scoring == "pips":
-            return -sum(self.match.row.index(rank(card)) + 1 for card in self.hands[seat])
+            return -sum(self.match.row.index(rank(card)) + 1 for card in cards)
         if scoring == "chips":
             pot = sum(self.chips_paid(other) for other in self.match.seats)
-            return (pot if has_won else 0) - self.chips_paid(seat)
+            return (pot if has_won else 0) - sum(self.chips_paid(member) for member in side)
         if has_won:
-            return 5 + sum(len(hand) for hand in self.hands)
-        return -len(self.hands[seat]) if scoring == "points_penalty" else 0
+            return 5 + sum(len(self.cards_that_count(other)) for other in self.match.seats)
+        return -len(cards) if scoring == "points_penalty" else 0
 
     def cards_known_to(self, seat, holder):
         return self.hands[holder] if holder == seat else []

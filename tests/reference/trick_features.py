@@ -3,7 +3,7 @@
 import math
 
 from reference.cards import of_suit, suit
-from reference.features import for_seven_seats, marks, seats_from, squash
+from reference.features import has_later_version, marks, padded, partners, room_for, seats_from, squash
 
 COEFFICIENT_NAMES = (
     "made",
@@ -73,6 +73,7 @@ def absolute(match, seat):
         "score": [squash(match.scores[other], 100) for other in seats],
         "hand_size": [round.size / largest],
         "round": [squash(round.number, len(match.hand_sizes))],
+        **({"partner": partners(match, seat)} if has_later_version(match) else {}),
     }
 
 
@@ -137,7 +138,7 @@ def _relative_cards(match, seat):
         return [height(card) for card in of_suit(played[other], letter)] or [0]
 
     def by_seat_and_suit(feature):
-        return for_seven_seats([[feature(other, letter) for letter in slots] for other in seats])
+        return padded([[feature(other, letter) for letter in slots] for other in seats])
 
     return {
         "hand": marks(grid, hand),
@@ -151,8 +152,8 @@ def _relative_cards(match, seat):
         "played": by_seat_and_suit(lambda other, letter: squash(len(of_suit(played[other], letter)), 2)),
         "highest_played": by_seat_and_suit(lambda other, letter: max(heights(other, letter))),
         "lowest_played": by_seat_and_suit(lambda other, letter: min(heights(other, letter))),
-        "shown_suit": for_seven_seats([marks(slots, [suit(card) for card in cards]) for cards in [[], *shown]]),
-        "shown_rank": for_seven_seats([sum(map(height, cards)) for cards in [[], *shown]]),
+        "shown_suit": padded([marks(slots, [suit(card) for card in cards]) for cards in [[], *shown]]),
+        "shown_rank": padded([sum(map(height, cards)) for cards in [[], *shown]]),
         "dealt_share": [sum(card in unseen for cards in round.hands for card in cards) / max(len(unseen), 1)],
     }
 
@@ -161,28 +162,40 @@ def _relative_seats(match, seat):
     round, seats = match.round, seats_from(match, seat)
     owners = {card: owner for owner, card in round.table}
     bids = [round.bid_known_to(seat, other) for other in seats]
-    needs = [None if bid is None else bid - round.taken[other] for other, bid in zip(seats, bids, strict=True)]
+    side_bid = {other: sum(round.bid_known_to(seat, member) or 0 for member in match.side(other)) for other in seats}
+    needs = [side_bid[other] - sum(round.taken[member] for member in match.side(other)) for other in seats]
     tricks_left = round.size - len(round.past_tricks)
-    surplus = sum(max(need or 0, 0) for need in needs) - tricks_left
+    surplus = sum(max(need, 0) for need in needs) // len(match.side(seat)) - tricks_left
+    winner = owners[round.winning_card(list(owners))] if owners else None
+    teams = {
+        "partner": padded(partners(match, seat)),
+        "tricks": padded([squash(round.taken[other], 3) for other in seats]),
+        "team_bid": [squash(side_bid[seat], 3)],
+        "team_winning": [winner in match.side(seat)],
+    }
     to_follow = match.num_players - 1 - seats_from(match, round.leader).index(seat)
     return {
-        "seated": for_seven_seats([1 for _ in seats]),
-        "dealer": for_seven_seats(marks(seats, [round.dealer])),
-        "leader": for_seven_seats(marks(seats, [round.leader])),
-        "has_played": for_seven_seats(marks(seats, owners.values())),
-        "winning": for_seven_seats(marks(seats, [owners[round.winning_card(list(owners))]] if owners else [])),
-        "bid": for_seven_seats([squash(bid or 0, 3) for bid in bids]),
-        "needs": for_seven_seats([squash(need or 0, 3) for need in needs]),
-        "need_class": for_seven_seats(
-            [[0] * 5 if need is None else [need < 0, need == 0, need == 1, need == 2, need > 2] for need in needs]
+        "seated": padded([1 for _ in seats]),
+        "dealer": padded(marks(seats, [round.dealer])),
+        "leader": padded(marks(seats, [round.leader])),
+        "has_played": padded(marks(seats, owners.values())),
+        "winning": padded(marks(seats, [winner])),
+        "bid": padded([squash(bid or 0, 3) for bid in bids]),
+        "needs": padded([squash(need, 3) for need in needs]),
+        "need_class": padded(
+            [
+                [0] * 5 if bid is None else [need < 0, need == 0, need == 1, need == 2, need > 2]
+                for bid, need in zip(bids, needs, strict=True)
+            ]
         ),
         "hand_size": [round.size / 17],
         "tricks_left": [tricks_left > count for count in range(10)],
         "surplus": [squash(surplus, 3)],
         "surplus_class": [surplus <= -2, surplus == -1, surplus == 0, surplus == 1, surplus >= 2],
-        "to_follow": [to_follow / 6],
+        "to_follow": [to_follow / (room_for(len(seats)) - 1)],
         "is_last": [to_follow == 0],
         "bidding": [round.is_bidding],
+        **(teams if has_later_version(match) else {}),
     }
 
 

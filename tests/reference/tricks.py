@@ -31,7 +31,7 @@ class TrickMatch(Match):
     suitless = ()
 
     def __init__(self, preset, num_players=4, episode="match", **options):
-        super().__init__(num_players, episode)
+        super().__init__(num_players, episode, options.get("teams"))
         like_pocha = preset in ("pocha", "podrida")
 
         suits, ranks = FRENCH_SUITS, FRENCH_FROM_THE_TOP
@@ -54,8 +54,10 @@ class TrickMatch(Match):
 
         self.trump = options.get("trump", "turned")
         self.full_deal_trump = options.get("full_deal_trump", "dealer_card" if like_pocha else "none")
-        self.hidden = options.get("bidding") == "hidden"
-        self.hook = options.get("hook", True) and not self.hidden
+        self.secret = options.get("bidding") == "secret"
+        self.hidden = options.get("bidding") == "hidden" or self.secret
+        self.hook_leader_only = options.get("hook_leader_only", False)
+        self.hook = self.hook_leader_only or (options.get("hook", True) and not self.hidden)
         self.hook_from = options.get("hook_from", 1)
         self.target_score = options.get("target_score")
         self.forehead = options.get("forehead", False)
@@ -84,7 +86,8 @@ class TrickMatch(Match):
         extra_rounds = len(self.rounds) - len(self.hand_sizes)
         if extra_rounds < 0:
             return False
-        return self.tie_break == "shared" or len(self.leaders) == 1 or extra_rounds == MOST_EXTRA_ROUNDS
+        is_decided = self.leaders == self.side(self.leaders[0])
+        return self.tie_break == "shared" or is_decided or extra_rounds == MOST_EXTRA_ROUNDS
 
     def new_round(self, number, **deal):
         return TrickRound(self, number, **deal)
@@ -115,6 +118,7 @@ class TrickRound:
         self.past_tricks = []
         self.history = []  # (seat, move)
         self.player = match.after(dealer)
+        self.dealer_leads = match.leaders == match.side(dealer)
 
         dealt = [card for hand in hands for card in hand]
         assert [len(hand) for hand in hands] == [self.size] * match.num_players
@@ -139,7 +143,8 @@ class TrickRound:
 
     @property
     def is_hook_on(self):
-        return self.match.hook and self.size >= self.match.hook_from
+        is_spared = self.match.hook_leader_only and not self.dealer_leads
+        return self.match.hook and self.size >= self.match.hook_from and not is_spared
 
     @property
     def is_bidding(self):
@@ -165,6 +170,8 @@ class TrickRound:
         return self.legal_cards(self.hands[self.player], [card for _, card in self.table])
 
     def is_hooked(self, bid):
+        if bid == 0 and self.match.hook_leader_only:
+            return False
         others = sum(other for other in self.bids if other is not None)
         return self.is_hook_on and self.player == self.dealer and others + bid == self.size
 
@@ -209,11 +216,12 @@ class TrickRound:
             self.table = []
 
     def points(self, seat):
-        match, bid = self.match, self.bids[seat]
-        points = match.points_for(bid, self.taken[seat], self.size)
+        match = self.match
+        bid, taken = (sum(numbers[member] for member in match.side(seat)) for numbers in (self.bids, self.taken))
+        points = match.points_for(bid, taken, self.size)
         if self.trump is not None and self.trump == match.double_suit:
             points *= 2
-        if match.sweep_bonus and bid == self.taken[seat] == self.size >= 5:
+        if match.sweep_bonus and bid == taken == self.size >= 5:
             points *= 2
         return points
 
@@ -223,7 +231,8 @@ class TrickRound:
         return [card for card in self.hands[holder] if sees or card == self.turned]
 
     def bid_known_to(self, seat, bidder):
-        return None if self.match.hidden and self.is_bidding and bidder != seat else self.bids[bidder]
+        is_hidden = not self.is_over if self.match.secret else self.match.hidden and self.is_bidding
+        return None if is_hidden and bidder != seat else self.bids[bidder]
 
     def history_known_to(self, seat):
         return [
@@ -235,4 +244,5 @@ class TrickRound:
     def knowledge_of(self, seat):
         """Equal for two positions exactly when the seat cannot tell them apart."""
         hands = [frozenset(self.cards_known_to(seat, holder)) for holder in self.match.seats]
-        return self.dealer, self.size, self.trump, self.turned, self.player, *hands, *self.history_known_to(seat)
+        facts = self.dealer, self.size, self.trump, self.turned, self.match.hook_leader_only and self.is_hook_on
+        return *facts, self.player, *hands, *self.history_known_to(seat)

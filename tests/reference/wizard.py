@@ -8,9 +8,8 @@ WIZARDS = ["W1", "W2", "W3", "W4"]
 
 
 class WizardMatch(TrickMatch):
-    suitless = JESTERS + WIZARDS
-
-    def __init__(self, preset, **options):
+    def __init__(self, preset, num_jesters=4, num_wizards=4, **options):
+        self.suitless = JESTERS[:num_jesters] + WIZARDS[:num_wizards]
         super().__init__(preset, **{"schedule": "up", "hook": False, "scoring": "wizard"} | options)
 
     def new_round(self, number, **deal):

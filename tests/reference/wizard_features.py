@@ -1,7 +1,7 @@
 """Every field of Wizard's two encodings, worked out from a reference match."""
 
 from reference import trick_features
-from reference.features import for_seven_seats, seats_from
+from reference.features import padded, seats_from
 from reference.trick_features import living_cards, played_by, suit_slots
 from reference.wizard import JESTERS, WIZARDS
 
@@ -40,6 +40,6 @@ def relative(match, seat):
         "wizard_played": [any(card in WIZARDS for card in table)],
         "naming": [round.is_naming],
         "turned_wizard": [round.turned in WIZARDS],
-        "played_suitless": for_seven_seats([numbers_of(played_by(round, other)) for other in seats]) / 4,
-        "shown_suitless": for_seven_seats([numbers_of(cards) for cards in [[], *shown]]),
+        "played_suitless": padded([numbers_of(played_by(round, other)) for other in seats]) / 4,
+        "shown_suitless": padded([numbers_of(cards) for cards in [[], *shown]]),
     }

@@ -7,8 +7,11 @@ import pytest
 import torch
 
 import ohhell_env as oh
-from ohhell_baselines.neural.user_network import load_into
+from ohhell_baselines.neural.cards import card_features_for, cards_in
+from ohhell_baselines.neural.parts import part_sizes
+from ohhell_baselines.neural.user_network import as_tensors, load_into
 from ohhell_baselines.neural.weights import Weights
+from ohhell_env.core.codec import Codec
 from ohhell_training import train
 from ohhell_training.network import Network, grown
 from ohhell_training.run.networks import tensors_of
@@ -20,14 +23,15 @@ from ohhell_training.run.networks import tensors_of
 )
 def test_a_grown_network_has_the_same_chances_and_values(game, before, after):
     batch, generator = oh.Batch(game, 32, seed=0, encoding="relative"), torch.Generator().manual_seed(0)
-    small, large = Network(batch.layout, *before), Network(batch.layout, *after)
+    codec = Codec(batch.rules, "relative")
+    small, large = (Network(batch.layout, part_sizes(codec), *shape) for shape in (before, after))
     for parameter in small.parameters():
         parameter.data.normal_(std=0.3, generator=generator)
     load_into(large, grown(tensors_of(small), tensors_of(large)), "the grown network")
 
     step = batch.reset()
     for _ in range(8):
-        inputs = torch.from_numpy(step.observation), torch.from_numpy(step.action_mask)
+        inputs = [as_tensors(each) for each in (*step[:2], cards_in(card_features_for(codec), *step[:2]))]
         torch.testing.assert_close(large(*inputs), small(*inputs), atol=1e-3, rtol=1e-4)
         step = batch.step(step.action_mask.argmax(axis=1))
 

@@ -9,7 +9,9 @@ import torch
 
 import ohhell_env as oh
 from ohhell_baselines import evaluate
+from ohhell_baselines.neural.cards import card_features_for, cards_in
 from ohhell_baselines.neural.scales import reward_scale
+from ohhell_env.core.codec import Codec
 from ohhell_training import ppo, train
 from ohhell_training.inputs import InputStore
 from ohhell_training.policy import Policy
@@ -20,7 +22,7 @@ from runs import ALONE, learner_for, play
 
 
 def flat(inputs):
-    return [inputs.observations, inputs.masks, *inputs.hands]
+    return [inputs.observations, inputs.masks, *inputs.parts["cards"]]
 
 
 @pytest.mark.parametrize(
@@ -149,7 +151,13 @@ def test_soap_solves_a_badly_scaled_problem_that_adam_does_not():
 
 @pytest.mark.parametrize(
     "settings",
-    [{}, {"tells": True}, {"game": "sevens"}, {"encoding": "absolute"}, {"encoding": "match", "tells": True}],
+    [
+        {},
+        {"tells": True},
+        {"game": "sevens"},
+        {"encoding": "absolute"},
+        {"encoding": "match", "tells": True, "rule": ["teams=2", "num_players=8"]},
+    ],
 )
 def test_numpy_and_torch_give_the_same_logits_and_values(tiny, settings):
     learner = learner_for(tiny(depth=2, **settings))
@@ -172,9 +180,22 @@ def test_a_minibatch_keeps_each_row_with_its_own_cards(tiny):
     learner = learner_for(tiny(rule=("forehead=on", "hand_sizes=1,2,5")))
     inputs = play(learner, 16).inputs
     rows = torch.randperm(len(inputs.masks), generator=torch.Generator().manual_seed(0))[:50]
-    expected = learner.network.hands_in(inputs.observations[rows].numpy(), inputs.masks[rows].numpy())
+    kind = card_features_for(Codec(learner.tasks[0].played, "relative"))
+    expected = cards_in(kind, inputs.observations[rows].numpy(), inputs.masks[rows].numpy())
     assert {0, 2, 5} <= set(expected.sizes.tolist())
-    assert all(map(torch.equal, inputs.select(rows).hands, expected))
+    assert all(map(np.array_equal, inputs.select(rows).parts["cards"], expected))
+    assert all(map(torch.equal, flat(inputs.between(7, 31)), flat(inputs.select(torch.arange(7, 31)))))
+
+
+def test_playing_in_pieces_gives_the_outputs_of_one_call(tiny, monkeypatch):
+    learner = learner_for(tiny())
+    inputs = play(learner, 16).inputs
+    for parameter in learner.network.parameters():
+        parameter.data.normal_(std=0.3, generator=torch.Generator().manual_seed(0))
+    monkeypatch.setattr("ohhell_training.policy._ROWS_IN_CACHE", 37)
+    whole = learner.policy()(inputs)
+    with torch.no_grad():
+        torch.testing.assert_close(learner.policy()(inputs), whole, atol=1e-4, rtol=1e-4)
 
 
 def test_the_store_joins_parts_and_forgets_the_last_rollout(tiny):
@@ -190,7 +211,10 @@ def test_bfloat16_and_its_padding_barely_change_the_outputs(tiny):
     generator = torch.Generator().manual_seed(0)
     for parameter in learner.network.parameters():
         parameter.data.normal_(std=0.3, generator=generator)
-    played, rough = play(learner, 16).inputs, Policy(learner.network, InputStore(), ALONE.device, in_bfloat16=True)
+    played, rough = (
+        play(learner, 16).inputs,
+        Policy(learner.network, InputStore(), ALONE.device, "relative", {}, in_bfloat16=True),
+    )
     for num_rows in (1, 64, 100):
         inputs = played.select(torch.arange(num_rows))
         torch.testing.assert_close(rough(inputs), learner.policy()(inputs), atol=0.1, rtol=0.02)

@@ -28,14 +28,16 @@ def test_numpy_and_torch_read_profiles_alike(tiny):
         logits = torch.from_numpy(learner.weights().outputs(batch.views())[0]).log_softmax(dim=1)
         torch.testing.assert_close(logits[inputs.masks], policy(inputs)[0][inputs.masks], atol=1e-3, rtol=1e-4)
         step = batch.step(step.action_mask.argmax(axis=1))
-    assert not torch.allclose(policy(inputs)[0], policy(inputs._replace(profiles=0 * inputs.profiles))[0])
+    assert not torch.allclose(
+        policy(inputs)[0], policy(inputs._replace(parts=inputs.parts | {"profiles": 0 * inputs.parts["profiles"]}))[0]
+    )
 
 
 def test_a_minibatch_keeps_each_row_with_its_own_profiles(tiny):
     inputs = play(learner_for(tiny(profiles=True, rule=SHORT)), 30).inputs
     rows = torch.arange(len(inputs.masks)).flip(0)[:20]
-    assert not inputs.profiles[0].any() and inputs.profiles[-1].any()
-    assert torch.equal(inputs.select(rows).profiles, inputs.profiles.flip(0)[:20])
+    assert not inputs.parts["profiles"][0].any() and inputs.parts["profiles"][-1].any()
+    assert torch.equal(inputs.select(rows).parts["profiles"], inputs.parts["profiles"].flip(0)[:20])
 
 
 def test_the_champions_recipe_starts_out_playing_as_neural_does(tiny, tmp_path, monkeypatch):
@@ -58,7 +60,7 @@ def test_the_champions_recipe_starts_out_playing_as_neural_does(tiny, tmp_path, 
 def test_a_run_learns_its_profiles_and_hands_them_on(tiny):
     run = train(tiny(profiles=True, tells=True, rule=SHORT, opponents=("greedy", "variation:overbids=1")))
     later = train(tiny("later", init=str(run), tells_pace=0, rule=SHORT))
-    assert Weights.load(later, oh.make_rules()).profiles
+    assert Weights.load(later, oh.make_rules()).parts["profiles"]
     assert weights_of(later)["profile.weight"] != weights_of(run)["profile.weight"]
     assert weights_of(later)["tells"] == weights_of(run)["tells"]
 

@@ -24,8 +24,10 @@ def played(config, num_rounds):
 def test_the_chances_to_win_are_those_of_normal_luck():
     scores, luck = np.array([30.0, 22, 22, 5]), np.random.default_rng(0).normal(size=(200_000, 4))
     shares = np.bincount((scores + 9 * luck).argmax(axis=1)) / len(luck)
-    assert win_chances(scores, np.array(9.0)) == pytest.approx(shares, abs=0.004)
-    assert win_chances(np.array([7.0, 7, 6, -2]), np.array(0.0)) == pytest.approx([0.5, 0.5, 0, 0])
+    assert win_chances(oh.make_rules(num_players=len(scores)), scores, np.array(9.0)) == pytest.approx(
+        shares, abs=0.004
+    )
+    assert win_chances(oh.make_rules(), np.array([7.0, 7, 6, -2]), np.array(0.0)) == pytest.approx([0.5, 0.5, 0, 0])
 
 
 @pytest.mark.parametrize(

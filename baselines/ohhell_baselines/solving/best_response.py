@@ -1,5 +1,6 @@
 """The exact best response to an agent, for each seat."""
 
+import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -7,14 +8,15 @@ from typing import Any
 import numpy as np
 
 from ohhell_baselines.arena.entrants import house_rules_of, label_of
-from ohhell_baselines.env_internals import AgentLike, RulesLike
+from ohhell_baselines.env_internals import AgentLike, Pool, RulesLike
 from ohhell_baselines.scripted.policy import network_of
 from ohhell_baselines.solving.deals import groups_of_deals
 from ohhell_baselines.solving.policies import PolicyReader
 from ohhell_baselines.solving.size import MAX_GIGABYTES, check_is_small
 from ohhell_baselines.solving.subgame import Subgame, play_all
-from ohhell_baselines.solving.values import POINTS, values_by_place
+from ohhell_baselines.solving.values import POINTS, reach_of, values_by_place
 from ohhell_env import Rules, load_agent, make_rules
+from ohhell_env.agents.opponents import weighted
 from ohhell_env.plumbing.checks import one_of, switch
 
 
@@ -89,7 +91,7 @@ def subgames_of(rules: Rules, on_progress: Callable[[float], None] | None = None
 
 
 def exploitability(
-    agent: AgentLike,
+    agent: AgentLike | Pool,
     game: RulesLike = "oh_hell",
     *,
     points: str = "margin",
@@ -101,7 +103,8 @@ def exploitability(
     """Measures exactly what each seat gains in one round of a small game by its best response to an agent.
 
     Args:
-        agent: Anything that `load_agent` takes. It plays every seat but the one that responds.
+        agent: Anything that `load_agent` takes. It plays every seat but the one that responds. From a pool of
+            agents and their weights, each seat draws one for the round.
         game: A preset, a rules file or a rules object.
         points: What each seat plays for: its "margin" over the others, or its own "score".
         predict: Measure the probabilities that the agent predicts, in place of the moves that it plays.
@@ -111,9 +114,14 @@ def exploitability(
     """
     rules, points = make_rules(game, **options), one_of("points", points, POINTS)
     check_is_small(rules, max_gigabytes)
-    player, tally = load_agent(agent, rules, 0), Tally(rules, points)
-    reader, network = PolicyReader(player, predict=switch("predict", predict)), network_of(player, rules)
+    pool = weighted(agent)
+    players, shares = [load_agent(each, rules, 0) for each, _ in pool], np.array([weight for _, weight in pool], float)
+    readers, tally = [PolicyReader(each, predict=switch("predict", predict)) for each in players], Tally(rules, points)
+    network = " and ".join(dict.fromkeys(filter(None, (network_of(each, rules) for each in players))))
     for subgame in subgames_of(rules, on_progress):
         for shift in range(rules.num_players):
-            tally.add(subgame, values_by_place(subgame, reader.policy(subgame, shift), points), shift)
+            # A seat keeps the member that it draws, so their chances of whole sequences mix, and not those of moves.
+            reaches = (reach_of(subgame, reader.policy(subgame, shift)) for reader in readers)
+            reach = functools.reduce(np.add, map(np.multiply, shares / shares.sum(), reaches))
+            tally.add(subgame, values_by_place(subgame, reach, points), shift)
     return tally.result(label_of(agent), network)

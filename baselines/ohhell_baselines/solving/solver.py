@@ -13,7 +13,7 @@ from ohhell_baselines.solving.best_response import Exploitability, Tally, subgam
 from ohhell_baselines.solving.cfr import Regrets
 from ohhell_baselines.solving.size import MAX_GIGABYTES, check_is_small, checked_amount
 from ohhell_baselines.solving.tabular import TabularAgent, TabularPolicy
-from ohhell_baselines.solving.values import POINTS, Floats, values_by_place
+from ohhell_baselines.solving.values import POINTS, Floats, reach_of, values_by_place
 from ohhell_env import Agent, Rules, make_rules
 from ohhell_env.plumbing.checks import one_of, whole_number
 from ohhell_env.plumbing.files import check_outputs, output_path
@@ -125,7 +125,7 @@ def solve(
 def _measured(rules: Rules, points: str, solvers: list[Regrets]) -> tuple[Exploitability, list[Floats]]:
     tally, policies = Tally(rules, points), [solver.average() for solver in solvers]
     for solver, policy in zip(solvers, policies, strict=True):
-        by_place = values_by_place(solver.game, policy, points)
+        by_place = values_by_place(solver.game, reach_of(solver.game, policy), points)
         for shift in range(rules.num_players):
             tally.add(solver.game, by_place, shift)
     return tally.result("solution", None), policies

@@ -27,9 +27,9 @@ def payoffs_of(game: Subgame, reach: Floats, place: int, points: str) -> Floats:
     return payoffs
 
 
-def values_by_place(game: Subgame, policy: Floats, points: str) -> Floats:
-    """(2, places): what the subgame adds to a place's points under the policy, and under its best response."""
-    reach, values = reach_of(game, policy), np.empty((2, game.deals.rules.num_players))
+def values_by_place(game: Subgame, reach: Floats, points: str) -> Floats:
+    """(2, places): what the subgame adds to a place's points at this reach, and under its best response."""
+    values = np.empty((2, game.deals.rules.num_players))
     for place in range(values.shape[1]):
         payoffs = payoffs_of(game, reach, place, points)
         values[0, place] = (payoffs * reach).sum()

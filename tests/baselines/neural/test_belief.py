@@ -6,8 +6,9 @@ import pytest
 import ohhell_env as oh
 from ohhell_baselines.neural.belief import model
 from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, NUM_BELIEF_FEATURES, belief_features, describe, tally
-from ohhell_baselines.neural.cards import cards_in
+from ohhell_baselines.neural.cards import card_features_for, cards_in
 from ohhell_env.api.game import match_of
+from ohhell_env.core.codec import Codec
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.view import states_of
 from positions import HOUSE_RULES, random_positions, together, trick_view, views_of_a_match
@@ -87,7 +88,9 @@ def test_every_feature_is_written_and_is_a_chance(preset, options, scale):
 
 def test_belief_features_come_in_the_order_of_the_other_features():
     views = together(*(view for view in views_of_a_match("oh_hell", {}) if view.phase == "bidding"))
-    nothing_higher = cards_in("tricks", *views.observe("relative")).features[:, 2] == 1
+    nothing_higher = (
+        cards_in(card_features_for(Codec(views.rules, "relative")), *views.observe("relative")).features[:, 2] == 1
+    )
     assert 0 < nothing_higher.mean() < 1
     assert np.array_equal(belief_features(views, EMPTY_TABLE)[:, 4] == 0, nothing_higher)
 

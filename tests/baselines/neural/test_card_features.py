@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ohhell_baselines.neural.cards import cards_in
+from ohhell_baselines.neural.cards import card_features_for, cards_in
 from ohhell_baselines.registry import players_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.state import FIRST
@@ -13,14 +13,14 @@ from positions import HOUSE_RULES, row_view, trick_view, views_of_a_match
 
 def features_of(view, card):
     codec = Codec(view.rules, "relative")
-    cards = cards_in(view.rules.family, *codec.observe(states_of(view), FIRST))
+    cards = cards_in(card_features_for(Codec(view.rules, "relative")), *codec.observe(states_of(view), FIRST))
     (action,) = codec.encode(states_of(view), FIRST, np.array([view.rules.moves.index(card)]))
     return cards.features[cards.actions.tolist().index(action)].tolist()
 
 
 def checksum_of_a_match(preset):
     views = views_of_a_match(preset, {})
-    features = cards_in(views.rules.family, *views.observe("relative")).features.ravel()
+    features = cards_in(card_features_for(Codec(views.rules, "relative")), *views.observe("relative")).features.ravel()
     return features @ np.sin(np.arange(len(features)))
 
 
@@ -52,7 +52,7 @@ def test_a_card_in_a_row_matches_a_case_worked_on_paper():
 def test_every_feature_of_every_card_is_written_and_small(preset, options):
     views = views_of_a_match(preset, options)
     observations, masks = views.observe("relative")
-    cards = cards_in(views.rules.family, observations, masks)
+    cards = cards_in(card_features_for(Codec(views.rules, "relative")), observations, masks)
     assert np.bincount(cards.rows, minlength=len(views)).tolist() == [len(view.hand) for view in views]
 
     # Kernels check no bounds, so a spare row and column show a write that runs over.
@@ -69,7 +69,9 @@ def test_threads_read_the_same_cards_as_one(preset, options):
     views = views_of_a_match(preset, options)
     drawn = np.random.default_rng(0).integers(len(views), size=7000)  # enough for three threads
     observations, masks = (each[drawn] for each in views.observe("relative"))
-    alone, shared = (cards_in(views.rules.family, observations, masks, threads) for threads in (1, 3))
+    alone, shared = (
+        cards_in(card_features_for(Codec(views.rules, "relative")), observations, masks, threads) for threads in (1, 3)
+    )
     assert alone.hand_sizes.tolist() == [len(views[number].hand) for number in drawn]
     assert all(map(np.array_equal, alone, shared))
 
