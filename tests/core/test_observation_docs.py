@@ -57,3 +57,24 @@ def test_the_docs_have_the_fields_that_wizard_adds(encoding):
     for name, shape, meaning in layout.fields[len(usual.fields) :]:
         assert f"| `{name}` | {' x '.join(map(str, shape))} | {meaning} |" in page
     assert f"{layout.size} features and {layout.num_actions} actions" in page
+
+
+@pytest.mark.parametrize("preset", ["oh_hell", "wizard", "cinquillo"])
+def test_the_docs_have_the_fields_that_teams_add(preset):
+    page = (ROOT / "docs" / "observations.md").read_text(encoding="utf-8")
+    usual, layout = (oh.env(preset, encoding="relative", teams=teams).layout for teams in (None, 2))
+    added = layout.fields[len(usual.fields) :]
+    assert added
+    assert "".join(f"| `{name}` | {shape[0]} | {meaning} |\n" for name, shape, meaning in added) in page
+
+
+@pytest.mark.parametrize(
+    ("family", "preset", "newest"), [("Trick games", "oh_hell", 3), ("Wizard", "wizard", 2), ("Row games", "sevens", 2)]
+)
+def test_the_docs_have_the_size_of_every_version(family, preset, newest):
+    sizes = [
+        str(oh.env(preset, encoding=f"{name}-v{version}").layout.size) if version <= newest else "-"
+        for name in ("relative", "match")
+        for version in (1, 2, 3)
+    ]
+    assert f"| {family} | {' | '.join(sizes)} |" in (ROOT / "docs" / "observations.md").read_text(encoding="utf-8")
