@@ -1,4 +1,4 @@
-"""Learns to copy `neural` from its moves, with a second head that predicts the hidden hands. Needs the `train` extra."""
+"""Learns to copy `neural` from its moves, with a head that predicts the hidden hands. Needs the `train` extra."""
 
 import torch
 import tyro

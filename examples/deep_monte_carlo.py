@@ -30,7 +30,7 @@ class Values(nn.Module):
 
 @torch.no_grad()
 def play_rounds(batch: oh.Batch, network: Values, exploring: float) -> list[torch.Tensor]:
-    """Every decision of a round in each game: the observation, the move, and the points that its seat went on to score."""
+    """Every decision of a round in each game: the observation, the move, and the points that its seat scored."""
     batch.reset()
     turns, points = [], np.zeros((NUM_GAMES, batch.rules.num_players), np.float32)
     while True:

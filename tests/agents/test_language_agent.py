@@ -170,7 +170,8 @@ def test_a_record_and_its_decisions_are_not_used_apart(tmp_path):
 def test_any_agent_of_your_own_resumes_from_the_command_line(tmp_path, capsys):
     agent = tmp_path / "mine.py"
     agent.write_text(
-        "asked = []\ndef last(view):\n    asked.append(0)\n    assert len(asked) != 30\n    return view.legal_moves[-1]\n"
+        "asked = []\ndef last(view):\n    asked.append(0)\n"
+        "    assert len(asked) != 30\n    return view.legal_moves[-1]\n"
     )
     words = ["evaluate", f"{agent}:last", "--matches", "2", "--rule", "hand_sizes=5,5", "--json"]
     assert main([*words, "--record", str(tmp_path / "all.jsonl"), "--resume"]) == 2

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 import ohhell_env as oh
-from cli.table.serving import connected
+from cli.table.serving import Seat, connected, is_over
 from nets import Reader, Small
 from ohhell_baselines import collect, evaluate
 from ohhell_cli import main
@@ -56,10 +56,12 @@ def test_a_run_with_both_is_trained_resumed_evaluated_and_served_from_the_comman
 
     assert main(["evaluate", run]) == 2
     assert f"load it as {run}:features=own_ideas:counted" in capsys.readouterr().err
-    assert main(["evaluate", agent := f"{run}:features=own_ideas:counted", "--matches", "2"]) == 0
-    with connected(agent) as client:
-        form = {"preset": "oh_hell", "options": {"hand_sizes": [1]}, "players": [agent] * 4}
-        assert agent in client.get("/api/setup").text, form
+    agent = f"{run}:features=own_ideas:counted"
+    assert main(["evaluate", agent, "--matches", "2"]) == 0
+    with connected(agent, rules=oh.make_rules(hand_sizes=[2])) as client:
+        label = client.post("form", json={"preset": "oh_hell"}).json()["agent"]
+        assert "run" in label
+        Seat(client, [None, label, label, label]).play_until(is_over)
 
 
 def test_a_run_refuses_other_functions_than_its_own(tiny):
@@ -189,5 +191,5 @@ def test_the_learner_partners_itself_or_agents_of_a_pool_which_may_be_objects(ti
 
 
 def test_a_run_of_a_released_table_says_why_it_cannot_play_in_teams(tiny):
-    with pytest.raises(ValueError, match="its relative encoding does not show teams. To adapt it, train with --init"):
+    with pytest.raises(ValueError, match=r"relative encoding does not show teams\. To adapt it, train with --init"):
         oh.load_agent(train(tiny(decisions=1)), oh.make_rules(teams=2))
