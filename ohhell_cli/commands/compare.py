@@ -1,7 +1,5 @@
 """`ohhell compare`"""
 
-import os
-import re
 from json import dumps
 
 import ohhell_baselines
@@ -16,6 +14,7 @@ from ohhell_cli.terminal.flags import (
     agents_from,
 )
 from ohhell_cli.terminal.reports import opponents_of, print_method, print_table, progress_bar, span_of, with_partner
+from ohhell_env.agents.loading import split_group
 from ohhell_env.engine.presets import rules_from_flags
 
 
@@ -47,7 +46,7 @@ def compare(
         json: Print JSON in place of the table.
     """
     rules, opponents = rules_from_flags(game, rule), agents_from("--against", against, weights)
-    groups = [[side] if os.path.exists(side) else re.split(r"\s*\+\s*(?!\d)", side) for side in (a, b)]
+    groups = split_group(a), split_group(b)
     with progress_bar("Playing", sum(map(len, groups)) * matches) as advance:
         result = ohhell_baselines.compare(
             groups[0] if groups[0][1:] else a,

@@ -55,7 +55,7 @@ def method_of(results: Sequence[Evaluation]) -> str:
     once = "once and scored from every seat, since one deterministic agent fills them all"
     lines = network_lines({name: network for each in results for name, network in each.networks.items()})
     if 0 < len(in_self_play) < len(results):
-        pairs = ", ".join(f"{each.agent} against {each.against}" for each in in_self_play)
+        pairs = ", ".join(f"{each.agent}{with_partner(each)} against {each.against}" for each in in_self_play)
         lines.append(printable(f"Self-play, in which each match is played only once: {pairs}"))
     places = "as every team" if first.rules.teams and first.partner is None else "from every seat"
     played = once if len(in_self_play) == len(results) else places

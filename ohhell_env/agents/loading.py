@@ -105,6 +105,22 @@ def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None 
     return made
 
 
+def split_group(text: str) -> list[str]:
+    """The agents in "a+b+c". A + in a path that exists stays, and so does one in an option, unless an agent follows."""
+    source = AgentSpec.parse(text).source
+    if any("+" in path and os.path.exists(path) for path in (source, source.rpartition(":")[0])):
+        return [text]
+    agents: list[str] = []
+    for piece in text.split("+"):
+        source = AgentSpec.parse(piece.strip()).source
+        is_agent = _named(source, has_options=True) or os.path.exists(source) or is_reference(source)
+        if agents and AgentSpec.parse(agents[-1]).options and not is_agent:
+            agents[-1] += f"+{piece}"
+        else:
+            agents.append(piece)
+    return [agent.strip() for agent in agents]
+
+
 def _named(source: str, *, has_options: bool) -> EntryPoint | None:
     """A loader makes an agent from its options, so it is not among `agent_names`. Without any, a path outranks it."""
     name = plain_name(source.removesuffix(":"))

@@ -10,6 +10,7 @@ import ohhell_env as oh
 from cli.table.serving import Seat, connected, is_over
 from nets import Reader, Small
 from ohhell_baselines import collect, evaluate
+from ohhell_baselines.neural.user_network import built
 from ohhell_cli import main
 from ohhell_training import TrainConfig, load_network, read_config, train
 from own_ideas import bids_the_parity, counted, made_bids, missed_bids, reversed_count, round_is_odd
@@ -70,6 +71,8 @@ def test_a_run_refuses_other_functions_than_its_own(tiny):
         ValueError, match="4 features of own_ideas:counted, and own_ideas:reversed_count now gives other"
     ):
         oh.load_agent(run, features=reversed_count)
+    with pytest.raises(ValueError, match="trained on 4 features, and own_ideas:counted gives 5 at this table"):
+        oh.load_agent(run, oh.make_rules(num_players=5), features=counted)
     with pytest.raises(ValueError, match="was trained without features"):
         oh.load_agent("neural", features=counted)
     with pytest.raises(ValueError, match="reward was made_bids, not missed_bids"):
@@ -126,6 +129,15 @@ def test_any_network_gets_the_parts_that_it_names_and_its_critic_the_true_hands(
 def test_parts_that_cannot_be_given_are_refused(tiny, parts, game, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         train(tiny(network=type("Asking", (Small,), parts), width=None, depth=None, game=game))
+
+
+def test_a_network_keeps_its_own_setting_named_sizes():
+    class Layered(Small):
+        def __init__(self, layout, sizes=(8, 8)):
+            super().__init__(layout)
+            self.layers = sizes
+
+    assert built(Layered, oh.Batch("oh_hell", 1).layout, {"cards": 3}).layers == (8, 8)
 
 
 def assert_same_probabilities(network, agent, views):

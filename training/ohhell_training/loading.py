@@ -18,7 +18,7 @@ from ohhell_baselines.neural.user_network import NetworkLike, as_tensors, critic
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env import Rules, Views
 from ohhell_env.agents.agent import checked_views
-from ohhell_env.agents.features import FeaturesLike, features_for, observe
+from ohhell_env.agents.features import FeaturesLike, observe
 from ohhell_env.plumbing.checks import plain_name, unknown
 from ohhell_env.plumbing.files import check_outputs
 from ohhell_training.network import Network
@@ -49,7 +49,7 @@ class LoadedNetwork(nn.Module):
         weights.check_code(network, features, functools.partial(_how_to_call, weights.source))
         weights.check_fits(rules, weights.source)
         self._weights, self.encoding = weights, weights.encoding
-        self._features = features_for(features, weights.trained_on[0])
+        self._features = weights.features_at(rules, features)
         self._value_scale = value_scale(rules, weights.trained_on) if weights.values_are_margins else 1.0
         if network is None:
             shape, parts = (weights.width, weights.depth), {"tells": weights.tells, "profiles": weights.profiles}

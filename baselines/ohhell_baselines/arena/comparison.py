@@ -9,7 +9,7 @@ import numpy as np
 
 from ohhell_baselines.arena.entrants import Entrants
 from ohhell_baselines.arena.evaluation import Evaluation, evaluate, margin_limits
-from ohhell_baselines.arena.statistics import Interval, difference_of_groups, weighted_sum
+from ohhell_baselines.arena.statistics import Interval, Range, difference_of_groups, weighted_sum
 from ohhell_baselines.env_internals import AgentLike, Opponents, Pool, RulesLike
 from ohhell_env import make_rules
 from ohhell_env.plumbing.checks import seed_or_fresh, shown
@@ -101,11 +101,11 @@ def _group(side: Any) -> list[Any]:
 
 
 def _of_groups(first: list[Evaluation], second: list[Evaluation]) -> Comparison:
-    def difference(figure: str) -> tuple[float, Interval, str]:
+    def difference(figure: str, limits: Range) -> tuple[float, Interval, str]:
         a, b = (np.array([_shares_of(each, figure) for each in group]) for group in (first, second))
-        return float(a.mean() - b.mean()), *difference_of_groups(a, b)
+        return float(a.mean() - b.mean()), *difference_of_groups(a, b, limits, is_share_of_wins=figure == "wins")
 
-    margin, wins = difference("margin"), difference("wins")
+    margin, wins = difference("margin", _limits_of_difference([*first, *second])), difference("wins", (-1, 1))
     a, b = (group if len(group) > 1 else group[0] for group in (first, second))
     return Comparison(a, b, *margin[:2], *wins[:2], limited_by=margin[2])
 
@@ -116,10 +116,15 @@ def _shares_of(result: Evaluation, figure: str) -> Any:
     return mean + (result.by_seed[figure] - mean) * rounds / rounds.mean()
 
 
+def _limits_of_difference(results: list[Evaluation]) -> Range:
+    low, high = margin_limits(*(each.points_range for each in results))
+    return 2 * low, 2 * high
+
+
 def paired(first: Evaluation, second: Evaluation) -> Comparison:
     """Both must be of the same seeds and opponents."""
     sides = (1, first.by_seed), (-1, second.by_seed)
-    low, high = margin_limits(first.points_range, second.points_range)
-    margin = weighted_sum([(sign, each["margin"], each["rounds"]) for sign, each in sides], (2 * low, 2 * high))
+    margins = [(sign, each["margin"], each["rounds"]) for sign, each in sides]
+    margin = weighted_sum(margins, _limits_of_difference([first, second]))
     wins = [(sign, each["wins"], np.ones(first.matches)) for sign, each in sides]
     return Comparison(first, second, *margin, *weighted_sum(wins, (-1, 1), is_share_of_wins=True))

@@ -69,7 +69,9 @@ def weighted_sum(
     return Estimate(mean, _interval(mean, float(pulls @ pulls), len(pulls), limits, is_bounded=is_bounded))
 
 
-def difference_of_groups(first: Numbers, second: Numbers) -> tuple[Interval, str]:
+def difference_of_groups(
+    first: Numbers, second: Numbers, limits: Range, *, is_share_of_wins: bool = False
+) -> tuple[Interval, str]:
     """For the difference of two groups' means, each (runs, seeds), and whether "runs" or "deals" limit it more.
 
     A group of one is a fixed agent. The runs' own means vary with the luck that each meets alone, so the deals add
@@ -93,7 +95,12 @@ def difference_of_groups(first: Numbers, second: Numbers) -> tuple[Interval, str
     total = sum(variance for variance, _ in parts)
     freedom = total**2 / sum(variance**2 / degrees for variance, degrees in parts) if total else 1
     mean, reach = float(by_seed.mean()), float(stdtrit(freedom, 1 - _TAIL)) * math.sqrt(total)
-    return (mean - reach, mean + reach), "runs" if sum(of_runs) - own_luck > of_deals else "deals"
+    low, high = mean - reach, mean + reach
+    if is_share_of_wins or _has_few_events(_counted(by_seed)):  # never narrower than for these runs as fixed agents
+        squares = float(by_seed.var()) * seeds
+        low = min(low, _bound(mean, squares, seeds, *limits[::-1]))
+        high = max(high, _bound(mean, squares, seeds, *limits))
+    return (low, high), "runs" if sum(of_runs) - own_luck > of_deals else "deals"
 
 
 def _counted(values: Numbers) -> Counter[float]:

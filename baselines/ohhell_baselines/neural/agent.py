@@ -18,7 +18,7 @@ from ohhell_baselines.registry import part_for, players_of
 from ohhell_baselines.scripted.policy import SeededAgent
 from ohhell_env import Opinion, Prediction, Rules, View, Views, make_rules
 from ohhell_env.agents.agent import checked_view, checked_views, probabilities_from_logits
-from ohhell_env.agents.features import FeaturesLike, features_for
+from ohhell_env.agents.features import FeaturesLike
 from ohhell_env.agents.loading import AgentSpec
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.rules import presets_of
@@ -97,7 +97,7 @@ class NeuralAgent(SeededAgent):
         weights = self._weights_for(self._rules)
         weights.check_code(network, features, functools.partial(how_to_load, weights.source))
         self._check_fits(self._rules)
-        self._latest_rules, self._features = self._rules, features_for(features, weights.trained_on[0])
+        self._latest_rules, self._features = self._rules, weights.features_at(self._rules, features)
         self._network = None if network is None else weights.user_network(network)
         if weights.profiles or self._features or (self._network and "profiles" in self._network.reads):
             self._is_thread_safe, self._has_memory = False, True

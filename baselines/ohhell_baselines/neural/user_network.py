@@ -43,7 +43,8 @@ def built(network: NetworkLike, layout: Layout, sizes: Mapping[str, int]) -> Any
     if not (isinstance(kind, type) and issubclass(kind, torch.nn.Module)):
         raise TypeError(f"the network must be a subclass of torch.nn.Module, not {shown(kind)}")
     with blamed(network, "as it was made from a layout"):
-        module = kind(layout, **{"sizes": dict(sizes)} if "sizes" in inspect.signature(kind).parameters else {})
+        asked = inspect.signature(kind).parameters.get("sizes")  # with a default, it is a setting of the network's own
+        module = kind(layout, **{"sizes": dict(sizes)} if asked and asked.default is asked.empty else {})
         _check_parts(module, sizes)
         if "tells" in reads_of(module) + critic_reads_of(module):
             if hasattr(module, BELIEF_WEIGHTS) and BELIEF_WEIGHTS not in dict(module.named_buffers()):

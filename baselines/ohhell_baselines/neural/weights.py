@@ -20,7 +20,7 @@ from ohhell_baselines.neural.profiles.features import PROFILE_LAYER
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
 from ohhell_baselines.neural.user_network import NetworkLike, UserNetwork
 from ohhell_env import Layout, Rules, Views, make_rules
-from ohhell_env.agents.features import Features, FeaturesLike, observe, with_features
+from ohhell_env.agents.features import Features, FeaturesLike, features_for, observe, with_features
 from ohhell_env.agents.importing import words_for
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import encoding_label, family_of
@@ -185,6 +185,16 @@ class Weights:
                 f"{self.source} was trained on the {size} features of {self.features.name}, "
                 f"and {given.name} now gives {'other numbers' if now == size else now}"
             )
+
+    def features_at(self, rules: Rules, function: FeaturesLike) -> Features | None:
+        """A function's width may depend on the table, as it does with a number for each seat."""
+        features = features_for(function, rules)
+        if features and self.features and features.size != len(self.features.means):
+            raise ValueError(
+                f"{self.source} was trained on {len(self.features.means)} features, "
+                f"and {features.name} gives {features.size} at this table"
+            )
+        return features
 
     def user_network(self, network: NetworkLike) -> UserNetwork:
         return UserNetwork(network, self.layout, self.sizes, self.tensors, self.source)

@@ -77,6 +77,11 @@ def check_is_small(rules: Rules, max_gigabytes: float = MAX_GIGABYTES, *, solves
             "there are no exact answers for teams: each best response here is one seat's, and partners who change "
             "their play together can gain more, so a NashConv of 0 would not mean that a team cannot be exploited"
         )
+    if rules.to_dict().get("hook_leader_only"):
+        raise ValueError(
+            "there are no exact answers under hook_leader_only: they are for one round from scores of 0, where nobody "
+            "leads and so the hook never binds. Use hook=False for that round"
+        )
     most, endings = checked_amount("max_gigabytes", max_gigabytes), estimated_size(rules).endings
     if endings > MAX_ENDINGS:
         problem = f"has about {endings:.1e} endings or more, and the limit is {MAX_ENDINGS:.0e}"

@@ -54,6 +54,8 @@ def test_a_partner_without_teams_and_exact_answers_for_teams_are_refused():
     for call in (lambda: solve(teams=2), lambda: exploitability("random", teams=2)):
         with pytest.raises(ValueError, match="no exact answers for teams"):
             call()
+    with pytest.raises(ValueError, match="no exact answers under hook_leader_only"):
+        solve(num_players=2, ranks_per_suit=2, hand_sizes=[1, 1], hook_leader_only=True)
 
 
 HANDS = "2H 3C 4C | KH 5C 6C | 4H 7C 8C | AH 3H 2D"

@@ -11,6 +11,7 @@ import ohhell_env as oh
 from ohhell_baselines import compare, evaluate, exploitability, payoffs, tournament
 from ohhell_baselines.arena.statistics import difference_of_groups
 from ohhell_cli import main
+from ohhell_env.agents.loading import split_group
 
 SHORT = {"hand_sizes": [4, 3]}
 
@@ -86,7 +87,7 @@ def test_three_runs_a_side_without_a_true_difference_seem_to_differ_one_time_in_
     for _ in range(3000):
         deals, styles = generator.normal(0, 2, 50), generator.normal(0, shared, (2, 1, 50))
         groups = deals + styles + generator.normal(0, of_runs, (2, 3, 1)) + generator.normal(0, 1, (2, 3, 50))
-        (low, high), limited_by = difference_of_groups(*groups)
+        (low, high), limited_by = difference_of_groups(*groups, (-50, 50))
         found += not low < 0 < high
         limits[limited_by] += 1
     assert 0.03 < found / 3000 < 0.065
@@ -108,3 +109,19 @@ def test_groups_are_compared_in_python_and_on_the_command_line(capsys):
     assert "More runs would narrow it most" in capsys.readouterr().out
     with pytest.raises(ValueError, match="two different runs or more"):
         compare(["greedy"], "random")
+
+
+def test_groups_that_never_win_still_have_an_interval_for_wins():
+    (low, high), _ = difference_of_groups(np.zeros((2, 20)), np.zeros((3, 20)), (-1, 1), is_share_of_wins=True)
+    assert (low, high) == pytest.approx((-0.168, 0.168), abs=1e-3)  # Clopper and Pearson's bound for 0 in 20
+
+
+def test_a_plus_joins_runs_but_stays_in_a_formula_or_a_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a+b").mkdir()
+    (tmp_path / "c+d.py").touch()
+    formula = "variation:scoring=10 + bid if off == 0 else 1+tricks"
+    for whole in ("a+b", "a+b:temperature=1", "c+d.py:agent", formula):
+        assert split_group(whole) == [whole]
+    assert split_group("1+2 + 3") == ["1", "2", "3"]
+    assert split_group(f"{formula}+greedy+{formula}") == [formula, "greedy", formula]
