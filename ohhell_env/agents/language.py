@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,12 +73,17 @@ class LanguageAgent(Agent):
                 raise
 
         with ThreadPoolExecutor(self._concurrency, "ohhell-ask") as pool:
+            # A new call waits until an earlier answer is handed over, so a kill loses at most `concurrency` answers.
+            asked = (pool.submit(answer, row) for row in range(len(views)))
             try:
-                for future in as_completed([pool.submit(answer, row) for row in range(len(views))]):
+                under_way = set(islice(asked, self._concurrency))
+                while under_way:
+                    under_way.remove(future := next(as_completed(under_way)))
                     if error := future.exception():
                         failures.append(error)
                     elif given := future.result():
                         yield given
+                        under_way.update(islice(asked, 1))
             finally:
                 stop.set()
         if failures:

@@ -6,7 +6,6 @@ import random
 import shutil
 import signal
 import threading
-from collections import Counter
 
 import pytest
 
@@ -117,7 +116,7 @@ def test_killed_ten_times_it_ends_as_an_unbroken_one_and_repeats_only_the_calls_
     fates = iter(bool, None)
     assert resumed(tmp_path / "broken.jsonl", until_killed, matches=40) == unbroken
     assert (tmp_path / "broken.jsonl").read_bytes() == (tmp_path / "whole.jsonl").read_bytes()
-    assert 10 <= Counter(log.read_text().splitlines()).total() - unbroken.calls <= 10 * 4
+    assert 10 <= len(log.read_text().splitlines()) - unbroken.calls <= 10 * 4
 
 
 @pytest.mark.parametrize("cut", [0, 20, -3, -300])
