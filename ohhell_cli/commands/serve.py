@@ -27,7 +27,7 @@ def serve(
     Args:
         agents: Agents to offer beside the built-in ones: a run's folder, weights, or module:attribute.
         port: The port to listen on; 0 takes any free one.
-        host: The address to listen on. Anyone who can reach it can use the table.
+        host: The address to listen on. Beyond this computer, the table needs the token in the printed address.
         open: Whether to open the page in a browser.
         seed: Fixes the deals, so that the same matches come in the same order each time the server starts.
         saves: The folder in which matches are kept. By default, one in your user's data folder.
@@ -35,7 +35,7 @@ def serve(
     for module in ("starlette", "uvicorn"):
         import_extra(module, "table")
     from ohhell_cli.table.app import make_app
-    from ohhell_cli.table.listening import listen, run
+    from ohhell_cli.table.listening import listen, run, token_for
     from ohhell_cli.table.roster import Roster
 
     rules, seed = rules_from_flags(game, rule), seed_or_fresh(seed)
@@ -43,4 +43,5 @@ def serve(
         raise ValueError(f"--saves must be a folder, but {saves} is a file")
     folder = saves.expanduser() if saves else platformdirs.user_data_path("ohhell-env", appauthor=False) / "matches"
     with listen(host, whole_number("--port", port, 0, MAX_PORT)) as listener:
-        run(make_app(rules, Roster(agents, rules), host, seed, folder), listener, opens_browser=open)
+        token = token_for(listener)
+        run(make_app(rules, Roster(agents, rules), host, token, seed, folder), listener, token, opens_browser=open)

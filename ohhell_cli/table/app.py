@@ -20,16 +20,14 @@ from ohhell_cli.table.guard import Guard
 from ohhell_cli.table.listing import listing
 from ohhell_cli.table.lobby import MAX_OPEN, ClosedError, Lobby, Table, new_key
 from ohhell_cli.table.match import Match
-from ohhell_cli.table.names import players_in_record
 from ohhell_cli.table.position import StaleError
-from ohhell_cli.table.review import Review
+from ohhell_cli.table.review import Review, review_of
 from ohhell_cli.table.roster import USUAL_AGENT, AgentError, Roster
 from ohhell_cli.table.saves import SaveFolder
 from ohhell_cli.table.threads import StoppingError, in_thread
 from ohhell_env import Rules
 from ohhell_env.plumbing.checks import shown
 from ohhell_env.plumbing.settings import check_nesting
-from ohhell_env.records.record import parse_record
 
 MAX_RECORD_BYTES = 2**20
 MAX_REQUEST_BYTES = 2**13
@@ -51,7 +49,7 @@ _STATUSES: dict[type[Exception], int] = {
 }
 
 
-def make_app(defaults: Rules, roster: Roster, host: str, seed: int, saves: Path) -> ASGIApp:
+def make_app(defaults: Rules, roster: Roster, host: str, token: str | None, seed: int, saves: Path) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # the registry of some Windows machines says text/plain
     api = _Api(defaults, roster, seed, SaveFolder(saves))
     posted = {
@@ -74,11 +72,14 @@ def make_app(defaults: Rules, roster: Roster, host: str, seed: int, saves: Path)
         "/advice/form": api.advice_form,
         "/advice/scene": api.advice_scene,
         "/advice/opinion": api.advice_opinion,
+        "/advice/undo": api.advice_undo,
+        "/advice/next-deal": api.advice_next_deal,
     }
     # Only POST: a browser then always says which site is asking, and the guard can refuse it.
     routes = [Route(f"/api{path}", endpoint, methods=["POST"]) for path, endpoint in posted.items()]
     page = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    return Guard(Starlette(routes=[*routes, page], exception_handlers=dict.fromkeys(_STATUSES, _refusal)), host)
+    app = Starlette(routes=[*routes, page], exception_handlers=dict.fromkeys(_STATUSES, _refusal))
+    return Guard(app, host, token)
 
 
 class _Api:
@@ -134,8 +135,7 @@ class _Api:
 
     async def open_review(self, request: Request) -> Response:
         line, key = await _text(request, "a record", MAX_RECORD_BYTES), new_key()
-        record = await in_thread(parse_record, line)
-        self._reviews.open(key, await in_thread(Review, record.game, players_in_record(record), self._roster))
+        self._reviews.open(key, await in_thread(review_of, line, self._roster))
         return _json({"id": key})
 
     async def review_scene(self, request: Request) -> Response:
@@ -156,6 +156,14 @@ class _Api:
     async def advice_opinion(self, request: Request) -> Response:
         fields = await _fields(request)
         return _json(await in_thread(advice.opinion, Form(self._defaults, fields).rules, fields, self._roster))
+
+    async def advice_undo(self, request: Request) -> Response:
+        fields = await _fields(request)
+        return _json(await in_thread(advice.undone, Form(self._defaults, fields).rules, fields))
+
+    async def advice_next_deal(self, request: Request) -> Response:
+        fields = await _fields(request)
+        return _json(await in_thread(advice.next_deal, Form(self._defaults, fields).rules, fields, lock=self._advising))
 
     async def _described(self, form: Form) -> dict[str, Any]:
         return form.described() | {"agent": await in_thread(self._roster.default_for, form.rules)}

@@ -1,6 +1,6 @@
 """The form for a new table: from the page's choices to rules, and what to offer next."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ohhell_cli.table.wording import page_of
@@ -8,7 +8,8 @@ from ohhell_env import PRESETS, Rules, make_rules
 from ohhell_env.core.descriptions import preset_in_words
 from ohhell_env.core.family import family_of
 from ohhell_env.core.page import HouseRule
-from ohhell_env.core.rules import presets_of
+from ohhell_env.core.rules import given_options, presets_of, sides_of
+from ohhell_env.core.teams import checked_teams
 from ohhell_env.plumbing.checks import one_of, shown, unknown
 
 _PRESETS = {name: preset_in_words(make_rules(name)) for name in PRESETS}
@@ -36,9 +37,11 @@ class Form:
             "summary": _PRESETS[rules.preset].summary,
             "preset": _field("Game", rules.preset, [(name, preset.title) for name, preset in _PRESETS.items()]),
             "num_players": _field("Players", rules.num_players, [(n, str(n)) for n in range(fewest, most + 1)]),
+            "teams": _teams_field(rules),
+            "sides": sides_of(rules),
             "length": _field("Length", self._length, lengths),
             "house_rules": {
-                name: _field(rule.label, values[name], _with_others(rule, given[name], values[name]))
+                name: _field(rule.label, values[name], _with_others(rule.choices, given[name], values[name]))
                 for name, rule in _house_rules(rules).items()
                 if self._has_effect(name)
             },
@@ -53,13 +56,37 @@ class Form:
     def _checked_options(self, options: object) -> dict[str, Any]:
         if not isinstance(options, dict):
             raise TypeError(f"the options must be a JSON object, not {shown(options)}")
-        offered = ("num_players", *_house_rules(self._base))
+        offered = ("num_players", "teams", *_house_rules(self._base))
         for name in options:
             if name not in offered:
                 raise unknown("house rule", name, offered)
-        # The form has no hook beside hidden bids, so one that was set before must not clash with them.
-        is_hidden = options.get("bidding", self._base.to_dict().get("bidding")) == "hidden"
-        return options | {"hook": False} if is_hidden else options
+        if "num_players" in options:  # teams that were chosen for another number of players give way
+            teams = options.get("teams", given_options(self._base).get("teams"))
+            options = options | {"teams": teams if _can_form(self._base, options["num_players"], teams) else None}
+        return page_of(self._base).without_clashes(self._base, options)
+
+
+def _can_form(rules: Rules, num_players: object, teams: object) -> bool:
+    try:
+        make_rules(rules.preset, num_players=num_players, teams=teams)
+    except ValueError:
+        return False
+    return True
+
+
+def _teams_field(rules: Rules) -> dict[str, Any]:
+    players = rules.num_players
+    choices: list[tuple[Any, str]] = [(None, "None")]
+    for size in (size for size in range(2, players // 2 + 1) if players % size == 0):
+        count = players // size
+        teams = f"{count} {'pairs' if size == 2 else f'teams of {size}'}"
+        choices += [
+            (count, f"{teams}, {'opposite' if size == 2 else 'evenly spread'}"),
+            ([seat // size for seat in range(players)], f"{teams}, side by side, you first"),
+            ([(seat + size - 1) % players // size for seat in range(players)], f"{teams}, side by side, you last"),
+        ]
+    chosen = next((value for value, _ in choices if checked_teams(value, players) == rules.teams), rules.teams)
+    return _field("Teams", chosen, _with_others(choices, chosen, chosen))
 
 
 def _shortened(rules: Rules) -> Rules:
@@ -69,9 +96,9 @@ def _shortened(rules: Rules) -> Rules:
         return rules
 
 
-def _with_others(rule: HouseRule, given: object, chosen: object) -> list[tuple[object, str]]:
+def _with_others(usual: Iterable[tuple[object, str]], given: object, chosen: object) -> list[tuple[object, str]]:
     """The command line, or a typed formula, may set a value that the form has no words for."""
-    choices = list(rule.choices)
+    choices = list(usual)
     for other, words in ((given, "As on the command line"), (chosen, "By your formula")):
         if choices and all(value != other for value, _ in choices):
             choices.append((other, words))

@@ -1,13 +1,16 @@
-"""Keeps other web sites away from the table."""
+"""Keeps other web sites, and other people on the network, away from the table."""
 
 import ipaddress
 import re
+import secrets
 import socket
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+_NEEDS_TOKEN = "this table needs its token; open the whole address that `ohhell serve` printed when it last started"
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -17,24 +20,41 @@ _RESPONSE_HEADERS = {
 
 
 class Guard:
-    """Refuses a foreign Origin, and a foreign Host: a site can point its own name at this computer."""
+    """Refuses a foreign Origin, and a foreign Host: a site can point its own name at this computer.
 
-    def __init__(self, app: ASGIApp, host: str) -> None:
-        self._app = app
+    With a token, it also refuses whoever lacks that. The address brings it once, and a cookie from then on.
+    """
+
+    def __init__(self, app: ASGIApp, host: str, token: str | None) -> None:
+        self._app, self._token = app, token
         self._listens_everywhere = host in ("0.0.0.0", "::")
         self._names = {"localhost", "127.0.0.1", "::1", host.lower()}
         if self._listens_everywhere:
             self._names.add(socket.gethostname().lower())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = HTTPConnection(scope)
+        cookie = f"ohhell-token-{scope['server'][1]}"  # a browser shares its cookies between the ports of a host
+        brings_token = self._is_token(request.query_params.get("token"))
+        is_admitted = self._token is None or brings_token or self._is_token(request.cookies.get(cookie))
+        refusal = self._refusal(request.headers) or (None if is_admitted else _NEEDS_TOKEN)
+
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
+                headers = MutableHeaders(scope=message)
+                headers.update(_RESPONSE_HEADERS)
+                if brings_token and not refusal:
+                    headers["Set-Cookie"] = f"{cookie}={self._token}; Path=/; HttpOnly; SameSite=Lax"
             await send(message)
 
-        refusal = self._refusal(Headers(scope=scope))
-        app = JSONResponse({"error": refusal}, 403) if refusal else self._app
+        app = self._app
+        if refusal:  # the page's script posts, and a person gets
+            is_for_script = scope.get("method") == "POST"
+            app = JSONResponse({"error": refusal}, 403) if is_for_script else PlainTextResponse(refusal, 403)
         await app(scope, receive, send_with_headers)
+
+    def _is_token(self, text: str | None) -> bool:
+        return bool(self._token and text and text.isascii() and secrets.compare_digest(text, self._token))
 
     def _refusal(self, headers: Headers) -> str | None:
         host = headers.get("host", "").lower()

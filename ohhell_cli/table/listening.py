@@ -2,9 +2,9 @@
 
 import errno
 import ipaddress
+import secrets
 import socket
 import threading
-import warnings
 import webbrowser
 
 import uvicorn
@@ -27,14 +27,19 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def run(app: ASGIApp, listener: socket.socket, *, opens_browser: bool) -> None:
+def token_for(listener: socket.socket) -> str | None:
+    """A fresh one, unless only this computer can reach the port."""
+    return None if ipaddress.ip_address(listener.getsockname()[0]).is_loopback else secrets.token_hex(16)
+
+
+def run(app: ASGIApp, listener: socket.socket, token: str | None, *, opens_browser: bool) -> None:
     host, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(host)
-    if not address.is_loopback:
-        warnings.warn(f"anyone who can reach port {port} of this computer can use the table", stacklevel=1)
     name = "localhost" if address.is_unspecified else f"[{host}]" if address.version == 6 else host
-    url = f"http://{name}:{port}/"
+    url = f"http://{name}:{port}/" + (f"?token={token}" if token else "")
     print(f"The table is at {url} (Ctrl+C closes it)", flush=True)
+    if address.is_unspecified:
+        print("On another device, put this computer's address in place of localhost.", flush=True)
     if opens_browser:  # in a thread, because a terminal's browser does not return until it is closed
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     config = uvicorn.Config(app, log_level="warning", lifespan="off", timeout_graceful_shutdown=1)

@@ -8,6 +8,7 @@ from typing import Any
 from ohhell_cli.table.names import players_in_match
 from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.saves import SaveFile, SaveFolder, checked_match
+from ohhell_cli.table.scene import sides_in
 from ohhell_env.api.game import match_of
 from ohhell_env.core.descriptions import preset_in_words
 from ohhell_env.core.position_text import heading
@@ -33,7 +34,7 @@ def _entry(path: Path, text: str | None, roster: Roster) -> dict[str, Any]:
             "heading": heading(match_of(game).open_view()),
             "is_over": game.is_over,
             "is_watched": saved.you is None,
-            "seats": [{"name": each.name, "score": score} for each, score in zip(players, game.scores, strict=True)],
+            "sides": sides_in(game.rules, players, game.scores),
         }
         roster.check_offers(saved.bots.values())
     except ValueError as error:

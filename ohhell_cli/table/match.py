@@ -15,7 +15,6 @@ from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.save_format import PERSON, YOUR_SEAT, SavedMatch
 from ohhell_cli.table.saves import SaveFile
 from ohhell_cli.table.scene import scene_of
-from ohhell_cli.table.wording import page_of
 from ohhell_env import Game, Rules
 from ohhell_env.plumbing.checks import integer, shown
 from ohhell_env.plumbing.seeds import agent_seed
@@ -56,7 +55,10 @@ class Match:
         }
 
     def play(self, turn: object, move: object) -> dict[str, Any]:
-        """Makes the person's move."""
+        """Makes the person's move. One that is sent again, since its answer was lost, is not refused."""
+        number = integer("the turn", turn)
+        if 0 <= number < self._saved.position.turn and self._saved.position.script[number] == (self._you, move):
+            return self.scene()
         position = self._at(turn)
         if self._you is None or position.shown.current_player != self._you:
             raise ValueError("it is not your turn")
@@ -83,8 +85,11 @@ class Match:
         return self._adviser(agent).opinion(game.view(seat))
 
     def record(self) -> str:
+        """The finished rounds, since a record shows every card of every round in it."""
         game = self._saved.position.game
-        return record_line(game if game.is_over else _finished_part(game), self._saved.labels)
+        if not game.sheet:
+            raise ValueError("a record holds finished rounds only, and there is none yet")
+        return record_line(game, [player.in_a_record for player in self._players], hides_round_in_play=True)
 
     def _review(self) -> Review:
         game = self._saved.position.game
@@ -112,15 +117,3 @@ class Match:
         if integer("the turn", turn) != position.turn:
             raise StaleError("the table has moved on")
         return position
-
-
-def _finished_part(game: Game) -> Game:
-    """The finished rounds as a shorter match, since a record shows every card of every round in it."""
-    rules, sheet = game.rules, game.sheet
-    if not sheet:
-        raise ValueError("a record holds finished rounds only, and there is none yet")
-    part = Game(rules.replace(**page_of(rules).match_of(sheet)), deals=game.deals[: len(sheet)])
-    for _, move in game.history:
-        if not part.is_over:
-            part.step(move)
-    return part

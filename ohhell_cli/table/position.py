@@ -26,6 +26,13 @@ class Position:
         """The game as it lies on the table."""
         return end_of_round(self.game, -1) if self.awaits_deal else self.game
 
+    @property
+    def script(self) -> list[tuple[int, str] | None]:
+        """What happened at each turn so far: a seat's move, or None for a deal."""
+        match = match_of(self.game)
+        turns = [turn for states in match.rounds for turn in (None, *match.open_view(states).history)]
+        return turns[1 : self.turn + 1]
+
     def after(self, move: str | None) -> Position:
         """None deals the next round."""
         if move is None:

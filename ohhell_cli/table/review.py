@@ -4,18 +4,20 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ohhell_cli.table.names import Player
+from ohhell_cli.table.names import Player, players_in_match, players_in_record
 from ohhell_cli.table.position import Position
 from ohhell_cli.table.roster import Roster
+from ohhell_cli.table.save_format import is_saved_match, parse_saved
 from ohhell_cli.table.scene import scene_of
 from ohhell_env import Game, View
 from ohhell_env.plumbing.checks import whole_number
+from ohhell_env.records.record import RecordBetweenRounds, parse_record
 
 
 class Review:
     """Keeps the start of each round, and plays on from there to the turn that is asked for."""
 
-    def __init__(self, game: Game, players: Sequence[Player], roster: Roster) -> None:
+    def __init__(self, game: Game, players: Sequence[Player], roster: Roster, *, awaits_deal: bool = False) -> None:
         self._players = players
         self._roster = roster
         self._adviser = roster.advisers(game.rules)
@@ -29,6 +31,8 @@ class Review:
                 self._script.append(None)
                 position = position.after(None)
                 self._round_starts.append(position)
+        if awaits_deal:
+            del self._script[-1], self._round_starts[-1]
 
     def scene(self, turn: object = 0) -> dict[str, Any]:
         position, last_turn = self._at(turn), len(self._script)
@@ -60,3 +64,13 @@ class Review:
         for move in self._script[position.turn : wanted]:
             position = position.after(move)
         return position
+
+
+def review_of(text: str, roster: Roster) -> Review:
+    """Of a record, or of the file of a saved match."""
+    if is_saved_match(text):
+        saved = parse_saved(text)
+        players = players_in_match(saved.labels, saved.you)
+        return Review(saved.position.game, players, roster, awaits_deal=saved.position.awaits_deal)
+    record = parse_record(text)
+    return Review(record.game, players_in_record(record), roster, awaits_deal=isinstance(record, RecordBetweenRounds))

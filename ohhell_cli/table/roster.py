@@ -10,9 +10,10 @@ from typing import Any
 
 from ohhell_baselines import SearchAgent
 from ohhell_env import PRESETS, Rules, View, load_agent, make_rules
-from ohhell_env.agents.blame import checked_opinion, forget_view, legal_choice
+from ohhell_env.agents.blame import checked_opinion, fault_in, forget_view, legal_choice
 from ohhell_env.agents.loading import agent_names
 from ohhell_env.plumbing.checks import shown, unknown
+from ohhell_env.plumbing.refusals import is_refusal
 
 USUAL_AGENT = "champion"  # the opponent and the adviser, unless the command line names another
 
@@ -29,6 +30,8 @@ class Bot:
         try:
             self._agent = load_agent(source, rules, seed)
         except Exception as error:
+            if fault_in(error) or not is_refusal(error):  # our own refusal says all in its message
+                _log_fault(label, error)
             raise ValueError(f"{label} cannot play this game: {error}") from None
 
     def choose(self, view: View) -> str:
@@ -60,8 +63,8 @@ class Bot:
     def _blamed(self) -> Iterator[None]:
         try:
             yield
-        except Exception:
-            logging.getLogger(__name__).exception("the agent %s failed", self.label)
+        except Exception as error:
+            _log_fault(self.label, error)
             raise AgentError(f"the agent {self.label} failed; the terminal of `ohhell serve` says how") from None
 
 
@@ -121,9 +124,15 @@ def _try_loading(source: str, rules: Rules) -> None:
     """Weights suit one family of games, and the form offers them all."""
     try:
         load_agent(source, rules)
-    except (ValueError, TypeError) as error:
+    except Exception as error:
         for other in map(make_rules, PRESETS):
-            with suppress(ValueError, TypeError):
+            with suppress(Exception):
                 load_agent(source, other)
                 return
-        raise error from None
+        if fault_in(error):
+            _log_fault(source, error)
+        raise
+
+
+def _log_fault(agent: str, error: Exception) -> None:
+    logging.getLogger(__name__).error("the agent %s failed", agent, exc_info=error)

@@ -1,8 +1,10 @@
 """A saved match as JSON: its record so far, and what it takes to play on."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ohhell_cli.table.position import Position
 from ohhell_env import Game
@@ -46,16 +48,30 @@ def text_of(saved: SavedMatch) -> str:
     return json.dumps(fields, separators=(",", ":")) + "\n"
 
 
+def is_saved_match(text: str) -> bool:
+    """As opposed to a record, which has no such key. The text may be damaged."""
+    return re.search(r'"record"\s*:', text) is not None
+
+
 def parse_saved(text: str) -> SavedMatch:
     """Checks every move against the rules. The error for a damaged text may name hidden cards."""
     check_nesting(text)
-    fields = json.loads(text)
+    try:
+        return _from_fields(json.loads(text))
+    except json.JSONDecodeError as error:
+        raise ValueError(f"the saved match is not whole JSON: {error}") from None
+    except KeyError as error:
+        raise ValueError(f"the saved match has no {error}") from None
+
+
+def _from_fields(fields: Any) -> SavedMatch:
     version = integer("version", fields["version"])
     if version != FORMAT_VERSION:
-        raise (NewerFormatError if version > FORMAT_VERSION else ValueError)(f"it has format version {version}")
+        kind = NewerFormatError if version > FORMAT_VERSION else ValueError
+        raise kind(f"the saved match has format version {version}, but this release reads version {FORMAT_VERSION}")
     record = parse_record(json.dumps(fields["record"]))
     if record.players is None:
-        raise ValueError("it names no players")
+        raise ValueError("the saved match names no players")
     seed, number = integer("seed", fields["seed"]), fields["episode_number"]
     game = Game(record.game.rules, seed=seed, episode_number=number, deals=record.game.deals)
     last_round = 0  # the one in which the last move was made
@@ -64,7 +80,7 @@ def parse_saved(text: str) -> SavedMatch:
         game.step(move)
     awaits_deal = switch("awaits_deal", fields["awaits_deal"])
     if awaits_deal and last_round == game.round:
-        raise ValueError("it awaits a deal, but no round has just ended")
+        raise ValueError("the saved match awaits a deal, but no round has just ended")
     position = Position(game, len(game.history) + game.round - awaits_deal, awaits_deal)
     you = YOUR_SEAT if switch("has_person", fields["has_person"]) else None
     return SavedMatch(position, record.players, you, seed, number)

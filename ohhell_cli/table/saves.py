@@ -62,8 +62,7 @@ def checked_match(path: Path, text: str | None) -> SavedMatch:
         return parse_saved(text)
     except NewerFormatError:
         raise ValueError(f"the saved match {path.name} is from a newer release: upgrade ohhell-env") from None
-    except (ValueError, TypeError, KeyError) as error:
-        damage = f"it has no {error}" if isinstance(error, KeyError) else error
+    except (ValueError, TypeError) as damage:
         logging.getLogger(__name__).warning("%s", printable(f"{path} is damaged: {damage}"))
         raise ValueError(f"the saved match {path.name} is damaged; the terminal of `ohhell serve` says how") from None
 

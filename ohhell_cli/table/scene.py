@@ -7,13 +7,13 @@ from typing import Any
 from ohhell_cli.table.names import YOU, Player
 from ohhell_cli.table.position import Position
 from ohhell_cli.table.wording import for_a_player, page_of
-from ohhell_env import View
+from ohhell_env import Rules, View
 from ohhell_env.api.game import match_of
 from ohhell_env.core.cards import JESTERS, WIZARDS
-from ohhell_env.core.descriptions import preset_in_words, rules_in_words
+from ohhell_env.core.descriptions import in_a_list, preset_in_words, rules_in_words
 from ohhell_env.core.family import family_of
 from ohhell_env.core.position_text import heading
-from ohhell_env.core.rules import action_id, deck_of
+from ohhell_env.core.rules import action_id, deck_of, sides_of
 from ohhell_env.core.view import states_of
 
 _SUIT_ORDER = "SHCDoceb"  # neighbours differ in colour
@@ -25,7 +25,7 @@ def scene_of(position: Position, players: Sequence[Player], you: int | None) -> 
     view = match_of(game).open_view() if you is None else game.view(you)
     return scene_from_view(view, players, you) | {
         "turn": position.turn,
-        "sheet": [asdict(result) for result in game.sheet],
+        "sheet": [asdict(result) | page_of(game.rules).team_numbers(game.rules, result) for result in game.sheet],
         "winners": game.winners,
     }
 
@@ -40,7 +40,7 @@ def scene_from_view(view: View, players: Sequence[Player], you: int | None) -> d
             "name": players[seat].name,
             "player": players[seat].label,
             "score": scores[seat],
-            "place": 1 + sum(score > scores[seat] for score in scores),
+            "team": rules.teams[seat] if rules.teams else None,
             "cards": _sorted(known, felt.get("trump")),
             "unseen": view.cards_left[seat] - len(known),
         }
@@ -57,8 +57,23 @@ def scene_from_view(view: View, players: Sequence[Player], you: int | None) -> d
         "dealer": view.dealer,
         "to_move": view.current_player,
         "seats": seats,
+        "sides": sides_in(rules, players, scores),
         "moves": _moves(view) if you is not None and view.current_player == you else [],
     }
+
+
+def sides_in(rules: Rules, players: Sequence[Player], scores: Sequence[int]) -> list[dict[str, Any]]:
+    """The teams, or else each seat alone."""
+    sides = sides_of(rules)
+    return [
+        {
+            "seats": seats,
+            "name": in_a_list([players[seat].name for seat in seats]),
+            "score": scores[seats[0]],
+            "place": 1 + sum(scores[rivals[0]] > scores[seats[0]] for rivals in sides),
+        }
+        for seats in sides
+    ]
 
 
 def _sorted(cards: list[str], trump: str | None) -> list[str]:

@@ -25,6 +25,10 @@ class Page(ABC):
     def offered_moves(self, view: Any) -> list[str]:
         """Those that the seat to move may press, legal or not."""
 
+    @abstractmethod
+    def team_numbers(self, rules: Any, result: Any) -> dict[str, list[int]]:
+        """What the score sheet shows beside a round's points. Each seat has its team's total, or else its own."""
+
     def notes(self, view: Any, names: Sequence[str]) -> Iterable[str]:
         """What is special about the round."""
         return ()
@@ -37,13 +41,13 @@ class Page(ABC):
     def options_in_effect(self, rules: Any) -> dict[str, bool]:
         """For each option that depends on another, whether it makes a difference at this table."""
 
+    def without_clashes(self, rules: Any, options: dict[str, Any]) -> dict[str, Any]:
+        """The form's `options`, in the order chosen, with any that would clash giving way to the later choice."""
+        return options
+
     @abstractmethod
     def short_match(self, rules: Any) -> dict[str, Any]:
         """The options of a shorter match."""
-
-    @abstractmethod
-    def match_of(self, sheet: list[Any]) -> dict[str, Any]:
-        """The options of a match that has only these rounds."""
 
     @abstractmethod
     def length(self, rules: Any) -> str:
@@ -55,7 +59,7 @@ class Page(ABC):
 
     @abstractmethod
     def advice_fields(self, rules: Any) -> dict[str, bool]:
-        """Whether a person at a real table must enter: turned, foreheads, drawn, starter, and hidden_bids."""
+        """Whether a person at a real table must enter: round, turned, foreheads, drawn, starter, hidden_bids."""
 
     def with_room_for(self, rules: Any, hand: int) -> Any:
         """The rules of a real table at which a seat was dealt this many cards."""

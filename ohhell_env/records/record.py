@@ -44,6 +44,10 @@ class Record:
             object.__setattr__(self, "players", _checked_players(self.players, self.game.rules.num_players))
 
 
+class RecordBetweenRounds(Record):
+    """One that stops after a round. A game cannot wait there, so its last deal is made up, and is not to be shown."""
+
+
 class CutOffError(ValueError):
     """A line that ends before its record does."""
 
@@ -52,7 +56,7 @@ def as_record(item: Game | Record) -> Record:
     return item if isinstance(item, Record) else Record(item)
 
 
-def record_line(game: Game, players: Sequence[str] | None = None) -> str:
+def record_line(game: Game, players: Sequence[str] | None = None, *, hides_round_in_play: bool = False) -> str:
     """The record of a match so far, hidden cards included, as ASCII without a line end."""
     players = Record(game, players).players
     rounds = [
@@ -65,7 +69,7 @@ def record_line(game: Game, players: Sequence[str] | None = None) -> str:
         "version": FORMAT_VERSION,
         "rules": game.rules.to_dict(),
         "players": players,
-        "rounds": rounds,
+        "rounds": rounds[: len(game.sheet)] if hides_round_in_play else rounds,
         "scores": game.scores,
         "is_over": game.is_over,
     }
@@ -87,7 +91,7 @@ def parse_record(line: str) -> Record:
         _play_round(game, number, entry)
     with _blamed_on(None):
         _check_ending(game, len(rounds), fields)
-        return Record(game, fields.get("players"))
+        return (RecordBetweenRounds if game.round == len(rounds) else Record)(game, fields.get("players"))
 
 
 @contextmanager
@@ -204,9 +208,10 @@ def _play_moves(game: Game, number: int, moves: list[Any]) -> None:
 
 
 def _check_ending(game: Game, num_rounds: int, fields: dict[str, Any]) -> None:
-    if game.round == num_rounds:
+    is_over = switch("is_over", typed(fields["is_over"]))
+    if game.round == num_rounds and (is_over or not num_rounds):  # an unfinished match may stop between two rounds
         raise ValueError(f"round {num_rounds + 1} is missing")
-    if switch("is_over", typed(fields["is_over"])) != game.is_over:
+    if is_over != game.is_over:
         raise ValueError(f"is_over is wrong: by its moves the match {'is' if game.is_over else 'is not'} over")
     _check_numbers("scores", typed(fields["scores"]), game.scores)
 

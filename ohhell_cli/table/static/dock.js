@@ -2,7 +2,7 @@
 
 import { card, cardBack, cardWords, isCard, suitMark, suitName } from "./cards.js";
 import { byId, fill, html } from "./dom.js";
-import { deed, isScored, narration, sentence } from "./words.js";
+import { deed, isScored, narration, sentence, signedIfNegative } from "./words.js";
 
 const NARROW_ROW = 10; // the most cards that a finger can tell apart across a phone
 const HOLD_MS = 600; // longer than the gap in a slow double press
@@ -86,21 +86,15 @@ function fan(cards) {
   );
 }
 
-function standing({ seats, winners }) {
-  const entry = ({ name, score, place }, seat) => ({
-    place,
-    element: html(
+function standing({ sides, winners }) {
+  const entry = ({ seats, name, score, place }) =>
+    html(
       "li",
-      { class: winners.includes(seat) && "winner" },
+      { class: winners.includes(seats[0]) && "winner" },
       html("small", {}, `${place}.`),
       html("span", {}, name),
-      html("b", {}, score),
-    ),
-  });
-  const entries = seats.map(entry).sort((one, other) => one.place - other.place);
-  return html(
-    "ol",
-    { id: "standing", "aria-label": "Standing" },
-    entries.map(({ element }) => element),
-  );
+      html("b", {}, signedIfNegative(score)),
+    );
+  const ranked = sides.toSorted((one, other) => one.place - other.place);
+  return html("ol", { id: "standing", "aria-label": "Standing" }, ranked.map(entry));
 }

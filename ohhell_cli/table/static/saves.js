@@ -14,8 +14,8 @@ export async function showSaves(signal) {
   }
 
   function entry(match) {
-    const { id, title, heading, seats, problem, is_over: isOver, is_watched: isWatched, saved_at: savedAt } = match;
-    const scores = seats?.map(({ name, score }) => `${name}\u00a0${signedIfNegative(score)}`).join(", ");
+    const { id, title, heading, sides, problem, is_over: isOver, is_watched: isWatched, saved_at: savedAt } = match;
+    const scores = sides?.map(({ name, score }) => `${name}\u00a0${signedIfNegative(score)}`).join(", ");
     return html(
       "li",
       { class: problem && "problem" },

@@ -35,6 +35,9 @@ class RowPage(Page):
     def offered_moves(self, view: RowView) -> list[str]:
         return [*view.hand, "pass"]
 
+    def team_numbers(self, rules: RowRules, result: RowResult) -> dict[str, list[int]]:
+        return {"team_cards_left": rules.team_totals(result.cards_left).tolist()}
+
     def more_house_rules(self, rules: RowRules) -> dict[str, HouseRule]:
         cards = tuple((card, deck_of(rules).spoken(card).capitalize()) for card in deck_of(rules).names)
         times = ((None, "Any number"), *((number, f"{number} a round") for number in (1, 2, 3, 5)))
@@ -48,9 +51,6 @@ class RowPage(Page):
 
     def short_match(self, rules: RowRules) -> dict[str, Any]:
         return {"num_rounds": 1, "target_score": None}
-
-    def match_of(self, sheet: list[RowResult]) -> dict[str, Any]:
-        return {"num_rounds": len(sheet)}
 
     def length(self, rules: RowRules) -> str:
         rounds = "1 round" if rules.num_rounds == 1 else f"{rules.num_rounds} rounds"

@@ -33,6 +33,8 @@ class TrickPage(Page):
             "has_bid": has_bid(view),
             "balance": _balance(view),
             "tricks": view.tricks,
+            "team_bids": view.team_bids,
+            "team_tricks": view.team_tricks,
             "trick": [{"seat": seat, "card": card} for seat, card in trick],
             "last_trick": [{"seat": seat, "card": card} for seat, card in view.last_trick],
             "leader": view.leader,
@@ -41,6 +43,10 @@ class TrickPage(Page):
     def offered_moves(self, view: TrickView) -> list[str]:
         bids = [f"bid {bid}" for bid in range(view.hand_size + 1)]
         return {"trump": view.legal_moves, "bidding": bids}.get(view.phase, view.hand)
+
+    def team_numbers(self, rules: TrickRules, result: TrickResult) -> dict[str, list[int]]:
+        bids, tricks = rules.team_totals([result.bids, result.tricks]).tolist()
+        return {"team_bids": bids, "team_tricks": tricks}
 
     def notes(self, view: TrickView, names: Sequence[str]) -> Iterator[str]:
         yield from _tie_break_notes(view, names)
@@ -60,15 +66,18 @@ class TrickPage(Page):
         return {
             "hook": rules.bidding == "in_turn",
             "hook_from": rules.hook,
-            "hook_leader_only": rules.hook,
+            "hook_leader_only": rules.bidding == "in_turn",
             "high_three": deck_of(rules).is_spanish,
         }
 
+    def without_clashes(self, rules: TrickRules, options: dict[str, Any]) -> dict[str, Any]:
+        switched = [(name, value) for name, value in options.items() if name in ("hook", "hook_leader_only")]
+        if options.get("bidding", rules.bidding) != "in_turn" or switched[-1:] == [("hook", False)]:
+            return options | {"hook": False, "hook_leader_only": False}
+        return options | {"hook": True} if switched[-1:] == [("hook_leader_only", True)] else options
+
     def short_match(self, rules: TrickRules) -> dict[str, Any]:
         return {"max_hand": math.ceil(SHORT_SHARE * rules.max_hand)}
-
-    def match_of(self, sheet: list[TrickResult]) -> dict[str, Any]:
-        return {"hand_sizes": [result.hand_size for result in sheet], "tie_break": "shared"}
 
     def length(self, rules: TrickRules) -> str:
         rounds = "1 round" if rules.num_rounds == 1 else f"{rules.num_rounds} rounds"
@@ -79,8 +88,12 @@ class TrickPage(Page):
         return rules.scoring if isinstance(rules.scoring, str) and rules.scoring not in SCORINGS else ""
 
     def advice_fields(self, rules: TrickRules) -> dict[str, bool]:
-        turns_a_card = "turned" in trump_cycle(rules)
-        return {"turned": turns_a_card, "foreheads": rules.forehead, "hidden_bids": rules.bidding != "in_turn"}
+        return {
+            "round": len(set(trump_cycle(rules))) > 1,
+            "turned": "turned" in trump_cycle(rules),
+            "foreheads": rules.forehead,
+            "hidden_bids": rules.bidding != "in_turn",
+        }
 
     def with_room_for(self, rules: TrickRules, hand: int) -> TrickRules:
         if hand <= rules.max_hand:

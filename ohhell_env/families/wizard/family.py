@@ -11,6 +11,7 @@ from ohhell_env.families.wizard import (
     deals,
     descriptions,
     options,
+    page,
     play,
     position_text,
     relative,
@@ -36,6 +37,7 @@ FAMILY = replace(
     fix_deal=deals.fix_deal,
     why_illegal=position_text.why_illegal,
     descriptions=descriptions.DESCRIPTIONS,
+    page=page.WizardPage(),
 )
 _RELATIVE = relative.ENCODING, with_teams(relative.ENCODING, 2)
 register(

@@ -72,7 +72,7 @@ def test_a_port_in_use_gets_one_line(capsys):
         (["--port", "70000"], "--port must be from 0 to 65,535"),
         (["--host", ""], "--host is empty"),
         (["--port", "0", "heuristik"], "Did you mean 'heuristic'"),
-        (["--rule", "num_players=9"], "from 2 to 7"),
+        (["--rule", "num_players=11"], "from 2 to 10"),
         (["--saves", __file__], "--saves must be a folder"),
     ],
 )
@@ -82,7 +82,7 @@ def test_a_bad_flag_is_explained(capsys, flags, cause):
 
 
 def test_matches_are_kept_in_the_users_data_folder(tmp_path, monkeypatch):
-    def play_a_match(app, listener, opens_browser):
+    def play_a_match(app, listener, token, opens_browser):
         client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
         asyncio.run(client.post("api/matches", json={"players": ["random"] * 4}))
 

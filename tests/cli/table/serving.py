@@ -20,11 +20,11 @@ PATIENCE = 180  # seconds: the first use of a kernel compiles it, perhaps on a b
 
 
 @contextmanager
-def serving(*agents, rules="oh_hell", host="127.0.0.1", saves=None, seed=SEED):
+def serving(*agents, rules="oh_hell", host="127.0.0.1", token=None, saves=None, seed=SEED):
     """Gives the address. `host` is only what the app is told: the socket is always on the loopback address."""
     rules = make_rules(rules)
     with tempfile.TemporaryDirectory() as scratch, listen("127.0.0.1", 0) as listener:
-        app = make_app(rules, Roster(agents, rules), host, seed, saves or Path(scratch))
+        app = make_app(rules, Roster(agents, rules), host, token, seed, saves or Path(scratch))
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", timeout_graceful_shutdown=1))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()

@@ -82,14 +82,17 @@ def test_cards_on_foreheads():
 @pytest.mark.parametrize(
     ("preset", "fields", "problem"),
     [
-        ("oh_hell", {"hand": "AS 1H"}, "'1H' is no card or move"),
-        ("oh_hell", {"hand": "AS 2"}, "'2' is no card"),
+        ("oh_hell", {"hand": "AS 1H"}, "in your hand, '1H' is no card. For example, type: 2C, ace of spades"),
+        ("oh_hell", {"hand": "AS 2"}, "'2' needs its suit"),
+        ("oh_hell", {"hand": "ace of spdes"}, "'ace of spdes' is no card"),
+        ("oh_hell", {"hand": "king of cups"}, "'king of cups' is not in this game's deck"),
+        ("oh_hell", {"hand": "AS", "turned": "2H", "moves": "bid 99"}, "in the moves, 'bid 99' cannot be a bid"),
         ("oh_hell", {"hand": "AS as", "turned": "2H"}, "the ace of spades is dealt twice"),
         ("oh_hell", {"hand": "AS", "turned": "2H 3H"}, "only one card is turned"),
         ("oh_hell", {"hand": "AS", "turned": "2H", "scores": "1 2"}, "4 whole numbers, yours first"),
         ("oh_hell", {"hand": "AS", "turned": "2H", "round": "20"}, "from 1 to 19"),
         ("pocha", {"hand": "1o", "turned": "5o", "moves": "0 0 0 0 1o 5o"}, "player 2 cannot play the 5 of coins"),
-        ("wizard", {"hand": "wizard " * 5}, "only four wizards"),
+        ("wizard", {"hand": "wizard " * 5}, "too many wizards: the deck has only 4"),
         ("sevens", {"hand": "7D"}, "player 1 (you) is dealt 13 cards, but your hand has 1"),
     ],
 )

@@ -17,6 +17,7 @@ TABLES = {
     "wizard": make_rules(
         "wizard", num_players=3, num_suits=2, ranks_per_suit=2, hand_sizes=[2, 1, 3, 1, 2, 4], forehead=True
     ),
+    "partners with secret bids": make_rules("oh_hell", teams=2, hand_sizes=[2, 1], bidding="secret"),
     "rows": make_rules("sevens", num_players=7, num_rounds=1),
     "a stock": make_rules("cinquillo", num_players=2, num_rounds=2),
 }
@@ -67,11 +68,12 @@ def test_no_response_of_a_match_names_a_hidden_card(rules, saves):
         played = json.loads(seat.post("record").json()["line"])
 
     assert rules.family != "wizard" or "trump" in [scene["phase"] for scene, _ in heard]
+    bidding = getattr(rules, "bidding", None)
     moments = [(deal, deal["moves"][:made]) for deal in played["rounds"] for made in range(len(deal["moves"]) + 1)]
     for (deal, moves), (scene, text) in zip(moments, heard, strict=True):
         assert set(scene["seats"][0]["cards"]) <= cards_named(text, rules) <= visible_cards(rules, deal, moves)
-        if scene["phase"] == "bidding" and rules.bidding == "hidden":
-            assert set(scene["bids"][1:]) == {None}
+        if scene["phase"] in {"hidden": ["bidding"], "secret": ["bidding", "playing"]}.get(bidding, []):
+            assert {*scene["bids"][1:], *scene["team_bids"][1:]} == {None}
             assert scene["balance"] == ["Bids", "Hidden"] or all(bidder == 0 for bidder, _ in moves)
 
 
@@ -86,9 +88,11 @@ def test_a_record_in_mid_match_holds_the_finished_rounds_only(rules):
         assert seat.post("record").json()["line"] == between_rounds
 
     record = parse_record(between_rounds)
-    assert record.game.deals == Game(rules, seed=SEED).deals
+    assert len(json.loads(between_rounds)["rounds"]) == 1
+    assert record.game.deals[:1] == Game(rules, seed=SEED).deals
+    assert (record.game.rules, record.game.is_over, record.game.winners) == (rules, False, [])
     assert record.game.scores == [each["score"] for each in seat.scene["seats"]]
-    assert record.players == ("human", "random", "random", "random")
+    assert record.players == ("You", "Bruno (random)", "Cleo (random)", "Dario (random)")
 
 
 @pytest.mark.parametrize("bot", ["cli.table.bots:crashing", "cli.table.bots:cheating"])

@@ -28,7 +28,7 @@ def test_every_choice_that_the_form_offers_is_accepted(client):
         form = client.post("form", json={"preset": preset}).json()
         assert [choice["value"] for choice in form["preset"]["choices"]] == list(PRESETS)
         assert [choice["value"] for choice in form["length"]["choices"]] == ["long", "short"]
-        for name, field in ({"num_players": form["num_players"]} | form["house_rules"]).items():
+        for name, field in ({name: form[name] for name in ("num_players", "teams")} | form["house_rules"]).items():
             for value in [choice["value"] for choice in field["choices"]] or [not field["value"]]:
                 changed = client.post("form", json={"preset": preset, "options": {name: value}}).json()
                 assert (changed | changed["house_rules"])[name]["value"] == value
@@ -158,7 +158,7 @@ def test_an_illegal_repeated_or_stale_move_changes_nothing(client):
 
     with ThreadPoolExecutor(4) as pool:
         repeats = list(pool.map(lambda _: seat.post("play", turn=turn, move=legal).status_code, range(4)))
-    assert sorted(repeats) == [200, 409, 409, 409]
+    assert repeats == [200] * 4  # each is told of the one move that was made
     assert seat.post("scene").json()["turn"] == turn + 1
 
 
@@ -190,7 +190,7 @@ def test_the_page_cannot_name_a_rules_file(client, tmp_path):
         ("form", "[" * 5000, 400, "nest"),
         ("form", '{"options": 3}', 400, "the options must be"),
         ("form", '{"options": {"hand_sizes": [1]}}', 400, "unknown house rule"),
-        ("form", '{"options": {"num_players": 9}}', 400, "from 2 to 7"),
+        ("form", '{"options": {"num_players": 11}}', 400, "from 2 to 10"),
         ("form", '{"length": "\\ud800"}', 400, "unknown length"),
         ("form", " " * MAX_REQUEST_BYTES + "{}", 413, "8,192 bytes"),
         ("matches", '{"players": [null]}', 400, "a list of 4"),
