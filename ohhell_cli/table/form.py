@@ -80,10 +80,11 @@ def _teams_field(rules: Rules) -> dict[str, Any]:
     for size in (size for size in range(2, players // 2 + 1) if players % size == 0):
         count = players // size
         teams = f"{count} {'pairs' if size == 2 else f'teams of {size}'}"
+        partners = "partner" if size == 2 else "partners"
         choices += [
-            (count, f"{teams}, {'opposite' if size == 2 else 'evenly spread'}"),
-            ([seat // size for seat in range(players)], f"{teams}, side by side, you first"),
-            ([(seat + size - 1) % players // size for seat in range(players)], f"{teams}, side by side, you last"),
+            (count, f"{teams}, {partners} {'opposite' if size == 2 else 'evenly spread'}"),
+            ([seat // size for seat in range(players)], f"{teams}, {partners} after you"),
+            ([(seat + size - 1) % players // size for seat in range(players)], f"{teams}, {partners} before you"),
         ]
     chosen = next((value for value, _ in choices if checked_teams(value, players) == rules.teams), rules.teams)
     return _field("Teams", chosen, _with_others(choices, chosen, chosen))

@@ -153,6 +153,8 @@ def _checked_fields(value: object) -> dict[str, Any]:
         raise ValueError(
             f"the record has format version {shown(version)}, but this is version {FORMAT_VERSION}{advice}"
         )
+    if "record" in fields:  # a match that the browser table has saved
+        return _checked_fields(fields["record"])
     for key in fields:
         if key not in _KEYS:
             raise unknown("key", key, _KEYS)

@@ -1,16 +1,18 @@
 // Advice for a real table: the person types or taps what has happened, and the table shows it with an opinion.
 
 import { isCard, moveChip, typedName } from "./cards.js";
+import { holdDock } from "./dock.js";
 import { byId, fill, html } from "./dom.js";
-import { field, gameForm } from "./form.js";
+import { field, gameForm, partnersIn } from "./form.js";
 import { clearOpinion, showOpinion } from "./opinion.js";
-import { ask, report } from "./server.js";
+import { DOUBLE_PRESS_MS, once, wait } from "./presses.js";
+import { ask, report, tell } from "./server.js";
 import { drawScene, offerAdvisers, openTable } from "./table.js";
 import { sentence } from "./words.js";
 
 const SETTLE_MS = 200; // typing must not queue a question for every letter
-const LAST_ENTRY = /(\w+ of |bid |trump )?[^\s,]+[\s,]*$/;
 
+const boxes = byId("typed").elements;
 const inputs = [...byId("typed").querySelectorAll("[data-typed]")];
 
 const say = (textContent, className = "") => Object.assign(byId("typed-status"), { textContent, className });
@@ -18,27 +20,38 @@ const say = (textContent, className = "") => Object.assign(byId("typed-status"),
 export async function showAdvice(agents, signal) {
   const kept = JSON.parse(sessionStorage.getItem("advice")) ?? { choices: { options: {} }, seats: {}, texts: {} };
   const { choices, seats } = kept;
-  let [form, timer, latest, target] = [null, null, null, byId("typed").elements.hand];
-  signal.addEventListener("abort", () => clearTimeout(timer));
+  let [form, latest] = [null, null];
+  let edited = Promise.resolve(); // some edits ask the server, and the next tap must come after them
+
+  const isNeeded = (name) => !form.needless.includes(name);
+  const aimed = () => boxes[kept.aim];
+  const keep = () => sessionStorage.setItem("advice", JSON.stringify(kept));
+  const edit = (change) => (edited = edited.then(change).then(update).catch(report));
+
+  function typedPosition() {
+    const answers = Object.entries({ ...seats, ...kept.texts }).filter(([name]) => isNeeded(name));
+    return { ...choices, ...Object.fromEntries(answers) };
+  }
 
   function update() {
-    const isNeeded = (name) => !form.needless.includes(name);
     kept.texts = Object.fromEntries(inputs.map(({ name, value }) => [name, value]));
-    sessionStorage.setItem("advice", JSON.stringify(kept));
-    const answers = Object.entries({ ...seats, ...kept.texts }).filter(([name]) => isNeeded(name));
-    const position = (latest = { ...choices, ...Object.fromEntries(answers) });
+    keep();
+    const position = (latest = typedPosition());
     clearOpinion();
     if (byId("typed-status").className) say("Thinking…", "verdict");
-    clearTimeout(timer);
-    timer = setTimeout(() => show(position).catch((error) => report(error, update)), SETTLE_MS);
+    show(position).catch((error) => {
+      report(error, update);
+      if (!signal.aborted && latest === position) showProblem(error.message);
+    });
   }
 
   async function show(position) {
-    const scene = await ask("advice/scene", position, signal);
+    const asked = wait(SETTLE_MS).then(() => latest === position && ask("advice/scene", position, signal));
+    const scene = await holdDock(asked); // until then its moves are those of another position
     if (latest !== position) return;
-    setUnfinished(Boolean(scene.problem));
-    if (scene.problem) return say(sentence(scene.problem));
-    drawScene(scene, (move) => enter(byId("typed").elements.moves, move));
+    if (scene.problem) return showProblem(scene.problem);
+    setUnfinished(false);
+    drawScene(scene, moveOnTheTable);
     const mover = scene.seats[scene.to_move];
     if (scene.to_move !== scene.you)
       return say(mover ? `${mover.name} is next. Add the moves up to your turn.` : "The round is over.");
@@ -47,43 +60,74 @@ export async function showAdvice(agents, signal) {
     if (latest === position) say(byId("verdict").textContent, "verdict");
   }
 
+  function moveOnTheTable(move) {
+    holdDock(enter(boxes.moves, move).then(() => wait(DOUBLE_PRESS_MS)));
+  }
+
   function enter(input, move) {
-    const before = input.name === "turned" ? "" : input.value.replace(/[\s,]+$/, "");
-    input.value = [before, typedName(move)].filter(Boolean).join(", ");
-    input.scrollTop = input.scrollHeight;
-    update();
+    aimAt(input);
+    return edit(() => {
+      const before = input.name === "turned" ? "" : input.value.replace(/[\s,]+$/, "");
+      input.value = [before, typedName(move)].filter(Boolean).join(", ");
+      input.scrollTop = input.scrollHeight;
+    });
+  }
+
+  async function undo(input) {
+    const typed = input.value;
+    const { text } = await ask("advice/undo", { ...choices, text: typed }, signal);
+    if (input.value === typed) input.value = text;
+  }
+
+  async function nextDeal() {
+    const { round, scores, news } = await ask("advice/next-deal", typedPosition(), signal);
+    for (const input of inputs) input.value = { round, scores }[input.name] ?? "";
+    Object.assign(seats, { dealer: (seats.dealer + 1) % form.num_players.value, starter: null });
+    drawSeats();
+    aimAt(boxes.hand);
+    tell(news);
   }
 
   function aimAt(input) {
-    target = input;
+    kept.aim = input.name;
+    keep();
     for (const each of inputs) each.classList.toggle("target", each === input);
-    const tab = (each) =>
+    for (const tab of byId("targets").children) tab.ariaPressed = tab.value === input.name;
+  }
+
+  /** It is the same whatever the aim, so that nothing moves. A bid or a pass can go only to the moves. */
+  function drawPicker() {
+    const tab = (input) =>
+      html("button", { type: "button", value: input.name, onclick: () => aimAt(input) }, input.dataset.typed);
+    const key = (move) =>
       html(
         "button",
-        { type: "button", "aria-pressed": String(each === input), onclick: () => aimAt(each) },
-        each.dataset.typed,
+        {
+          type: "button",
+          "aria-label": typedName(move),
+          onclick: once(() => enter(isCard(move) ? aimed() : boxes.moves, move)),
+        },
+        moveChip(move),
       );
-    fill(byId("targets"), inputs.filter((each) => each.dataset.typed && !each.closest("[hidden]")).map(tab));
-    const key = (move) =>
-      html("button", { type: "button", "aria-label": typedName(move), onclick: () => enter(target, move) }, moveChip(move));
-    const others = [...form.other_moves, ...form.suitless].filter((move) => input.name === "moves" || isCard(move));
+    fill(byId("targets"), inputs.filter((input) => input.dataset.typed && isNeeded(input.name)).map(tab));
     fill(
       byId("picker"),
       form.suits.map((cards) => html("div", { class: "suit" }, cards.map(key))),
-      html("div", { class: "others" }, others.map(key)),
+      html("div", { class: "others" }, [...form.suitless, ...form.other_moves].map(key)),
     );
   }
 
   function drawSeats() {
     const count = form.num_players.value;
-    const players = Array.from({ length: count }, (_, seat) => ({
-      value: seat,
-      words: seat ? `Player ${seat + 1}${{ 1: ", after you", [count - 1]: ", before you" }[seat] ?? ""}` : "You",
-    }));
+    const wordsFor = (seat) => {
+      const place = { 1: ", after you", [count - 1]: ", before you" }[seat] ?? "";
+      return `Player ${seat + 1}${partnersIn(form).includes(seat) ? ", your partner" : ""}${place}`;
+    };
+    const players = Array.from({ length: count }, (_, seat) => ({ value: seat, words: seat ? wordsFor(seat) : "You" }));
     if (!(seats.dealer < count)) seats.dealer = count - 1;
     if (!(seats.starter < count)) seats.starter = null;
     const seatField = (name, label, offered) =>
-      !form.needless.includes(name) &&
+      isNeeded(name) &&
       field(name, { label, value: seats[name], choices: offered }, (seat) => {
         seats[name] = seat;
         update();
@@ -97,10 +141,11 @@ export async function showAdvice(agents, signal) {
 
   function onForm(answer) {
     form = answer;
-    for (const input of inputs) input.closest("label").hidden = form.needless.includes(input.name);
+    for (const input of inputs) input.closest("label").hidden = !isNeeded(input.name);
     offerAdvisers(agents, form.preset.value, form.agent);
     drawSeats();
-    aimAt(target.closest("[hidden]") ? byId("typed").elements.hand : target);
+    drawPicker();
+    aimAt(kept.aim && isNeeded(kept.aim) ? aimed() : boxes.hand);
     update();
   }
 
@@ -111,18 +156,8 @@ export async function showAdvice(agents, signal) {
   }
   byId("typed").onsubmit = (event) => event.preventDefault();
   byId("adviser").onchange = update;
-  byId("undo").onclick = () => {
-    target.value = target.value.replace(LAST_ENTRY, "").replace(/[\s,]+$/, "");
-    update();
-  };
-  byId("next-deal").onclick = () => {
-    for (const input of inputs) if (input.dataset.typed) input.value = "";
-    const { round } = byId("typed").elements;
-    if (Number(round.value)) round.value = Number(round.value) + 1;
-    Object.assign(seats, { dealer: (seats.dealer + 1) % form.num_players.value, starter: null });
-    target = byId("typed").elements.hand;
-    onForm(form);
-  };
+  byId("undo").onclick = once(() => edit(undo.bind(null, aimed())));
+  byId("next-deal").onclick = once(() => edit(nextDeal));
 
   // What was kept may no longer suit a server that has been started with other rules.
   await gameForm(byId("typed"), "advice/form", choices, onForm, signal).catch((error) => {
@@ -131,6 +166,11 @@ export async function showAdvice(agents, signal) {
   });
   openTable("advice", {}, signal);
   setUnfinished(true);
+}
+
+function showProblem(problem) {
+  setUnfinished(true);
+  say(sentence(problem));
 }
 
 /** There is no table to show until what is typed makes a position. */

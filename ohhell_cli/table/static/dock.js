@@ -2,29 +2,12 @@
 
 import { card, cardBack, cardWords, isCard, suitMark, suitName } from "./cards.js";
 import { byId, fill, html } from "./dom.js";
+import { GLANCE_MS, hold, usesKeyboard, wait } from "./presses.js";
 import { deed, isScored, narration, sentence, signedIfNegative } from "./words.js";
 
 const NARROW_ROW = 10; // the most cards that a finger can tell apart across a phone
-const HOLD_MS = 600; // longer than the gap in a slow double press
 
-let hold = null;
-
-/** For a moment the dock takes no press, which could only be the rest of the one that brought it here. */
-export function holdPresses() {
-  clearTimeout(hold);
-  byId("dock").classList.add("held");
-  hold = setTimeout(() => byId("dock").classList.remove("held"), HOLD_MS);
-}
-
-byId("dock").addEventListener(
-  "click",
-  (event) => {
-    if (!byId("dock").classList.contains("held")) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  { capture: true },
-);
+export const holdDock = (until) => hold(byId("dock"), until);
 
 export function setDetail(text) {
   byId("detail").textContent = text;
@@ -34,11 +17,12 @@ export function setDetail(text) {
 export function drawDock(scene, onMove, buttons = []) {
   const [prompt, detail] = narration(scene);
   byId("prompt").textContent = prompt;
-  setDetail(detail);
   byId("dock").classList.toggle("your-turn", scene.moves.length > 0);
 
-  const moveButton = ({ move, why_not: whyNot }, label, content) =>
-    html(
+  function moveButton({ move, why_not: whyNot }, label, content) {
+    const refusal = whyNot && `You cannot ${deed(move)}: ${whyNot}.`;
+    const picked = refusal || (move.startsWith("bid ") ? `Enter bids ${move.slice(4)}.` : detail);
+    return html(
       "button",
       {
         class: ["move", whyNot ? "barred" : "legal"],
@@ -46,10 +30,13 @@ export function drawDock(scene, onMove, buttons = []) {
         "aria-label": label,
         "aria-disabled": whyNot && "true", // not `disabled`, which would keep the reason from the keyboard
         title: whyNot && sentence(whyNot),
-        onclick: () => (whyNot ? setDetail(`You cannot ${deed(move)}: ${whyNot}.`) : onMove(move)),
+        onclick: () => (whyNot ? setDetail(refusal) : onMove(move)),
+        onfocus: () => usesKeyboard() && setDetail(picked),
+        onblur: () => setDetail(detail),
       },
       content,
     );
+  }
   const others = scene.moves.filter(({ move }) => !isCard(move));
   fill(
     byId("choices"),
@@ -68,6 +55,8 @@ export function drawDock(scene, onMove, buttons = []) {
       ? standing(scene)
       : fan([...cards.map(held), ...Array.from({ length: unseen }, onForehead)]),
   );
+  setDetail(detail); // last, since a button that loses the focus by being replaced sets the old one
+  if (scene.moves.length || buttons.length) holdDock(wait(GLANCE_MS));
 }
 
 function faceOf(move) {
@@ -92,9 +81,10 @@ function standing({ sides, winners }) {
       "li",
       { class: winners.includes(seats[0]) && "winner" },
       html("small", {}, `${place}.`),
-      html("span", {}, name),
+      html("span", { title: name }, name),
       html("b", {}, signedIfNegative(score)),
     );
   const ranked = sides.toSorted((one, other) => one.place - other.place);
-  return html("ol", { id: "standing", "aria-label": "Standing" }, ranked.map(entry));
+  const columns = sides.length > 5 ? Math.ceil(sides.length / 2) : sides.length;
+  return html("ol", { id: "standing", "--narrow-columns": columns, "aria-label": "Standing" }, ranked.map(entry));
 }

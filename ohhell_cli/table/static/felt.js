@@ -2,41 +2,94 @@
 
 import { card, cardBack, moveChip, suitMark, suitName } from "./cards.js";
 import { byId, fill, html } from "./dom.js";
-import { counted, isScored, potOf, signed } from "./words.js";
+import { seatAt, teamPlate } from "./seat.js";
+import { hasTeams } from "./teams.js";
+import { counted, potOf } from "./words.js";
+
+const MOST_AT_A_ROUND_TABLE = 5;
+const ZOOMS = [1, 0.93, 0.86, 0.8, 0.74, 0.68]; // any smaller could not be read
 
 export function drawFelt(scene) {
   const players = scene.seats.length;
-  // Left to right, as the first seat sees the others.
-  const others = scene.seats.map((_, seat) => seat).slice(1);
-  if (!scene.clockwise) others.reverse();
-  const perSide = Math.min(Math.floor(others.length / 2), players > 5 ? 2 : 1);
-  const group = (side, seats) =>
+  const isLong = players > MOST_AT_A_ROUND_TABLE;
+  const { sides, towards } = (isLong ? longTable : roundTable)(scene);
+  const side = ([name, seats]) =>
     html(
       "div",
-      { class: `side ${side}` },
-      seats.map((seat) => place(scene, seat)),
+      { class: `side ${name}` },
+      seats.map((seat) => seatAt(scene, seat)),
     );
   const isTricks = scene.layout === "tricks";
-  byId("felt").className = `${scene.layout} players-${players}`;
+  byId("felt").className = `${scene.layout} ${isLong ? "long" : "round"} players-${players}`;
+  byId("felt").classList.toggle("open-hands", scene.you === null);
   fill(
     byId("felt"),
     scene.notes.length > 0 && html("p", { id: "notes" }, scene.notes.join(" ")),
+    hasTeams(scene) &&
+      html(
+        "div",
+        { id: "teams", class: scene.sides.length > 2 && "many" },
+        scene.sides.map((each, team) => teamPlate(scene, each, team)),
+      ),
     html(
       "div",
-      { class: "ring" },
-      group("left", others.slice(0, perSide)),
-      group("top", others.slice(perSide, others.length - perSide)),
-      group("right", others.slice(others.length - perSide)),
-      isTricks ? (turnedCard(scene) ?? trick(scene)) : html("div", { class: "middle" }, rows(scene)),
+      { class: "ring", "--columns": Math.ceil(players / 2) },
+      Object.entries(sides).map(side),
+      isTricks ? (turnedCard(scene) ?? trick(scene, towards)) : html("div", { class: "middle" }, rows(scene)),
       html(
         "div",
         { class: "near" },
         html("div", { class: "facts" }, isTricks ? trumpFact(scene) : stockFact(scene)),
-        place(scene, 0),
+        !isLong && seatAt(scene, 0),
         html("div", { class: "facts" }, isTricks ? balanceFact(scene) : potFact(scene), direction(scene)),
       ),
     ),
   );
+  shrinkToFit();
+}
+
+/** The hand and the buttons keep their size, so in a low window it is the felt that gives way. */
+function shrinkToFit() {
+  const felt = byId("felt");
+  for (const zoom of ZOOMS) {
+    felt.style.zoom = zoom;
+    if (felt.scrollHeight <= felt.clientHeight) return;
+  }
+}
+
+// Its size follows from the window's and from the dock's. Watching the felt itself would see each zoom as a change.
+const watcher = new ResizeObserver(shrinkToFit);
+for (const id of ["table", "dock", "aside", "unsaved"]) watcher.observe(byId(id));
+
+/** From the first seat's left hand round to its right. */
+function othersOf({ seats, clockwise }) {
+  const others = [...seats.keys()].slice(1);
+  return clockwise ? others : others.reverse();
+}
+
+/** The seats along each side, and the way from the middle `towards` a seat, as x and y from -1 to 1. */
+function roundTable(scene) {
+  const others = othersOf(scene);
+  const [left, right] = others.length > 1 ? [others.slice(0, 1), others.slice(-1)] : [[], []];
+  const towards = (seat) => {
+    const angle = Math.PI / 2 + (2 * Math.PI * (others.indexOf(seat) + 1)) / scene.seats.length;
+    return [Math.cos(angle), Math.sin(angle)];
+  };
+  return { sides: { left, top: others.slice(left.length, others.length - right.length), right }, towards };
+}
+
+/** Two rows face each other, which fits ten seats across a phone, and puts each card in front of its player. */
+function longTable(scene) {
+  const others = othersOf(scene);
+  const beside = Math.floor(scene.seats.length / 2) - 1;
+  const [start, end] = [Math.floor(beside / 2), others.length - Math.ceil(beside / 2)];
+  const top = others.slice(start, end);
+  const bottom = [...others.slice(0, start).reverse(), 0, ...others.slice(end).reverse()];
+  const towards = (seat) => {
+    const row = top.includes(seat) ? top : bottom;
+    return [(2 * row.indexOf(seat) + 1) / row.length - 1, row === top ? -1 : 1];
+  };
+  return { sides: { top, bottom }, towards };
 }
 
 const direction = ({ clockwise }) =>
@@ -59,66 +112,6 @@ const balanceFact = ({ balance }) => fact("balance", null, ...balance);
 const stockFact = ({ stock }) => stock !== null && fact("stock", cardBack(), "Stock", counted(stock, "card"));
 const potFact = ({ paid }) => paid && fact("pot", null, "In the pot", counted(potOf(paid), "chip"));
 
-function place(scene, seat) {
-  const { name, player, score } = scene.seats[seat];
-  const points = isScored(scene) ? (scene.sheet.at(-1)?.points[seat] ?? null) : null;
-  const hasPassed = scene.just_passed?.[seat] && points === null && seat !== scene.to_move;
-  const plate = html(
-    "div",
-    { class: ["plate", seat === scene.to_move && "to-move"], title: player || name },
-    html(
-      "div",
-      { class: "who" },
-      html("b", {}, name),
-      html("span", { class: "player" }, player),
-      html("span", { class: "score", title: "Score" }, score),
-    ),
-    html("div", { class: "tally" }, scene.layout === "tricks" ? trickTally(scene, seat) : rowTally(scene, seat)),
-    seat === scene.dealer && html("span", { class: "tag dealer" }, "Dealer"),
-    points !== null &&
-      html("span", { class: ["tag points", points > 0 && "gain", points < 0 && "loss"] }, signed(points)),
-    hasPassed && html("span", { class: "tag passed" }, "Passed"),
-  );
-  return html(
-    "div",
-    { class: "seat", role: "group", "aria-label": name, "data-seat": seat },
-    plate,
-    seat > 0 && holding(scene, seat),
-  );
-}
-
-function trickTally(scene, seat) {
-  const [bid, taken] = [scene.bids[seat], scene.tricks[seat]];
-  if (bid === null) return scene.has_bid[seat] ? "Has bid" : "No bid yet";
-  const bidText = html("span", {}, "Bid ", html("b", {}, bid));
-  if (scene.phase === "bidding") return bidText;
-  const state = taken === bid ? "met" : taken > bid && "over";
-  return [bidText, html("span", { class: state }, "Won ", html("b", {}, taken))];
-}
-
-function rowTally(scene, seat) {
-  const { cards, unseen } = scene.seats[seat];
-  return [
-    html("span", {}, counted(cards.length + unseen, "card")),
-    html("span", {}, scene.paid ? `Paid ${scene.paid[seat]}` : counted(scene.passes[seat], "pass", "passes")),
-  ];
-}
-
-function holding(scene, seat) {
-  const { cards, unseen } = scene.seats[seat];
-  return html(
-    "div",
-    { class: ["holding", cards.length === 1 && (scene.you !== null || scene.hand_size === 1) && "single"] },
-    unseen > 0 &&
-      html(
-        "span",
-        { class: "backs", role: "img", "aria-label": counted(unseen, "hidden card") },
-        Array.from({ length: unseen }, cardBack),
-      ),
-    cards.map((name) => card(name, { "data-move": name })),
-  );
-}
-
 /** Until the first card is led, the turned one has the middle. */
 function turnedCard({ phase, turned }) {
   if (!turned || !["trump", "bidding"].includes(phase)) return null;
@@ -126,16 +119,19 @@ function turnedCard({ phase, turned }) {
 }
 
 /** A finished trick lies there until the next is led; the style sheet hands it to its winner after a while. */
-function trick(scene) {
+function trick(scene, towards) {
   const isFinished = scene.trick.length === 0;
   const plays = isFinished ? scene.last_trick : scene.trick;
-  const angle = (seat) => `${90 + ((scene.clockwise ? 360 : -360) * seat) / scene.seats.length}deg`;
+  const way = (seat) => {
+    const [x, y] = towards(seat);
+    return { "--x": x.toFixed(3), "--y": y.toFixed(3) };
+  };
   const played = ({ seat, card: name }, order) =>
     html(
       "div",
       {
         class: ["played", order === plays.length - 1 && "latest", isFinished && seat === scene.leader && "winner"],
-        "--angle": angle(seat),
+        ...way(seat),
       },
       card(name, { title: scene.seats[seat].name }),
       order === 0 && html("span", { class: "tag led" }, "Led"),
@@ -145,7 +141,7 @@ function trick(scene) {
     {
       id: "trick",
       class: ["middle", isFinished && scene.phase === "playing" && "finished"],
-      "--winner": angle(scene.leader),
+      ...way(scene.leader),
     },
     plays.map(played),
   );

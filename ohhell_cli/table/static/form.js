@@ -32,10 +32,10 @@ export async function gameForm(element, path, choices, onDraw, signal) {
   }
 
   const optionChange = (name, value) => () => {
-    const options = { ...choices.options, [name]: value };
+    const { [name]: before, ...others } = choices.options;
     // A switch that is put back, or a formula that is wiped, follows the other rules again.
-    if (value === "" || (typeof value === "boolean" && name in choices.options)) delete options[name];
-    return { options };
+    const isPutBack = value === "" || (typeof value === "boolean" && before === !value);
+    return { options: isPutBack ? others : { ...others, [name]: value } }; // of two that clash, the last wins
   };
   const setOption = (name) => (value) => choose(optionChange(name, value));
 
@@ -59,6 +59,7 @@ export async function gameForm(element, path, choices, onDraw, signal) {
       field("preset", form.preset, (preset) => choose(() => ({ preset, options: {} }))),
       field("num_players", form.num_players, setOption("num_players")),
       field("length", form.length, (length) => choose(() => ({ length }))),
+      form.teams.choices.length > 1 && field("teams", form.teams, setOption("teams")),
     );
     const rules = Object.entries(form.house_rules);
     const isSwitch = ([, rule]) => rule.choices.length === 0;
@@ -74,6 +75,9 @@ export async function gameForm(element, path, choices, onDraw, signal) {
   // Whether the rules are as the form shows them, once every choice has its answer.
   return () => settled.then(() => !(isRefused && element.elements.formula?.value));
 }
+
+/** The seats of your team, without your own, which is the first. */
+export const partnersIn = (form) => form.sides.find((seats) => seats.includes(0)).slice(1);
 
 /** A select, or a switch if there is nothing to choose from. */
 export function field(name, { label, value, choices: offered }, onChange) {

@@ -2,18 +2,13 @@
 
 import { setDetail } from "./dock.js";
 import { byId } from "./dom.js";
+import { usesKeyboard } from "./presses.js";
 
 const NUMBER_PAUSE_MS = 1500; // digits that follow each other sooner make one number
 const STEERING = ["ArrowLeft", "ArrowRight", "PageUp", "PageDown"];
 
-let usesKeyboard = false;
-addEventListener("pointerdown", () => (usesKeyboard = false));
-addEventListener("keydown", (event) => {
-  usesKeyboard = true;
-  if (event.repeat && event.key === "Enter") event.preventDefault(); // held down, it would play out the hand
-});
 // A select or the slider keeps the focus after the mouse has used it, and would take the next key.
-byId("settings").addEventListener("change", ({ target }) => usesKeyboard || target.blur());
+byId("settings").addEventListener("change", ({ target }) => usesKeyboard() || target.blur());
 
 /** `actions` maps a key's name to what it does. Up and Down are left to a select that has the focus. */
 export function listenForKeys(actions, signal) {
@@ -32,7 +27,7 @@ export function listenForKeys(actions, signal) {
 /** Redrawing drops the focus. It goes back only where there is nothing to choose, so Enter alone chooses no move. */
 export function focusTheOnlyMove() {
   const moves = byId("dock").querySelectorAll(".legal, button.primary");
-  if (usesKeyboard && document.activeElement === document.body && moves.length === 1) {
+  if (usesKeyboard() && document.activeElement === document.body && moves.length === 1) {
     moves[0].focus({ preventScroll: true });
   }
 }
@@ -50,22 +45,17 @@ export function moveKeys(signal) {
   addEventListener("keydown", ({ key }) => /^\d$|^Shift$/.test(key) || (digits = ""), { signal });
 
   function typeDigit({ key }) {
+    const bids = byId("choices").querySelectorAll('[data-move^="bid"]');
+    if (bids.length === 0) return;
     digits += key;
     clearTimeout(timer);
     timer = setTimeout(() => (digits = ""), NUMBER_PAUSE_MS);
-    const bids = byId("choices").querySelectorAll('[data-move^="bid"]');
-    if (bids.length === 0) return;
-    const bid = Number(digits);
-    if (bids[bid]) bids[bid].focus();
-    else document.activeElement.blur();
-    if (!bids[bid]) setDetail(`You cannot bid ${digits}: the most is ${bids.length - 1}.`);
-    else setDetail(bids[bid].title || `Enter bids ${bid}.`);
+    document.activeElement.blur(); // so that a bid which already had the focus says again what Enter does
+    if (bids[Number(digits)]) bids[Number(digits)].focus();
+    else setDetail(`You cannot bid ${digits}: the most is ${bids.length - 1}.`);
   }
 
-  function dropPick() {
-    if (byId("dock").contains(document.activeElement)) document.activeElement.blur();
-    if (byId("choices").querySelector('[data-move^="bid"]')) setDetail("Type your bid.");
-  }
+  const dropPick = () => byId("dock").contains(document.activeElement) && document.activeElement.blur();
 
   return {
     ArrowLeft: focusAlong(-1),

@@ -8,6 +8,7 @@ import { ask, clearReport, report } from "./server.js";
 import { drawScene, offerAdvisers, openTable } from "./table.js";
 
 const SETTLE_MS = 150; // holding an arrow key down must not queue a question for every move passed
+const UNFINISHED = "The record stops here, with the match unfinished.";
 
 export async function openReview(line, signal) {
   location.hash = `review/${(await ask("reviews", line, signal)).id}`;
@@ -49,6 +50,7 @@ async function stepThrough(table, address, firstTurn, agents, signal, onDraw) {
       clearReport();
       draw();
     } catch (error) {
+      wanted = scene.turn;
       report(error, () => goTo(turn));
     }
   }
@@ -56,6 +58,7 @@ async function stepThrough(table, address, firstTurn, agents, signal, onDraw) {
   function draw() {
     drawScene(scene);
     if (scene.next_move) document.querySelector(`[data-move="${scene.next_move}"]`)?.classList.add("next");
+    if (scene.turn === scene.last_turn && scene.phase !== "over") setDetail(UNFINISHED);
     Object.assign(byId("scrubber"), { max: scene.last_turn, value: scene.turn });
     byId("back").disabled = byId("round-back").disabled = scene.turn === 0;
     byId("forward").disabled = byId("round-forward").disabled = scene.turn === scene.last_turn;

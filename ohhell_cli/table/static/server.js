@@ -2,12 +2,15 @@
 
 import { byId } from "./dom.js";
 
+const NO_ANSWER = 0; // in place of a status
+
 export class Refusal extends Error {
   constructor(message, status) {
     super(message);
     this.isRefused = status === 400;
     this.isStale = status === 409;
     this.isClosed = status === 404;
+    this.isUnanswered = status === NO_ANSWER;
   }
 }
 
@@ -20,9 +23,8 @@ export async function ask(path, content, signal) {
     answer = await response.json();
   } catch {
     signal.throwIfAborted();
-    throw new Refusal(
-      response ? "the server has failed; see its terminal" : "the server does not answer; is it running?",
-    );
+    if (response && !response.ok) throw new Refusal("the server has failed; see its terminal", response.status);
+    throw new Refusal("the server does not answer; is it running?", NO_ANSWER);
   }
   signal.throwIfAborted();
   if (!response.ok) throw new Refusal(answer.error, response.status);

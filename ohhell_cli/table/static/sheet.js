@@ -2,19 +2,22 @@
 
 import { suitMark } from "./cards.js";
 import { byId, fill, html } from "./dom.js";
-import { signed } from "./words.js";
+import { hasTeams, teamBadge } from "./teams.js";
+import { signed, signedIfNegative } from "./words.js";
 
 let drawn = "";
 
-export function drawSheet({ seats, sheet, layout, double_suit: doubled }) {
+export function drawSheet(scene) {
+  const { sides, sheet, layout, double_suit: doubled } = scene;
   // Most moves leave the sheet as it is, and then it should stay where it was scrolled to.
-  const content = JSON.stringify([layout, doubled, seats.map(({ name }) => name), sheet]);
+  const content = JSON.stringify([layout, doubled, sides, sheet]);
   if (content === drawn) return;
   drawn = content;
   const isTricks = layout === "tricks";
-  const cell = (result, seat) => {
-    const note = isTricks ? `${result.tricks[seat]}/${result.bids[seat]}` : result.cards_left[seat];
-    const isSuccess = isTricks ? result.tricks[seat] === result.bids[seat] : result.winner === seat;
+  const cell = (result, { seats }) => {
+    const [seat] = seats;
+    const note = isTricks ? `${result.team_tricks[seat]}/${result.team_bids[seat]}` : result.team_cards_left[seat];
+    const isSuccess = isTricks ? result.team_tricks[seat] === result.team_bids[seat] : seats.includes(result.winner);
     return html(
       "td",
       { class: isSuccess && "success" },
@@ -28,18 +31,20 @@ export function drawSheet({ seats, sheet, layout, double_suit: doubled }) {
     trump && trump === doubled && html("small", {}, "double"),
     isTieBreak && html("small", {}, "tie-break"),
   ];
+  const heading = ({ name }, team) =>
+    html("th", { scope: "col", title: name }, hasTeams(scene) && teamBadge(team), html("span", {}, name));
   const line = (result, index) =>
     html(
       "tr",
       {},
       html("th", { scope: "row" }, isTricks ? roundOf(result) : index + 1),
-      seats.map((_, seat) => cell(result, seat)),
+      sides.map((side) => cell(result, side)),
     );
   fill(
     byId("sheet"),
     html(
       "table",
-      { class: seats.length > 4 && "crowded" },
+      { class: [hasTeams(scene) && "teams", sides.length > 4 && "crowded", sides.length > 7 && "packed"] },
       html(
         "caption",
         {},
@@ -53,7 +58,7 @@ export function drawSheet({ seats, sheet, layout, double_suit: doubled }) {
           "tr",
           {},
           html("th", { scope: "col" }, isTricks ? "Cards" : "Round"),
-          seats.map(({ name }) => html("th", { scope: "col", title: name }, name)),
+          sides.map(heading),
         ),
       ),
       html("tbody", {}, sheet.map(line)),
@@ -64,7 +69,7 @@ export function drawSheet({ seats, sheet, layout, double_suit: doubled }) {
           "tr",
           {},
           html("th", { scope: "row" }, "Total"),
-          seats.map(({ score }) => html("td", {}, score)),
+          sides.map(({ score }) => html("td", {}, signedIfNegative(score))),
         ),
       ),
     ),

@@ -16,7 +16,7 @@ export function openTable(newMode, keys, signal) {
   byId("table").className = mode = newMode;
   byId("table").removeAttribute("data-paused");
   for (const tool of document.querySelectorAll("[data-mode]")) tool.hidden = !tool.dataset.mode.includes(mode);
-  byId("costs").hidden = true;
+  byId("costs").hidden = byId("unsaved").hidden = true;
   setDrawer(false);
   listenForKeys({ l: () => byId("show-last-trick").click(), ...keys }, signal);
   byId("table").hidden = byId("show-help").hidden = false;

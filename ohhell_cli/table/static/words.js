@@ -1,6 +1,9 @@
 // Says what is going on at the table.
 
 import { cardWords, isCard, isSuitless, suitName } from "./cards.js";
+import { hasTeams, teamName } from "./teams.js";
+
+const LIST = new Intl.ListFormat("en");
 
 export const counted = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
 export const signedIfNegative = (points) => `${points}`.replace("-", "−");
@@ -20,19 +23,25 @@ function trickNews(scene) {
   return isTrickFinished(scene) ? `${scene.seats[scene.leader].name} took the trick.` : "";
 }
 
-function outcome({ winners, seats }) {
-  const names = winners.map((seat) => seats[seat].name);
-  if (names.length > 1) return `${new Intl.ListFormat("en").format(names)} share the win`;
-  return names[0] === "You" ? "You win!" : `${names[0]} wins`;
+function outcome(scene) {
+  const won = scene.sides.filter(({ seats }) => scene.winners.includes(seats[0]));
+  const [{ seats, name }] = won;
+  const names = won.map((side) => side.name);
+  const isYours = name === "You" || seats.includes(scene.you);
+  if (won.length > 1 && hasTeams(scene)) return `${won.length} teams share the win`;
+  if (won.length > 1) return `${won.length > 3 ? `${won.length} players` : LIST.format(names)} share the win`;
+  if (seats.length > 2) return isYours ? "Your team wins!" : `${teamName(scene.seats[seats[0]].team)} wins`;
+  return isYours ? `${name} win!` : `${name} ${seats.length > 1 ? "win" : "wins"}`;
 }
 
 function roundNews(scene) {
-  const { winner, bids, tricks, points } = scene.sheet.at(-1);
+  const { winner, team_bids: bids, team_tricks: tricks, points } = scene.sheet.at(-1);
   if (scene.paid) return `${scene.seats[winner].name} took the pot of ${potOf(scene.paid)}`;
   if (scene.layout === "rows") return `${scene.seats[winner].name} went out: ${signed(points[winner])}`;
   if (scene.you === null) return "The round is over";
   const [bid, taken, gain] = [bids, tricks, points].map((numbers) => numbers[scene.you]);
-  return `${bid === taken ? `You made your bid of ${bid}` : `You bid ${bid} and took ${taken}`}: ${signed(gain)}`;
+  const [who, whose] = hasTeams(scene) ? ["Your team", "its"] : ["You", "your"];
+  return `${who} ${bid === taken ? `made ${whose} bid of ${bid}` : `bid ${bid} and took ${taken}`}: ${signed(gain)}`;
 }
 
 /** Why the moves that are not lit are not. That you may not pass is left to its button. */
