@@ -64,11 +64,11 @@ CHANGES = {
         "ranks_per_suit": 12, "trump": ["S"], "full_deal_trump": "dealer_card", "hook": False, "bidding": "hidden",
         "forehead": True, "must_head": False, "must_trump": True, "head_after_ruff": False, "double_suit": "H",
         "scoring": oh.Scoring(missed=-3), "sweep_bonus": True, "tie_break": "extra_rounds",
-        "hook_from": 3, "target_score": 100, "high_three": False,
+        "hook_from": 3, "target_score": 100, "high_three": False, "hook_leader_only": True, "teams": 2,
     },
     "sevens": {
         "num_players": 2, "num_rounds": 9, "target_score": 50, "episode": "round", "opening": "any", "free_pass": True,
-        "ace_high": True, "scoring": "chips", "opening_card": "7H", "free_passes": 3,
+        "ace_high": True, "scoring": "chips", "opening_card": "7H", "free_passes": 3, "teams": 2,
     },
 }  # fmt: skip
 NEEDED_FIRST = {

@@ -11,17 +11,19 @@ from walks import env_turns
 ALL_TIED = Setup("oh_hell", {"hand_sizes": [1], "scoring": {"made": 0, "made_per_bid": 0}})
 
 
-def margin(values):
-    return [own - (sum(values) - own) / (len(values) - 1) for own in values]
+def margin(values, sides):
+    by_side = dict(zip(sides, values, strict=True))
+    return [own - (sum(by_side.values()) - own) / (len(by_side) - 1) for own in values]
 
 
 def due(game, reward):
     """What each round should pay."""
-    points = [line.points for line in game.sheet]
+    points, sides = [line.points for line in game.sheet], game.rules.teams or range(game.rules.num_players)
     if reward == "win":
-        shares = [(seat in game.winners) / len(game.winners) for seat in range(game.rules.num_players)]
-        return [[0] * len(shares)] * (len(points) - 1) + [margin(shares)]
-    return points if reward == "score" else [margin(each) for each in points]
+        winners = {sides[seat] for seat in game.winners}
+        shares = [(side in winners) / len(winners) for side in sides]
+        return [[0] * len(shares)] * (len(points) - 1) + [margin(shares, sides)]
+    return points if reward == "score" else [margin(each, sides) for each in points]
 
 
 @pytest.mark.parametrize("reward", ["score", "margin", "win"])

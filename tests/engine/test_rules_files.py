@@ -55,7 +55,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, way):
         ("sweep_bonus", '"Sweep bonos"', ", line 9: unknown pocha option 'sweep_bonos'. Did you mean 'sweep_bonus'"),
         ("made_per_bid", "made_per_bit", ", line 12: unknown scoring coefficient 'made_per_bit'"),
         ('"pocha"', '"pocho"', ", line 2: unknown preset 'pocho'. Did you mean 'pocha'"),
-        ("= 5", "= 9", ", line 3: num_players in pocha must be from 3 to 6, not 9"),
+        ("= 5", "= 9", ", line 3: num_players in pocha must be from 3 to 8, not 9"),
         ("= 5", "= 4.5", ", line 3: num_players in pocha must be a whole number"),
         ("8,", "9,", ", line 4: hand_sizes asks for 9 cards each"),
         ('"o"', '"H"', ", line 8: unknown trump suit 'H'"),

@@ -47,7 +47,7 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("width = true", "line 1: width should be a number, not True"),
         ("seed = 1\noverwrite = true", "line 2: a file never deletes a run"),
         ('mix = ["pocha", "sevens"]', "one network plays one family"),
-        ('mix = ["pocha num_players=9"]', "num_players in pocha must be from 3 to 6"),
+        ('mix = ["pocha num_players=9"]', "num_players in pocha must be from 3 to 8"),
         ('device = "gpu"', "unknown device 'gpu'"),
         ("", "sets nothing"),
         ('seed = 1\ngame = "poker"', "line 2: unknown preset 'poker'"),
