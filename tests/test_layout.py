@@ -7,7 +7,7 @@ from pages import ROOT
 
 PACKAGES = ["ohhell_env", "baselines/ohhell_baselines", "training/ohhell_training", "ohhell_cli"]
 # Those of NamedTuple, torch and Numba.
-OF_LIBRARIES = {"_asdict", "_make", "_replace", "_foreach_add_", "_compiler", "_rebuild", "_reduce"}
+OF_LIBRARIES = {"_asdict", "_fields", "_make", "_replace", "_foreach_add_", "_compiler", "_rebuild", "_reduce"}
 
 
 def is_private(name):

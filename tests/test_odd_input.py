@@ -67,11 +67,17 @@ def either(*tests):
     return lambda value: any(test(value) for test in tests)
 
 
+def are_ids(value):
+    """Of any shape, or none at all."""
+    shape = getattr(value, "shape", ())
+    return shape == (0,) or whole(0, 256, shape)(value) or either(exactly([], [0]), COLUMN)(value)
+
+
 def is_mask(value):
     return bool(numbers_in(value, (SIZE,), "b"))
 
 
-NOTHING, NONE = exactly(), exactly(None)
+NOTHING, NONE, COLUMN = exactly(), exactly(None), exactly([[0]] * SIZE)
 SEED = "seed must be", either(NONE, whole(0, 2**64 - 1))
 ENCODING = "unknown encoding", exactly("relative")
 STANDING = "standing", exactly(None, {})
@@ -135,8 +141,9 @@ def test_a_batch_and_its_views(setup, seed):
         step = batch.step(step.action_mask.argmax(axis=1), where=[True, True, False])
     views = batch.views()
     is_a_row, seats = whole(-(2**63), 2**64, (SIZE,)), batch.rules.num_players
-    for call in (batch.to_absolute, batch.from_absolute, batch.step):
-        check(call, r"actions must|game \d: ", may_take=is_a_row)
+    for call in (batch.to_absolute, batch.from_absolute):
+        check(call, r"actions must|game \d: ", may_take=either(is_a_row, whole(-(2**63), 2**64, (SIZE, 1)), COLUMN))
+    check(batch.step, r"actions must|game \d: ", may_take=is_a_row)
     check(views.observe, *ENCODING)
     actions = step.action_mask.argmax(axis=1)
     check(lambda value: batch.step(actions, where=value), r"where must|game \d: ", may_take=either(NONE, is_mask))
@@ -150,7 +157,7 @@ def test_a_batch_and_its_views(setup, seed):
     check(batch.views, "seat must", is_seat)
     check(batch.play_out, NO_AGENT)
     seats_nobody = either(NONE, lambda value: type(value) is list and value == [None] * (seats - 1))
-    check(batch.seat, f"{NO_AGENT}|opponents|a set has no order|need autoreset=False", may_take=seats_nobody)
+    check(batch.seat, f"{NO_AGENT}|opponents|a set has no order|a pool|need autoreset=False", may_take=seats_nobody)
     for call in (oh.Views.of, oh.Batch.from_games, oh.Batch.from_views):
         check(call, "views|games")
     check(lambda value: batch.seat("random", value), "seat must|need autoreset=False", may_take=is_seat)
@@ -177,7 +184,7 @@ def test_an_environment(setup, seed):
     for call in (env.observe, env.observation_space, env.action_space):
         check(call, "unknown agent")
     for call in (env.to_absolute, env.from_absolute):
-        check(call, "the action id must be|names no move", may_take=whole(0, 256))
+        check(call, "the action id must be|actions must|names no move", may_take=either(whole(0, 256), are_ids))
     check(env.step, f"{ILLEGAL}|move|action", may_take=either(whole(0, 256), exactly("AS")))
     check(lambda value: env.reset(options={"deals": value}), *DEALS)
     with pytest.warns(UserWarning, match="ignores the unknown option 0"):

@@ -68,7 +68,7 @@ def integer(name: str, value: Any) -> int:
     if not isinstance(value, bool) and "bool" not in str(getattr(value, "dtype", "")):
         try:
             return operator.index(value)
-        except TypeError:
+        except (TypeError, RuntimeError):  # torch raises the second for a tensor that holds no data
             pass
     raise TypeError(f"{name} must be a whole number, not {shown(value)}")
 

@@ -58,17 +58,14 @@ def test_a_partner_without_teams_and_exact_answers_for_teams_are_refused():
         solve(num_players=2, ranks_per_suit=2, hand_sizes=[1, 1], hook_leader_only=True)
 
 
-HANDS = "2H 3C 4C | KH 5C 6C | 4H 7C 8C | AH 3H 2D"
-
-
 def test_heuristic_leaves_its_partner_a_trick_that_it_would_take_from_a_rival():
-    moves = "0 1 0 1 2H KH 4H"
-    assert move_of("heuristic", trick_view(HANDS, "2S", moves)) == "AH"
-    assert move_of("heuristic", trick_view(HANDS, "2S", moves, teams=2)) == "3H"
+    hands, moves = "2H 3C 4C | KH 5C 6C | 4H 7C 8C | 9S 3D 2D", "1 1 1 1 2H KH 4H"
+    assert move_of("heuristic", trick_view(hands, "2S", moves)) == "9S"
+    assert move_of("heuristic", trick_view(hands, "2S", moves, teams=2)) == "2D"
 
 
 def test_heuristic_covers_its_partners_shortfall():
-    hands, moves = "KH 3C 4C | 2H 5C 6C | 4H 7C 8C | AH 3H 2D", "0 2 0 0 KH 2H 4H"
+    hands, moves = "KH 3C 4C | 2H 5C 6C | 4H 7C 8C | AH 3H 2D", "2 2 0 0 KH 2H 4H"
     assert move_of("heuristic", trick_view(hands, "2S", moves)) == "3H"
     assert move_of("heuristic", trick_view(hands, "2S", moves, teams=2)) == "AH"
 
@@ -78,6 +75,7 @@ def test_heuristic_covers_its_partners_shortfall():
     [
         ("heuristic", "variation:alone=true", {"teams": 2}, 60),
         ("heuristic", "variation:alone=true", {"game": "wizard", "teams": 2}, 60),
+        ("heuristic", "variation:alone=true", {"game": "sevens", "teams": 2, "num_players": 6}, 5000),
         ("neural", "heuristic", {"teams": 2}, 40),
         ("neural", "heuristic", {"game": "cinquillo", "teams": 2}, 600),
         ("neural", "greedy", {"game": "wizard", "teams": 2}, 10),

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from ohhell_baselines.neural.cards import card_features_for, cards_in
-from ohhell_baselines.registry import players_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.state import FIRST
 from ohhell_env.core.view import states_of
@@ -57,7 +56,7 @@ def test_every_feature_of_every_card_is_written_and_small(preset, options):
 
     # Kernels check no bounds, so a spare row and column show a write that runs over.
     fenced = np.full(np.add(cards.features.shape, 1), np.nan, np.float32)
-    players_of(views.rules.family).card_features.describe(observations, masks, cards.rows, fenced)
+    card_features_for(Codec(views.rules, "relative")).describe(observations, masks, cards.rows, fenced)
     assert np.isnan(fenced[-1]).all() and np.isnan(fenced[:, -1]).all()
     assert (np.abs(fenced[:-1, :-1]) <= 4).all()
     assert np.array_equal(fenced[:-1, :-1], cards.features)
@@ -72,7 +71,7 @@ def test_threads_read_the_same_cards_as_one(preset, options):
     alone, shared = (
         cards_in(card_features_for(Codec(views.rules, "relative")), observations, masks, threads) for threads in (1, 3)
     )
-    assert alone.hand_sizes.tolist() == [len(views[number].hand) for number in drawn]
+    assert alone.sizes.tolist() == [len(views[number].hand) for number in drawn]
     assert all(map(np.array_equal, alone, shared))
 
 

@@ -136,8 +136,8 @@ def test_weights_for_another_family_are_refused(sample_weights):
 @pytest.mark.parametrize(
     ("change", "version", "message"),
     [
-        (lambda about, tensors: about["encoding"].update(version=2), 1, "encoding, version 2, and this release"),
-        (lambda about, tensors: None, 4, "format version '4'.*upgrade"),
+        (lambda about, tensors: about["encoding"].update(version=9), 1, "encoding, version 9, and this release"),
+        (lambda about, tensors: None, 5, "format version '5'.*upgrade"),
         (lambda about, tensors: tensors.update(tells=np.zeros(3)), 2, "do not fit"),
         (lambda about, tensors: about["network"].update(width=10**9), 1, "width must be from 1 to 2,048"),
         (lambda about, tensors: about.pop("rules"), 1, "damaged"),

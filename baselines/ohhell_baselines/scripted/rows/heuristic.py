@@ -49,11 +49,11 @@ def _worth(rules: Struct, view: Struct, card: int) -> float:
 
 @kernel
 def _rivalry(rules: Struct, view: Struct) -> float:
-    """From 1, if a card can help only rivals, to -1 for partners. A seat near to going out counts for more."""
-    balance = total = 0.0
+    """The rivals' share in what a card opens for the others. A seat near to going out counts for more."""
+    rivals = total = 0.0
     for seat in range(rules.num_players):
         if seat != view.viewer:
             nearness = 1 / view.cards_left[seat] ** 2
-            balance += -nearness if same_side(rules, view.viewer, seat) else nearness
+            rivals += 0.0 if same_side(rules, view.viewer, seat) else nearness
             total += nearness
-    return balance / total
+    return rivals / total
