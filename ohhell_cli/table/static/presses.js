@@ -38,6 +38,7 @@ function tookThePlace(control, point) {
 function onClick(event) {
   const control = event.target.closest(CONTROLS);
   if (!control || !event.isTrusted) return;
+  if (control === recent?.control && event.target.matches("input")) return; // a label passes its click on
   const point = event.detail > 0 && touched?.point; // a key's click has no detail
   const changedUnderFinger = point && (touched.wasHeld || !touched.target.isConnected);
   if (control.closest(".held") || changedUnderFinger || tookThePlace(control, point)) {

@@ -93,6 +93,21 @@ def test_matches_are_kept_in_the_users_data_folder(tmp_path, monkeypatch):
     assert '"preset":"wizard"' in file.read_text()
 
 
+@pytest.mark.parametrize(("host", "needs_token"), [("127.0.0.1", False), ("localhost", False), ("0.0.0.0", True)])
+def test_a_host_beyond_this_computer_needs_the_printed_token(host, needs_token, tmp_path, monkeypatch, capsys):
+    statuses = []
+
+    def ask_without_and_with(server, listeners):
+        printed = httpx.URL(re.search(r"http://\S+", capsys.readouterr().out)[0])
+        for url in (printed.copy_with(query=None), printed):
+            client = httpx.AsyncClient(transport=httpx.ASGITransport(server.config.app))
+            statuses.append(asyncio.run(client.get(url)).status_code)
+
+    monkeypatch.setattr(listening.uvicorn.Server, "run", ask_without_and_with)
+    assert main(["serve", "--no-open", "--port", "0", "--host", host, "--saves", str(tmp_path)]) == 0
+    assert statuses == [403 if needs_token else 200, 200]
+
+
 def test_a_missing_extra_is_named(capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     assert main(["serve"]) == 2

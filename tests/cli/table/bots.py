@@ -33,3 +33,12 @@ class Fussy(Valuing):
     def __init__(self, rules):
         if rules.preset != "oh_hell":
             raise RuntimeError("only Oh Hell")
+
+
+failures = []  # `flaky` fails once for each
+
+
+def flaky(view):
+    if failures:
+        raise RuntimeError(failures.pop())
+    return view.legal_actions[0]

@@ -12,7 +12,7 @@ from ohhell_cli.table.app import make_app
 from ohhell_cli.table.listening import listen
 from ohhell_cli.table.position import Position
 from ohhell_cli.table.roster import Roster
-from ohhell_cli.table.save_format import PERSON, SavedMatch, text_of
+from ohhell_cli.table.save_format import PERSON, SavedMatch, parse_saved, text_of
 from ohhell_env import Game, make_rules
 
 SEED = 5
@@ -20,10 +20,10 @@ PATIENCE = 180  # seconds: the first use of a kernel compiles it, perhaps on a b
 
 
 @contextmanager
-def serving(*agents, rules="oh_hell", host="127.0.0.1", token=None, saves=None, seed=SEED):
+def serving(*agents, rules="oh_hell", host="127.0.0.1", token=None, saves=None, seed=SEED, port=0):
     """Gives the address. `host` is only what the app is told: the socket is always on the loopback address."""
     rules = make_rules(rules)
-    with tempfile.TemporaryDirectory() as scratch, listen("127.0.0.1", 0) as listener:
+    with tempfile.TemporaryDirectory() as scratch, listen("127.0.0.1", port) as listener:
         app = make_app(rules, Roster(agents, rules), host, token, seed, saves or Path(scratch))
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", timeout_graceful_shutdown=1))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
@@ -61,6 +61,25 @@ def saved(folder, game, key="mine", bot="random", you=0):
     folder.mkdir(exist_ok=True)
     (folder / f"{key}.json").write_text(text_of(SavedMatch(Position(game), labels, you, 0, 0)))
     return f"#match/{key}"
+
+
+def game_at(phase, preset, seat=0, **options):
+    """With this seat to move in that phase."""
+    game = Game(preset, seed=0, **options)
+    while (game.current_player, game.phase) != (seat, phase):
+        game.step(game.legal_moves()[0])
+    return game
+
+
+def played_out(preset, **options):
+    game = Game(preset, seed=0, **options)
+    while not game.is_over:
+        game.step(game.legal_moves()[0])
+    return game
+
+
+def position_in(file):
+    return parse_saved(file.read_text()).position
 
 
 class Seat:

@@ -98,3 +98,25 @@ def test_cards_on_foreheads():
 )
 def test_a_position_that_cannot_be_is_explained_in_a_players_words(preset, fields, problem):
     assert problem in advice.scene(make_rules(preset), fields)["problem"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"),
+    [("1 0 bid 2", "1 0"), ("AS, the king of hearts ", "AS"), ("2 h and 10 d", "2 h"), ("bid 2", ""), ("", "")],
+)
+def test_undo_takes_back_one_whole_entry(typed, left):
+    assert advice.undone(make_rules(), {"text": typed}) == {"text": left}
+
+
+@pytest.mark.parametrize(
+    ("fields", "following"),
+    [
+        ({"round": "1", "moves": "1 0 0 1 AS 3S 4S 5S"}, ("2", "11 0")),
+        ({"round": "2", "scores": "11 0", "moves": "1 0 0 1 AS 3S 4S 5S"}, ("3", "22 0")),
+        ({"round": "2", "scores": "11 0", "moves": "1 0"}, ("3", "")),
+        ({"round": "3", "scores": "22 0", "moves": "1 0 0 1 AS 3S 4S 5S"}, ("1", "")),
+    ],
+)
+def test_the_next_deal_never_keeps_the_old_scores(fields, following):
+    answer = advice.next_deal(make_rules(teams=2, hand_sizes=[1] * 3), fields | {"hand": "AS", "turned": "2S"})
+    assert (answer["round"], answer["scores"]) == following

@@ -3,24 +3,23 @@
 import pytest
 from playwright.sync_api import expect
 
-from cli.table.browsing import YOUR_MOVE, cards_in, click_a_move, forgive_refusals, sit_down
-from cli.table.serving import Seat, dealt, is_your_turn, saved
+from cli.table.browsing import (
+    DESKTOP,
+    PHONE,
+    SECOND,
+    SIDEWAYS,
+    SMALL_PHONE,
+    YOUR_MOVE,
+    cards_in,
+    click_a_move,
+    double_click,
+    forgive_refusals,
+    pass_time,
+    places_of,
+    sit_down,
+)
+from cli.table.serving import Seat, dealt, game_at, is_your_turn, position_in, saved
 from ohhell_env import make_rules
-
-SECOND = 1000
-
-
-@pytest.fixture
-def sit_at(open_page):
-    """Opens a match with time stopped, once the table takes presses."""
-
-    def sit_at(address):
-        page = open_page(address, stops_time=True)
-        page.wait_for_selector("#felt .seat")
-        page.clock.run_for(SECOND)
-        return page
-
-    return sit_at
 
 
 @pytest.mark.parametrize(
@@ -114,3 +113,69 @@ def test_a_tab_that_fell_behind_says_so_and_catches_up(open_page, url, errors, b
     behind.wait_for_selector("#hand .legal")
     assert behind.inner_html("#felt") == ahead.inner_html("#felt")
     forgive_refusals(errors)
+
+
+def test_a_double_click_on_the_blocked_bid_gives_the_reason_and_moves_nothing(url, saves, sit_at):
+    page = sit_at(url + saved(saves, dealt("oh_hell", "AH KH QH | 2H 3H 4H", "2S", 0, ["bid 1"])))
+    for size in (DESKTOP, {"width": 1920, "height": 1080}, SMALL_PHONE, SIDEWAYS):
+        page.set_viewport_size(size)
+        page.locator("#hint").focus()
+        before = places_of(page, "#dock button, #hand .card, #controls button")
+        double_click(page, page.locator("#choices .barred"))
+        expect(page.locator("#detail")).to_contain_text("You cannot bid 2: the dealer is on the hook")
+        assert places_of(page, "#dock button, #hand .card, #controls button") == before
+    assert position_in(saves / "mine.json").game.history == [(1, "bid 1")]
+
+
+def test_the_dock_says_what_enter_would_do_now(url, saves, sit_at):
+    page = sit_at(url + saved(saves, dealt("oh_hell", "AH KH QH | 2H 3H 4H", "2S", 0, ["bid 3"])))
+    for key, words in [
+        ("3", "Enter bids 3."),
+        ("ArrowLeft", "Enter bids 2."),
+        ("Shift+Tab", "Enter bids 1."),
+        ("ArrowLeft", "You cannot bid 0"),
+        ("3", "Enter bids 3."),
+        ("Tab", "The dealer is on the hook"),
+    ]:
+        page.keyboard.press(key)
+        assert page.text_content("#detail").startswith(words), key
+
+
+def test_what_takes_the_place_of_a_pressed_control_ignores_the_second_press(url, saves, sit_at):
+    page = sit_at(url + saved(saves, game_at("playing", "oh_hell")), PHONE)
+    played = position_in(saves / "mine.json").turn
+    page.keyboard.press("ArrowRight")
+    page.evaluate("document.querySelector('#show-help').click()")  # as L does: the focus will go back to the card
+    for _ in range(2):
+        page.keyboard.press("Enter")
+        pass_time(page, 450)
+    assert (page.is_visible("#dialog"), position_in(saves / "mine.json").turn) == (False, played)
+
+    page.get_by_role("link", name="New table").click()
+    page.get_by_text("House rules", exact=True).first.click()
+    pass_time(page, SECOND)
+    double_click(page, page.locator("#form label:has([name=hook])"))  # without the hook, the switches move up
+    assert page.locator("#form input:checked").evaluate_all("(boxes) => boxes.map((box) => box.name)") == []
+
+
+def test_a_card_that_was_played_is_never_said_to_have_done_nothing(open_page, url, saves):
+    page = open_page(url + saved(saves, dealt("oh_hell", "AH KH QH | 2H 3H 4H", "2S", 0, ["bid 0", "bid 0", "2H"])))
+    page.wait_for_selector(YOUR_MOVE)
+    page.evaluate(
+        """() => {
+            const real = fetch;
+            window.fetch = (...request) => real(...request).then(() => {
+                window.fetch = real;
+                throw new TypeError("the answer is lost");
+            });
+        }"""
+    )
+    page.locator("#hand [data-move='AH']").click()
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#prompt")).to_have_text("Your turn to lead")
+    expect(page.locator("#messages > :visible")).to_have_count(0)
+
+    page.wait_for_selector(YOUR_MOVE)
+    page.evaluate("for (const id of ['[data-move=KH]', '#hint']) document.querySelector(id).click()")
+    expect(page.locator("#hand .legal")).to_have_count(1)
+    expect(page.locator("#messages > :visible")).to_have_count(0)

@@ -1,11 +1,13 @@
-"""Records, the coach and advice for a real table, in the browser."""
+"""Records and the coach, in the browser."""
+
+import json
 
 import pytest
 from playwright.sync_api import expect
 
-from cli.table.browsing import DESKTOP, PHONE, cards_in, forgive_refusals, open_file
+from cli.table.browsing import DESKTOP, PHONE, cards_in, downloaded, forgive_refusals, open_file
 from cli.table.serving import Seat, is_over
-from ohhell_env import Game, load_agent, make_rules, make_view
+from ohhell_env import Game, make_rules
 from ohhell_env.records.record import record_line
 from pages import ROOT
 
@@ -94,25 +96,20 @@ def test_after_a_match_each_costly_move_leads_to_its_position(open_page, serve, 
     assert (position["next_move"], position["seats"][0]["cards"]) == (costs[1]["move"], cards_in(page, "#hand"))
 
 
-def test_advice_for_a_real_table(open_page, serve):
-    page = open_page(serve("heuristic"))
-    page.get_by_role("link", name="Advice for a real table").click()
-    expect(page.locator("#typed-status")).to_contain_text("Enter your hand")
-    page.get_by_label("Your hand").fill("5s K♠")
-    expect(page.locator("#typed-status")).to_contain_text("The turned card is missing")
-    page.get_by_role("button", name="Turned", exact=True).click()
-    page.get_by_role("button", name="2♠").click()
-    view = make_view(seat=0, dealer=3, hand=["5S", "KS"], turned="2S")
-    expect(page.locator("#opinion h2")).to_have_text(
-        f"heuristic would {view.rules.moves[load_agent('heuristic').choose(view)]}"
-    )
-
-    page.locator("#choices [data-move='bid 1']").click()
-    expect(page.locator("#typed-status")).to_contain_text("Player 2 is next")
-    page.get_by_label("moves so far").fill("1 0 0 1")
-    expect(page.locator("#typed-status")).to_contain_text("player 4 cannot bid 1")
-    page.get_by_role("button", name="Undo").click()
-    page.locator("#picker").get_by_role("button", name="bid 0").click()
-    page.reload()
-    expect(page.locator("#opinion h2")).to_contain_text("heuristic would play the")
-    assert cards_in(page, "#hand") == ["5S", "KS"]
+def test_an_unfinished_match_opens_as_one_from_its_download_and_from_its_saved_file(open_page, serve, connect, saves):
+    url = serve(rules=make_rules(hand_sizes=[1] * 5, teams=2))
+    seat = Seat(connect(url)).play_until(lambda scene: len(scene["sheet"]) == 2 and scene["phase"] == "bidding")
+    page = open_page(f"{url}#match/{seat.id}")
+    download = downloaded(page).read_bytes()
+    spread_out = json.dumps(json.loads((saves / f"{seat.id}.json").read_text()), indent=2).encode()
+    for content, last_round in [(download, 2), (spread_out, 3)]:
+        page.get_by_role("link", name="New table").click()
+        open_file(page, "match.json", content)
+        expect(page.locator("#heading")).to_contain_text("Round 1 of 5")
+        assert page.locator("#teams b:not(.tally *)").all_text_contents() == ["You and Cleo", "Bruno and Dario"]
+        expect(page.locator("[data-seat='1'] .player")).to_have_text("random")
+        for _ in range(3):
+            page.keyboard.press("PageDown")
+        expect(page.locator("#detail")).to_have_text("The record stops here, with the match unfinished.")
+        expect(page.locator("#heading")).to_contain_text(f"Round {last_round} of 5")
+        assert page.locator("#standing .winner").count() == 0

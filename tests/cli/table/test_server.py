@@ -11,7 +11,7 @@ from cli.table.serving import PATIENCE, Seat, connected, dealt, is_over, is_your
 from ohhell_cli.table.app import MAX_RECORD_BYTES, MAX_REQUEST_BYTES
 from ohhell_cli.table.lobby import MAX_OPEN
 from ohhell_cli.table.roster import USUAL_AGENT
-from ohhell_env import PRESETS, Game, make_rules
+from ohhell_env import PRESETS, Game, make_rules, read_records
 from ohhell_env.core.rules import deck_of
 from ohhell_env.records.record import parse_record, record_line
 from pages import ROOT
@@ -102,7 +102,7 @@ def test_a_run_is_the_default_only_in_its_own_family():
     assert agents == ["run-v3", USUAL_AGENT, USUAL_AGENT]
 
 
-def test_a_constructor_that_raises_is_the_agents_fault():
+def test_a_constructor_that_raises_is_the_agents_fault(caplog):
     with connected("cli.table.bots:Fussy") as client:
         assert client.post("form", json={}).json()["agent"] == "cli.table.bots:Fussy"
         assert client.post("form", json={"preset": "pocha"}).json()["agent"] == USUAL_AGENT
@@ -110,6 +110,7 @@ def test_a_constructor_that_raises_is_the_agents_fault():
         hint = seat.post("opinion", turn=seat.turn, agent="cli.table.bots:Fussy")
     assert hint.status_code == 400
     assert re.search("Fussy cannot play this game.*only Oh Hell", hint.text)
+    assert re.search(r'(?s)Traceback.*bots\.py", line \d+, in __init__', caplog.text)
 
 
 def test_the_coach_finds_the_move_that_threw_the_round_away(tmp_path):
@@ -230,6 +231,31 @@ def test_listening_everywhere_admits_addresses_but_not_names():
     with connected(host="0.0.0.0") as client:
         assert client.post("agents", headers={"Host": "192.0.2.1:8000"}).status_code == 200
         assert client.post("agents", headers={"Host": "other.test:8000"}).status_code == 403
+
+
+def test_without_its_token_a_table_shows_and_removes_nothing(saves):
+    saved(saves, Game(seed=0))
+    with connected(token="sesame", saves=saves) as client:
+        for query in ({}, {"token": ""}, {"token": "sesam"}, {"token": "sésame"}):
+            for path in ("saves", "matches/mine/scene", "matches/mine/remove"):
+                response = client.post(path, params=query)
+                assert (response.status_code, "needs its token" in response.text) == (403, True)
+        assert (saves / "mine.json").exists()
+        assert client.get(client.base_url.join("/?token=sesame")).status_code == 200
+        assert client.post("matches/mine/scene").status_code == 200
+        assert client.post("matches/mine/remove", headers={"Origin": "http://other.test"}).status_code == 403
+
+
+def test_a_saved_match_reads_as_a_record(saves):
+    game = dealt("oh_hell", "AS | 2H", "2S", 0, ["bid 0"])
+    saved(saves, game)
+    (record,) = read_records(saves / "mine.json")
+    assert (record.game.deals, record.game.history, record.players) == (game.deals, game.history, ("human", "random"))
+
+
+def test_teams_give_way_to_a_number_of_players_that_cannot_form_them(client):
+    forms = [client.post("form", json={"options": {"teams": 2, "num_players": each}}).json() for each in (5, 6)]
+    assert [form["sides"] for form in forms] == [[[0], [1], [2], [3], [4]], [[0, 2, 4], [1, 3, 5]]]
 
 
 def test_the_page_may_load_nothing_from_elsewhere(client):
