@@ -152,7 +152,7 @@ def test_what_takes_the_place_of_a_pressed_control_ignores_the_second_press(url,
     assert (page.is_visible("#dialog"), position_in(saves / "mine.json").turn) == (False, played)
 
     page.get_by_role("link", name="New table").click()
-    page.get_by_text("House rules", exact=True).first.click()
+    page.get_by_text("House rules", exact=True).click()
     pass_time(page, SECOND)
     double_click(page, page.locator("#form label:has([name=hook])"))  # without the hook, the switches move up
     assert page.locator("#form input:checked").evaluate_all("(boxes) => boxes.map((box) => box.name)") == []

@@ -24,7 +24,7 @@ def test_stepping_through_a_record(open_page, url, tmp_path):
     page.wait_for_selector("#record-file").set_input_files(tmp_path / "games.jsonl")
     page.get_by_role("button", name="Open", exact=True).click()
     expect(page.locator("#title")).to_have_text("Sevens")
-    page.go_back()
+    page.evaluate("history.back()")
     page.get_by_label("The file holds 2 matches").fill("2")
     page.get_by_role("button", name="Open", exact=True).click()
     expect(page.locator("[data-seat='0'] .player")).to_have_text(markup)

@@ -86,7 +86,7 @@ def test_a_partner_is_chosen_and_the_teams_numbers_are_shown(open_page, serve):
     page = open_page(serve(rules=make_rules("wizard", hand_sizes=[3, 1])))
     choose(page, "teams", "2 pairs, partner before you")
     page.get_by_role("combobox", name="Partner").select_option("cli.table.bots:Valuing")  # which bids all that it can
-    page.get_by_text("House rules", exact=True).first.click()
+    page.get_by_text("House rules", exact=True).click()
     choose(page, "num_wizards", "2")
     choose(page, "ranks_per_suit", "8, as in Wizard Junior")
     with page.expect_response("**/api/form"):
