@@ -25,7 +25,6 @@ _COMMON = {
     "reward": "score|margin|win|MODULE:FUNCTION",
     "features": "MODULE:FUNCTION",
     "opponents": "AGENT",
-    "partner": "AGENT",
     "init": "WEIGHTS",
     "network": "MODULE:CLASS",
     "device": "DEVICE",

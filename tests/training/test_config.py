@@ -104,7 +104,8 @@ def test_each_shipped_network_has_a_recipe_for_its_tables():
         recipe = read_config(ROOT / "training" / "configs" / f"{path.stem}.toml")
         weights = Weights.load(path, rules_of(recipe)[0])
         assert set(weights.trained_on) == set(rules_of(recipe))
-        assert (weights.width, weights.depth, weights.tells) == (recipe.width, recipe.depth, recipe.tells)
+        shaped = Weights.load(ROOT / recipe.init, rules_of(recipe)[0]) if recipe.init else recipe
+        assert (weights.width, weights.depth, weights.tells) == (shaped.width, shaped.depth, shaped.tells)
 
 
 _VALUES = st.recursive(

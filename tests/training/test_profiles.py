@@ -60,7 +60,7 @@ def test_the_champions_recipe_starts_out_playing_as_neural_does(tiny, tmp_path, 
 def test_a_run_learns_its_profiles_and_hands_them_on(tiny):
     run = train(tiny(profiles=True, tells=True, rule=SHORT, opponents=("greedy", "variation:overbids=1")))
     later = train(tiny("later", init=str(run), tells_pace=0, rule=SHORT))
-    assert Weights.load(later, oh.make_rules()).parts["profiles"]
+    assert Weights.load(later, oh.make_rules()).profiles
     assert weights_of(later)["profile.weight"] != weights_of(run)["profile.weight"]
     assert weights_of(later)["tells"] == weights_of(run)["tells"]
 

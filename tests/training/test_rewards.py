@@ -112,7 +112,7 @@ def test_a_round_of_a_lopsided_match_teaches_about_as_much_as_one_of_a_close_mat
     points, sheet = np.random.default_rng(0).normal(0, 6, (12, 4000, 4)), ScoreSheet(oh.make_rules(), 4000, "win", 0.25)
     points[:8, ::2, 0] += 15
     for each in points:
-        sheet.note_rounds(np.arange(4000), {"points": each})
+        sheet.note_rounds(np.arange(4000), {"rewards": each})
     paid = sheet.episodes()[1][:, 10, 0]
     assert 0.6 < paid[::2].std() / paid[1::2].std() < 1.6
 

@@ -29,20 +29,15 @@ def yardstick(rules: Rules) -> str:
     return "heuristic" if players_of(rules.family).heuristic else "random"
 
 
-def tasks_for(config: TrainConfig, *, reads_profiles: bool = False) -> tuple[Task, ...]:
+def task_of(rules: Rules, *, needs_matches: bool) -> Task:
+    episode = episode_asked(rules) or ("match" if needs_matches else "round")
+    return Task(rules, rules.replace(episode=episode), episode_asked(rules) == "match")
+
+
+def tasks_for(config: TrainConfig) -> tuple[Task, ...]:
     """Matches are played wherever the standing matters, so that rounds start from standings that are really reached."""
-    usual = (
-        "match"
-        if config.reward == "win"
-        or config.profiles
-        or reads_profiles
-        or plain_encoding(config.encoding) != CARDS_ENCODING
-        else "round"
-    )
-    return tuple(
-        Task(rules, rules.replace(episode=episode_asked(rules) or usual), episode_asked(rules) == "match")
-        for rules in rules_of(config)
-    )
+    needs_matches = config.reward == "win" or config.profiles or plain_encoding(config.encoding) != CARDS_ENCODING
+    return tuple(task_of(rules, needs_matches=needs_matches) for rules in rules_of(config))
 
 
 @functools.cache

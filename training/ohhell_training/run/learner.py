@@ -23,7 +23,7 @@ from ohhell_env.agents.importing import reference_to
 from ohhell_env.core.codec import Codec
 from ohhell_training import ppo
 from ohhell_training.belief import learn_beliefs
-from ohhell_training.config import POOLS, TrainConfig, fixed_agents, rules_of, share_spent
+from ohhell_training.config import POOLS, TrainConfig, fixed_agents, share_spent
 from ohhell_training.imitation import Teacher
 from ohhell_training.inputs import InputStore
 from ohhell_training.optimizer import Optimizer
@@ -31,7 +31,7 @@ from ohhell_training.policy import Policy
 from ohhell_training.rewards import ScoreSheet
 from ohhell_training.run.networks import as_arrays, fresh_network, start_from, tensors_of
 from ohhell_training.run.workers import Worker
-from ohhell_training.tasks import Task, deal_batch, tasks_for
+from ohhell_training.tasks import Task, deal_batch, task_of
 
 Iterate: TypeAlias = Callable[..., tuple[int, dict[str, float]]]  # as `ppo.iterate`
 
@@ -69,10 +69,8 @@ class Learner:
         self.counters = Counters()
         rules = tasks[0].played
         codec = Codec(rules, config.encoding)
-        layout, self._sizes = (
-            layout_of(codec, features_for(config.features, rules)),
-            part_sizes(codec, rules_of(config)),
-        )
+        layout = layout_of(codec, features_for(config.features, rules))
+        self._sizes = part_sizes(codec, [task.given for task in tasks])  # only the first worker reads rules files
         self._features = FeaturesNote.of(config.features, tasks[0].given)
         self._stores = [InputStore() for _ in range(worker.num_parts)]
         self._agents: dict[tuple[object, Rules], Agent] = {}
@@ -84,7 +82,7 @@ class Learner:
             if config.network is not None:
                 self.policy().check(Batch(rules, 3, seed=0, encoding=config.encoding, features=config.features))
         self._reads_profiles = "profiles" in reads_of(self.network) + critic_reads_of(self.network)
-        self.tasks = tasks_for(config, reads_profiles=True) if self._reads_profiles else tasks
+        self.tasks = tuple(task_of(task.given, needs_matches=True) for task in tasks) if self._reads_profiles else tasks
         worker.copy_from_first(self.network.state_dict().values())  # a user's class may draw in its own way
         self.optimizer = Optimizer(self.network, codec.num_actions, config.max_grad_norm, self._sync_gradients)
         self._pool: list[Tensors] = []
