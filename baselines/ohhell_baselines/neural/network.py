@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS
+from ohhell_baselines.neural.blas import ONE_THREAD
 from ohhell_baselines.neural.layers import add_fits, add_sparse_product, add_to_owners, normalise, rectify
 from ohhell_baselines.neural.profiles.features import PROFILE_LAYER
 from ohhell_baselines.neural.tensors import Tensors
@@ -91,6 +92,10 @@ class Network:
 
     def __call__(self, observations: Floats, masks: NDArray[np.bool_], *parts: Any) -> tuple[Floats, Floats]:
         """Logits (views, actions), which are not yet masked, and values (views,)."""
+        with ONE_THREAD:
+            return self._forward(observations, masks, *parts)
+
+    def _forward(self, observations: Floats, masks: NDArray[np.bool_], *parts: Any) -> tuple[Floats, Floats]:
         layers = self._layers
         hidden = np.zeros((len(masks), len(layers["embed"].bias)), np.float32)
         spare = hidden.copy()
