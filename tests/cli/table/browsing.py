@@ -123,7 +123,9 @@ def left_edge(page, seat):
 
 
 def downloaded(page):
-    with page.expect_download() as download:
+    if page.context.browser.browser_type.name == "firefox":  # which does not report a page's first download
+        page.evaluate("Object.assign(document.createElement('a'), { href: 'icon.svg', download: '' }).click()")
+    with page.expect_download(lambda download: download.suggested_filename.endswith(".jsonl")) as download:
         page.get_by_role("button", name="Download").click()
     return download.value.path()
 

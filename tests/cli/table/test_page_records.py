@@ -25,7 +25,8 @@ def test_stepping_through_a_record(open_page, url, tmp_path):
     page.get_by_role("button", name="Open", exact=True).click()
     expect(page.locator("#title")).to_have_text("Sevens")
     page.evaluate("history.back()")
-    page.get_by_label("The file holds 2 matches").fill("2")
+    expect(page.get_by_label("The file holds 2 matches")).to_be_visible()
+    page.get_by_label("The file holds 2 matches").press("ArrowUp")
     page.get_by_role("button", name="Open", exact=True).click()
     expect(page.locator("[data-seat='0'] .player")).to_have_text(markup)
     assert page.locator("#sheet thead th").all_text_contents()[2:] == ["Zoë 1", "Zoë 2"]
