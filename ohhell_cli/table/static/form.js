@@ -45,7 +45,7 @@ export async function gameForm(element, path, choices, onDraw, signal) {
     const onkeydown = (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault(); // or the match would start, even if the formula is refused
-      event.target.blur();
+      onchange(event);
     };
     const placeholder = "10 + bid if off == 0 else -off";
     const input = html("input", { type: "text", name: "formula", value, placeholder, onchange, onkeydown });

@@ -77,6 +77,12 @@ def choose(page, name, label):
     field.wait_for_element_state("hidden")  # the answer redraws the form
 
 
+def switch(page, label):
+    box = page.locator("#form").get_by_label(label).element_handle()
+    box.click()
+    box.wait_for_element_state("hidden")  # the answer redraws the form
+
+
 def sit_down(page, button="Sit down", **fields):
     for name, label in fields.items():
         choose(page, name, label)

@@ -14,6 +14,7 @@ from cli.table.browsing import (
     forgive_refusals,
     left_edge,
     sit_down,
+    switch,
 )
 from cli.table.serving import Seat, dealt, is_your_turn, saved
 from ohhell_cli.table import app
@@ -130,8 +131,7 @@ def test_the_newer_house_rules_are_in_the_form(open_page, url, errors):
     choose(page, "preset", "Pocha")
     choose(page, "hook_from", "With 3 cards or more")
     choose(page, "target_score", "When somebody has 100 points")
-    with page.expect_response("**/api/form"):
-        page.get_by_label("The three ranks second").uncheck()
+    switch(page, "The three ranks second")
     for formula, place, words in [("bid +", "#notice", "formula"), ("7 - off", "[name=scoring]", "By your formula")]:
         page.get_by_label("Or score by a formula").fill(formula)
         page.keyboard.press("Enter")

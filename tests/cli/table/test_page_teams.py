@@ -16,6 +16,7 @@ from cli.table.browsing import (
     click_until,
     downloaded,
     sit_down,
+    switch,
     wait_for_the_next_move,
 )
 from cli.table.serving import position_in, serving
@@ -89,8 +90,7 @@ def test_a_partner_is_chosen_and_the_teams_numbers_are_shown(open_page, serve):
     page.get_by_text("House rules", exact=True).click()
     choose(page, "num_wizards", "2")
     choose(page, "ranks_per_suit", "8, as in Wizard Junior")
-    with page.expect_response("**/api/form"):
-        page.get_by_label("binds only a dealer who leads").check()
+    switch(page, "binds only a dealer who leads")
     sit_down(page)
     expect(page.get_by_role("group", name="Dario, your partner")).to_contain_text("Valuing")
     click_until(page, "#hand .legal")

@@ -60,6 +60,13 @@ def test_champion_plays_and_advises_unless_another_agent_is_named(preset):
         assert client.post("advice/opinion", json=typed).json()["choice"] == "bid 1"
 
 
+@pytest.mark.parametrize("options", [{"teams": 2}, {"num_players": 10}], ids=str)
+def test_champion_plays_and_advises_in_teams_and_at_ten_seats(client, options):
+    seat = Seat(client, [None] + ["champion"] * (options.get("num_players", 4) - 1), options=options)
+    seat.play_until(lambda scene: scene["phase"] == "playing" and is_your_turn(scene))
+    assert seat.post("opinion", turn=seat.turn, agent="champion").json()["choice"] in seat.legal
+
+
 def test_hidden_bids_take_the_hook_out_of_the_form(client):
     form = client.post("form", json={"options": {"hook": True, "bidding": "hidden"}}).json()
     assert not {"hook", "hook_from", "high_three"} & form["house_rules"].keys()
