@@ -180,7 +180,7 @@ def test_weights_for_relative_start_a_run_on_match_and_play_the_same(own, networ
     np.testing.assert_allclose(after.probabilities, before.probabilities, atol=1e-4)
     third = train(own(network=network, init=second, decisions=1))
     assert read_config(third / "config.toml", network=network).encoding == "match"
-    with pytest.raises(ValueError, match="takes the match encoding, .* which relative does not begin with"):
+    with pytest.raises(ValueError, match=r"takes the match encoding, .* which relative does not begin with"):
         train(own("fourth", network=network, init=second, encoding="relative"))
 
 

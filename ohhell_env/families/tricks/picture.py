@@ -14,7 +14,7 @@ def seat_note(view: TrickView, seat: int) -> str:
         return f"bid {bid}" if bid is not None else "bid hidden" if has_bid(view)[seat] else "yet to bid"
     own, team_bid = f"bid {'?' if bid is None else bid}", view.team_bids[seat]
     if view.rules.teams:
-        return f"{own} · team {view.team_tricks[seat]} of {'?' if team_bid is None else team_bid}"
+        return f"{own} · together {view.team_tricks[seat]} of {'?' if team_bid is None else team_bid}"
     return f"{own} · won {view.tricks[seat]}"
 
 
