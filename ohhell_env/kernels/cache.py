@@ -84,7 +84,7 @@ def cache_folder() -> Path:
 @functools.cache
 def _announce() -> None:
     with contextlib.suppress(OSError):
-        print("ohhell-env: compiling each part as it is first used. `ohhell compile` does them all.", file=sys.stderr)
+        print("ohhell-env: compiling each part as it is first used. `ohhell compile` does it ahead.", file=sys.stderr)
 
 
 class KernelCache(NullCache):  # type: ignore[misc]

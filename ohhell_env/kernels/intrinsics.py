@@ -13,6 +13,7 @@ intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = _intrinsic
 LANES = 16
 _WORD = ir.IntType(64)
 _ZERO_IS_DEFINED = ir.Constant(ir.IntType(1), 0)
+_COPIED_AT_ONCE = 256  # bytes. LLVM turns a much longer copy into a call, which is slower
 _SLOW_AT_BMI2 = ("bdver4", "znver1", "znver2")  # they run it as microcode, for up to hundreds of cycles
 
 
@@ -161,7 +162,9 @@ def prefetch_row(typing: Any, rows: Any, row: Any) -> Any:
 @intrinsic
 def copy_struct(typing: Any, source: Any, target: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.raw_memcpy(builder, args[1], args[0], _WORD(source.size), 1)
+        for start in range(0, source.size, _COPIED_AT_ONCE):
+            of, to = (builder.gep(builder.bitcast(each, cgutils.voidptr_t), [_WORD(start)]) for each in args)
+            cgutils.raw_memcpy(builder, to, of, _WORD(min(source.size - start, _COPIED_AT_ONCE)), 1)
 
     return (types.void(source, target), generate) if source == target else None
 

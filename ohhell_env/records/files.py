@@ -9,7 +9,15 @@ from typing import TextIO
 
 from ohhell_env.api.game import Game
 from ohhell_env.plumbing.files import check_outputs, open_text, output_path, spare_name
-from ohhell_env.records.record import MAX_LINE_LENGTH, CutOffError, Record, as_record, parse_record, record_line
+from ohhell_env.records.record import (
+    MAX_LINE_LENGTH,
+    CutOffError,
+    Record,
+    RecordBetweenRounds,
+    as_record,
+    parse_record,
+    record_line,
+)
 
 
 def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
@@ -38,7 +46,7 @@ def write_records(path: str | os.PathLike[str], games: Iterable[Game | Record], 
         raise TypeError("games must be a list of games, or another iterable; for one, write [game]")
     path = Path(path)
     check_outputs(path, overwrite=overwrite)
-    lines = (record_line(record.game, record.players) for record in map(as_record, games))
+    lines = map(_line_of, games)
     first = list(islice(lines, 1))  # so that a mistake leaves no empty file in the way of the next try
     draft = spare_name(path, "unfinished") if os.path.lexists(path) else path
     try:
@@ -53,7 +61,12 @@ def write_records(path: str | os.PathLike[str], games: Iterable[Game | Record], 
 
 def rewrite_records(path: Path, records: Iterable[Record]) -> None:
     """In place, for a file whose matches can be played again from what is kept elsewhere."""
-    _write_lines(path, (record_line(record.game, record.players) for record in records), "wb")
+    _write_lines(path, map(_line_of, records), "wb")
+
+
+def _line_of(item: Game | Record) -> str:
+    record = as_record(item)
+    return record_line(record.game, record.players, hides_round_in_play=isinstance(record, RecordBetweenRounds))
 
 
 def _write_lines(path: Path, lines: Iterable[str], mode: str = "xb") -> None:

@@ -40,14 +40,13 @@ RULE_FIELDS = [
     ("hand_sizes", np.int8, (MAX_ROUNDS,)),
     ("formula_points", np.int32, POINTS_SHAPE),  # by hand size, bid and tricks
 ]
-STATE_FIELDS = [
+STATE_FIELDS = [  # their order can change the speed of play by a tenth, so time a change
     ("stage", np.int16),  # the round's place in the schedule; past its end in a tie-break
     ("hand_size", np.int8),
     ("trump", np.int8),  # a suit, or NONE
     ("turned", np.int8),  # the turned card, the dealer's shown card, or NONE
     ("bidding", np.bool_),
     ("bidders", SEAT_SET),  # the set of seats that have bid
-    ("hooks_leader", np.bool_),  # in a view: `hook_leader_only` binds, which its key could not tell from the scores
     ("leader", np.int8),
     ("winner", np.int8),  # who is winning the trick on the table
     ("tricks_left", np.int8),  # the one on the table included
@@ -59,5 +58,6 @@ STATE_FIELDS = [
     ("beating", np.int64),  # every card that would take the trick from its winner
     ("gone", np.int64),  # finished tricks, and a turned card that nobody holds
     ("lacks", np.int64, PER_SEAT),  # cards that the seat's plays prove it does not hold
+    ("hooks_leader", np.bool_),  # in a view: `hook_leader_only` binds, which its key could not tell from the scores
 ]
 RULES, STATE = struct_dtype(RULE_FIELDS), state_dtype(STATE_FIELDS)

@@ -11,6 +11,7 @@ from PIL import Image
 
 import ohhell_env as oh
 from ohhell_cli import app, main
+from ohhell_env.records.record import record_line
 from recording import SAMPLE, played
 
 FIRST_ROUND = """\
@@ -113,3 +114,14 @@ def test_a_named_trump_has_a_line_of_its_own(capsys, tmp_path):
 def test_an_invalid_argument_is_a_closed_pipe_only_on_windows_and_without_a_file(system, file, is_closed, monkeypatch):
     monkeypatch.setattr(sys, "platform", system)
     assert app._is_closed_pipe(OSError(errno.EINVAL, "Invalid argument", file)) == is_closed
+
+
+def test_a_record_that_stops_between_rounds_gains_no_deal_when_it_is_shown_or_written_again(tmp_path, capsys):
+    line = record_line(played(hand_sizes=[1, 2], moves=8), hides_round_in_play=True) + "\n"
+    (tmp_path / "a.jsonl").write_text(line)
+    assert main(["replay", str(tmp_path / "a.jsonl"), "--gif", str(tmp_path / "a.gif")]) == 0
+    assert re.findall(r"Round \d", capsys.readouterr().out) == ["Round 1"]
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert gif.n_frames == 8 + 1
+    oh.write_records(tmp_path / "b.jsonl", oh.read_records(tmp_path / "a.jsonl"))
+    assert (tmp_path / "b.jsonl").read_text() == line
