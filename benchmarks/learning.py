@@ -32,6 +32,14 @@ def played_match(seed: int) -> oh.Game:
     return game
 
 
+def with_features(table: str, rules: oh.Rules) -> dict[str, Loop]:
+    functions = {"plain": None, "tricks_needed": tricks_needed, "trumps_played": trumps_played}
+    return {
+        f"{table}, {name}": ours.batch(rules, "relative", copy=True, features=function)
+        for name, function in functions.items()
+    }
+
+
 def beside_the_arena(agent: str) -> dict[str, Loop]:
     """One agent at every seat, so that the arena plays each match once, as `collect` does."""
     return {
@@ -41,11 +49,10 @@ def beside_the_arena(agent: str) -> dict[str, Loop]:
 
 
 def main() -> None:
-    rules, games = oh.make_rules("oh_hell"), [played_match(seed) for seed in range(MATCHES)]
+    games = [played_match(seed) for seed in range(MATCHES)]
     loops = {
-        "Batch": ours.batch(rules, "relative", copy=True),
-        "Batch, with tricks_needed": ours.batch(rules, "relative", copy=True, features=tricks_needed),
-        "Batch, with trumps_played": ours.batch(rules, "relative", copy=True, features=trumps_played),
+        **with_features("Ten cards", oh.make_rules("oh_hell", hand_sizes=[10])),
+        **with_features("Matches", oh.make_rules("oh_hell")),
         "records_to_arrays": Loop("", lambda: len(oh.records_to_arrays(games).action)),
         **beside_the_arena("heuristic"),
         **beside_the_arena("neural"),

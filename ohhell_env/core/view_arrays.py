@@ -101,8 +101,8 @@ class ViewArrays:
         seats = self._rules.num_players
         values = self._checked("rotated", by_seat, 1, seats, f"(views, {seats} seats, ...)")
         places = (np.arange(seats)[:, None] + np.arange(seats)) % seats
-        rotated: NDArray[Any] = values[np.arange(len(values))[:, None], places.take(self._states["viewer"], axis=0)]
-        return rotated
+        rows = places.take(self._states["viewer"], axis=0) + np.arange(0, len(values) * seats, seats)[:, None]
+        return values.reshape(rows.size, *values.shape[2:]).take(rows, axis=0)
 
     def suit_order(self, encoding: str = "relative") -> Numbers:
         """(views, 4): the suit that this `encoding` puts in each slot, by its place in the deck."""
