@@ -102,7 +102,8 @@ class ViewArrays:
         values = self._checked("rotated", by_seat, 1, seats, f"(views, {seats} seats, ...)")
         places = (np.arange(seats)[:, None] + np.arange(seats)) % seats
         rows = places.take(self._states["viewer"], axis=0) + np.arange(0, len(values) * seats, seats)[:, None]
-        return values.reshape(rows.size, *values.shape[2:]).take(rows, axis=0)
+        rotated: NDArray[Any] = values.reshape(rows.size, *values.shape[2:]).take(rows, axis=0)
+        return rotated
 
     def suit_order(self, encoding: str = "relative") -> Numbers:
         """(views, 4): the suit that this `encoding` puts in each slot, by its place in the deck."""
