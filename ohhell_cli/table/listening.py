@@ -42,5 +42,6 @@ def run(app: ASGIApp, listener: socket.socket, token: str | None, *, opens_brows
         print("On another device, put this computer's address in place of localhost.", flush=True)
     if opens_browser:  # in a thread, because a terminal's browser does not return until it is closed
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    config = uvicorn.Config(app, log_level="warning", lifespan="off", timeout_graceful_shutdown=1)
+    # Its own `log_config` would close every log handler of the process.
+    config = uvicorn.Config(app, log_config=None, log_level="warning", lifespan="off", timeout_graceful_shutdown=1)
     uvicorn.Server(config).run([listener])
