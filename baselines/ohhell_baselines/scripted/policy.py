@@ -2,7 +2,7 @@
 
 import functools
 from abc import abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -102,6 +102,11 @@ def is_built_in(agent: Agent) -> bool:
 def network_of(agent: Agent, rules: Rules) -> str | None:
     """The network that it plays with at this table: the name of a shipped one, or a path."""
     return agent._network_name(rules) if isinstance(agent, SeededAgent) else None
+
+
+def networks_of(agents: Iterable[Agent], rules: Rules) -> str:
+    """Each of their networks once, in words. It is empty if none has one."""
+    return " and ".join(dict.fromkeys(filter(None, (network_of(agent, rules) for agent in agents))))
 
 
 def identity_of(agent: Agent, rules: Rules) -> Hashable:

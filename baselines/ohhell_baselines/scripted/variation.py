@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from ohhell_baselines.registry import players_of
-from ohhell_baselines.scripted.policy import SeededAgent, is_built_in, network_of
+from ohhell_baselines.scripted.policy import SeededAgent, is_built_in, networks_of
 from ohhell_env import Agent, Rules, Views, load_agent
 from ohhell_env.core.state import is_legal
 from ohhell_env.core.view import states_of, views_of
@@ -61,8 +61,7 @@ class Variation(SeededAgent):
         )
 
     def _network_name(self, rules: Rules) -> str | None:
-        names = (network_of(agent, _as_believed(rules, *self._beliefs)) for agent in (self._player, self._bidder))
-        return " and ".join(dict.fromkeys(filter(None, names))) or None
+        return networks_of((self._player, self._bidder), _as_believed(rules, *self._beliefs)) or None
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
         rules, states = _as_believed(views.rules, *self._beliefs), states_of(views)

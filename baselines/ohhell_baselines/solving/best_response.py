@@ -9,7 +9,7 @@ import numpy as np
 
 from ohhell_baselines.arena.entrants import house_rules_of, label_of
 from ohhell_baselines.env_internals import AgentLike, Pool, RulesLike
-from ohhell_baselines.scripted.policy import network_of
+from ohhell_baselines.scripted.policy import networks_of
 from ohhell_baselines.solving.deals import groups_of_deals
 from ohhell_baselines.solving.policies import PolicyReader
 from ohhell_baselines.solving.size import MAX_GIGABYTES, check_is_small
@@ -117,7 +117,7 @@ def exploitability(
     pool = weighted(agent)
     players, shares = [load_agent(each, rules, 0) for each, _ in pool], np.array([weight for _, weight in pool], float)
     readers, tally = [PolicyReader(each, predict=switch("predict", predict)) for each in players], Tally(rules, points)
-    network = " and ".join(dict.fromkeys(filter(None, (network_of(each, rules) for each in players))))
+    network = networks_of(players, rules)
     for subgame in subgames_of(rules, on_progress):
         for shift in range(rules.num_players):
             # A seat keeps the member that it draws, so their chances of whole sequences mix, and not those of moves.
