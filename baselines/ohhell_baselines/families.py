@@ -1,7 +1,10 @@
 """Registers what plays each of our families."""
 
 from ohhell_baselines.neural import row_features, trick_features, wizard_features
+from ohhell_baselines.neural.belief import tricks as trick_tells
+from ohhell_baselines.neural.belief import wizard as wizard_tells
 from ohhell_baselines.neural.cards import card_features
+from ohhell_baselines.neural.profiles.families import TRICK_PROFILES, WIZARD_PROFILES
 from ohhell_baselines.neural.row_options import row_options_as_met
 from ohhell_baselines.neural.trick_options import pays_for_missing, trick_options_as_met
 from ohhell_baselines.registry import Players, register_players
@@ -28,8 +31,8 @@ register_players(
             card_features(trick_features),
             card_features(trick_features, "relative-v3", trick_features.describe_wide),
         ),
-        has_tells=True,
-        has_profiles=True,
+        tells=trick_tells.TELLS,
+        profiles=TRICK_PROFILES,
         has_bids=True,
         options_as_met=trick_options_as_met,
         pays_for_missing=pays_for_missing,
@@ -44,6 +47,8 @@ register_players(
         search=wizard.SEARCH,
         neural=("wizard", "wizard_teams"),
         card_features=(card_features(wizard_features),),
+        tells=wizard_tells.TELLS,
+        profiles=WIZARD_PROFILES,
         has_bids=True,
         options_as_met=trick_options_as_met,
         pays_for_missing=pays_for_missing,

@@ -27,6 +27,14 @@ class CardFeatures(NamedTuple):
     describe: Callable[[Array, Array, Array, Array], None]
 
 
+class Tells(NamedTuple):
+    """The kernels of neural/belief, for one family."""
+
+    size: int  # features for each card
+    describe: Callable[[Array, Array, Array, Array, Array], None]
+    tally: Callable[[Array, Array, Array, Array, Array, Array], None]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Players:
     """Every part is optional: `random`, users' agents, the arena and trained runs need none of them."""
@@ -38,9 +46,9 @@ class Players:
     specialists: tuple[str, ...] = ()  # but one of these plays a table that it was trained on
     champion: tuple[str, ...] = ()  # the first that was trained on the table plays, or else `neural`
     card_features: tuple[CardFeatures, ...] = ()
-    has_tells: bool = False  # whether a network may read the features of neural/belief
-    has_profiles: bool = False  # and those of neural/profiles
-    has_bids: bool = False
+    tells: Tells | None = None
+    profiles: Callable[..., None] | None = None  # the kernel of neural/profiles
+    has_bids: bool = False  # if so, a network may read the stakes
     # Options that a network meets as other values than they are written: see neural/familiarity.py.
     options_as_met: Callable[[Any], dict[str, list[Any]]] = lambda rules: {}
     pays_for_missing: Callable[[Any], bool] = lambda rules: False  # whether missing some bid pays more than making it

@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
 from ohhell_baselines.neural.cards import CARDS_ENCODING, card_features_for
 from ohhell_baselines.neural.network import MAX_DEPTH, MAX_WIDTH
+from ohhell_baselines.neural.parts import EXTRAS
 from ohhell_baselines.registry import players_of
 from ohhell_baselines.solving.size import check_is_small
 from ohhell_env import Rules, make_rules
@@ -129,6 +130,8 @@ class TrainConfig(_RemembersGiven):
             blur.
         profiles: In trick games, also reads each opponent's style from the earlier rounds. An `init` with profiles
             keeps them.
+        stakes: In trick games, also reads what each number of tricks would pay, which suits a mix of scorings. An
+            `init` with stakes keeps them.
         num_rounds: Rounds played between updates, in each process.
         num_epochs: Passes over those rounds in an update.
         sample_share: The share of decisions in a pass. Those with the largest gradients are drawn most often.
@@ -140,6 +143,7 @@ class TrainConfig(_RemembersGiven):
         final_ent_coef: The entropy bonus at the end.
         barrier_coef: Keeps the chance of every legal move off zero, so that rare bids are still tried.
         imitation_coef: The weight of the loss for `imitate`.
+        imitation_elsewhere: The share of that weight which holds in all other games, so that the network forgets less.
         vf_coef: The weight of the value loss.
         max_grad_norm: Longer gradients are scaled down to this.
         device: Where to train: cpu, cuda, or cuda:N.
@@ -179,6 +183,7 @@ class TrainConfig(_RemembersGiven):
     tells: bool = False
     tells_pace: _Share = 0.1
     profiles: bool = False
+    stakes: bool = False
     num_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS_AT_ONCE), _NUMBER] = 8192
     num_epochs: Annotated[int, Field(ge=1, le=64), _NUMBER] = 2
     sample_share: Annotated[float, Field(ge=0.01, le=1), _NUMBER] = 0.35
@@ -190,6 +195,7 @@ class TrainConfig(_RemembersGiven):
     final_ent_coef: _Bonus = 0.03
     barrier_coef: _Bonus = 0.001
     imitation_coef: Annotated[float, Field(ge=0, le=100), _NUMBER] = 0.1
+    imitation_elsewhere: _Share = 0
     vf_coef: Annotated[float, Field(ge=0, le=100), _NUMBER] = 0.5
     max_grad_norm: Annotated[float, Field(ge=1e-6, le=1e6), _NUMBER] = 1.0
 
@@ -258,8 +264,9 @@ def check_together(config: TrainConfig) -> None:
         _require(is_pool, of_weights, f"{of_weights} needs a number for each of {count}, and one above 0")
     is_met = config.imitate is None or (config.imitate in config.opponents and config.imitate not in OWN_NETWORKS)
     _require(is_met, "imitate", f"imitate must be an agent among the opponents, and {shown(config.imitate)} is not")
-    is_used = config.imitate is not None or config.imitation_coef == TrainConfig.imitation_coef
-    _require(is_used, "imitation_coef", "imitation_coef needs imitate, the opponent to learn from")
+    for name in ("imitation_coef", "imitation_elsewhere"):
+        is_used = config.imitate is not None or getattr(config, name) == getattr(TrainConfig, name)
+        _require(is_used, name, f"{name} needs imitate, the opponent to learn from")
     _require(not config.grow or config.init is not None, "grow", "grow needs init, the weights to grow from")
     _check_rules(config, rules_of(config))
 
@@ -270,10 +277,10 @@ def _check_rules(config: TrainConfig, mix: Sequence[Rules]) -> None:
     _require(len(families) == 1, "mix", f"mix has {presets}, but one network plays one family of games")
     has_teams = config.partner == TrainConfig.partner or any(rules.teams for rules in mix)
     _require(has_teams, "partner", "a partner needs teams, such as --rule teams=2")
-    has_beliefs = not config.tells or players_of(mix[0].family).has_tells
-    _require(has_beliefs, "tells", f"tells are for the trick games, and {presets} is not one")
-    has_profiles = not config.profiles or players_of(mix[0].family).has_profiles
-    _require(has_profiles, "profiles", f"profiles are for Oh Hell, Pocha and Podrida, and not for {presets}")
+    players = players_of(mix[0].family)
+    offered = {"tells": players.tells, "profiles": players.profiles, "stakes": players.has_bids}
+    for name in extras_of(config):
+        _require(bool(offered[name]), name, f"{name} are for the trick games, and {presets} is not one")
     has_rounds = not config.profiles or "round" not in map(episode_asked, mix)
     _require(has_rounds, "profiles", "profiles need the earlier rounds of a match, so leave episode=round out")
     with setting("encoding"):
@@ -333,6 +340,10 @@ def episode_asked(rules: Rules) -> str | None:
 def shape_of(config: TrainConfig) -> tuple[int, int]:
     """The width and the depth of the built-in network."""
     return config.width or DEFAULT_WIDTH, DEFAULT_DEPTH if config.depth is None else config.depth
+
+
+def extras_of(config: TrainConfig) -> tuple[str, ...]:
+    return tuple(name for name in EXTRAS if getattr(config, name))
 
 
 def fixed_agents(config: TrainConfig) -> list[Any]:

@@ -15,7 +15,7 @@ class Inputs(NamedTuple):
     observations: Tensor
     masks: Tensor
     parts: dict[str, Part]
-    teacher_probs: Tensor | None = None  # for the loss alone: a teacher's chance of each action, or a row of 0
+    teacher_probs: Tensor | None = None  # for the loss alone: a teacher's chance of each action, times its weight
 
     def select(self, rows: Tensor) -> "Inputs":
         return self._changed(lambda tensor: tensor.index_select(0, rows), lambda cards: _cards_of_rows(cards, rows))

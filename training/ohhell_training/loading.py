@@ -52,9 +52,9 @@ class LoadedNetwork(nn.Module):
         self._features = weights.features_at(rules, features)
         self._value_scale = value_scale(rules, weights.trained_on) if weights.values_are_margins else 1.0
         if network is None:
-            shape, parts = (weights.width, weights.depth), {"tells": weights.tells, "profiles": weights.profiles}
+            shape = weights.width, weights.depth
             with torch.random.fork_rng(devices=[]):  # leaves the caller's generator alone
-                self.module: nn.Module = Network(weights.layout, weights.sizes, *shape, **parts)
+                self.module: nn.Module = Network(weights.layout, weights.sizes, *shape, weights.extras)
             load_into(self.module, weights.tensors, weights.source)
         else:
             self.module = weights.user_network(network).module

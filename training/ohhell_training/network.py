@@ -1,6 +1,6 @@
 """Our policy and value network. `ohhell_baselines` has the same one in NumPy."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from torch.nn.functional import linear, pad
 
 from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS
 from ohhell_baselines.neural.layers import NORM_EPSILON
-from ohhell_baselines.neural.network import HAND_SCALE, OBSERVATION_SCALE, card_width, parts_read
+from ohhell_baselines.neural.network import HAND_SCALE, OBSERVATION_SCALE, ROW_LAYERS, card_width, parts_read
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_env import Layout
 from ohhell_training.config import DEFAULT_DEPTH, DEFAULT_WIDTH
@@ -52,14 +52,12 @@ class Network(nn.Module):
         sizes: Mapping[str, int],
         width: int = DEFAULT_WIDTH,
         depth: int = DEFAULT_DEPTH,
-        *,
-        tells: bool = False,
-        profiles: bool = False,
+        extras: Collection[str] = (),
     ) -> None:
         super().__init__()
-        self.reads = parts_read(sizes, tells=tells, profiles=profiles)
+        self.reads = parts_read(sizes, extras)
         self.has_cards = "cards" in sizes
-        if tells:  # learnt by counting, and not by gradients
+        if "tells" in extras:  # learnt by counting, and not by gradients
             self.register_buffer(BELIEF_WEIGHTS, torch.zeros(BELIEF_SHAPE))
         if self.has_cards:
             self.card = CardReader(sizes[self.reads[0]], card_width(width))
@@ -71,7 +69,9 @@ class Network(nn.Module):
             self.query = nn.Linear(width, card_width(width))
         self.policy = nn.Linear(width, layout.num_actions)
         self.value = nn.Linear(width, 1)
-        self.profile = nn.Linear(sizes["profiles"], width, bias=False) if profiles else None
+        for name in self.reads:
+            if name in ROW_LAYERS:
+                self.add_module(ROW_LAYERS[name], nn.Linear(sizes[name], width, bias=False))
         for name, head in self.named_children():
             if isinstance(head, nn.Linear) and name in ("query", "policy", "value"):
                 nn.init.normal_(head.weight, std=0.001)  # even chances, and no opinion of a position
@@ -91,8 +91,9 @@ class Network(nn.Module):
             spare = -observations.shape[1] % 16
             observations, embedding = pad(observations, (0, spare, 0, 64 - rows % 64)), pad(embedding, (0, spare))
         hidden = linear(observations, embedding, self.embed.bias).mul_(OBSERVATION_SCALE)
-        if self.profile is not None:
-            hidden = hidden.add_(self.profile(pad(parts[-1], (0, 0, 0, len(hidden) - rows))))
+        for name, part in zip(self.reads, parts, strict=True):
+            if name in ROW_LAYERS:
+                hidden = hidden.add_(self.get_submodule(ROW_LAYERS[name])(pad(part, (0, 0, 0, len(hidden) - rows))))
         if hands:
             num_cards, owners, features = len(hands.actions), hands.rows, hands.features
             if is_padded:  # the spare cards go to a spare row
@@ -118,7 +119,7 @@ def grown(small: Tensors, fresh: Tensors) -> Tensors:
     tensors = {}
     for name, start in fresh.items():
         layer, _, kind = name.rpartition(".")
-        adds_to_stream = layer in ("embed", "hand", "profile") or (
+        adds_to_stream = layer in ("embed", "hand", *ROW_LAYERS.values()) or (
             layer.startswith("blocks") and layer.endswith("second")
         )
         tensor = tensors[name] = np.zeros_like(start) if adds_to_stream or layer == "query" else start.copy()

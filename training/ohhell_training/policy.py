@@ -57,7 +57,7 @@ class Policy:
         sent = as_tensors(observations, device, self._floats)  # travels while the parts are read
 
         names = [name for name in dict.fromkeys(self._reads + self._critic_reads) if name != TRUE_HANDS]
-        views = cast(Views, batch.views()[games] if needs_views(names) else None)
+        views = cast(Views, games_of(batch).views(games) if needs_views(names) else None)
         table = self.beliefs and self.beliefs.table
         read = read_parts(names, codec, observations, masks, views, table, torch.get_num_threads(), empty)
         parts = dict(zip(names, read, strict=True))
@@ -96,7 +96,9 @@ class Policy:
     def _outputs(self, inputs: Inputs) -> Any:
         # Without autocast's cache, the halves of a run can never share a cast of the weights.
         precision = torch.autocast(self._device.type, torch.bfloat16, self._in_bfloat16, cache_enabled=False)
-        network: Any = self.network.train(torch.is_grad_enabled())  # dropout and the like are off while it plays
+        network: Any = self.network
+        if network.training != torch.is_grad_enabled():  # dropout and the like are off while it plays
+            network.train(torch.is_grad_enabled())
         with precision, blamed(type(network), "as it ran"):
             outputs = network(inputs.observations, inputs.masks.clone(), *(inputs.parts[name] for name in self._reads))
             if self._critic_reads:  # it runs after the policy, which so cannot see what the critic does

@@ -9,7 +9,7 @@ from typing import cast
 
 import numpy as np
 
-from ohhell_baselines.neural.familiarity import misreads_scoring, play_options
+from ohhell_baselines.neural.familiarity import play_options
 from ohhell_baselines.neural.network import Floats
 from ohhell_baselines.neural.scales import value_scale
 from ohhell_baselines.neural.user_network import NetworkLike
@@ -59,7 +59,7 @@ def shipped_weights(rules: Rules) -> Weights:
 
 @functools.lru_cache(maxsize=256)
 def neural_can_play(rules: Rules) -> bool:
-    return not misreads_scoring(rules, shipped_weights(rules).trained_on)
+    return not shipped_weights(rules).misreads(rules)
 
 
 def how_to_load(source: str, **code: str) -> str:
@@ -99,7 +99,7 @@ class NeuralAgent(SeededAgent):
         self._check_fits(self._rules)
         self._latest_rules, self._features = self._rules, weights.features_at(self._rules, features)
         self._network = None if network is None else weights.user_network(network)
-        if weights.profiles or self._features or (self._network and "profiles" in self._network.reads):
+        if self._features or "profiles" in (self._network.reads if self._network else weights.extras):
             self._is_thread_safe, self._has_memory = False, True
         if self._network:
             self._is_thread_safe = False

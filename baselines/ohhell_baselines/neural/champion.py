@@ -76,7 +76,7 @@ class ChampionAgent(NeuralAgent):
 
     def _outputs(self, views: Views) -> tuple[Floats, Floats]:
         logits, values = super()._outputs(views)
-        if champion_weights(views.rules).profiles:
+        if "profiles" in champion_weights(views.rules).extras:
             _lean_on_neural(views, logits)
             rule_out_hopeless_bids(struct_of(views.rules), states_of(views), logits)
         return logits, values

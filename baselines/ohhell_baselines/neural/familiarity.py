@@ -1,12 +1,16 @@
 """Which rules are alike to a network, and which it has never met."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ohhell_baselines.registry import players_of
 from ohhell_env import Rules
 from ohhell_env.core.rules import deck_of, options_of
+
+
+class RefusedScoringError(ValueError):
+    """A network would play this scoring worse than at random."""
 
 
 @functools.lru_cache(maxsize=1024)
@@ -19,20 +23,22 @@ def play_options(rules: Rules) -> dict[str, list[Any]]:
     return {"deck": [deck]} | options | players_of(rules.family).options_as_met(rules)
 
 
-def unfamiliar_options(rules: Rules, trained_on: Iterable[Rules]) -> list[str]:
+def unfamiliar_options(rules: Rules, trained_on: Iterable[Rules], *, reads_stakes: bool) -> list[str]:
     """The options whose values no table in training had, each as `name=value`."""
     known = [play_options(each) for each in trained_on]
+    reads_scoring = reads_stakes and any(each["scoring"] != known[0]["scoring"] for each in known)
     return [
         f"{name}={value}"
         for name, values in play_options(rules).items()
         for value in values
-        if all(value not in each[name] for each in known)
+        if all(value not in each[name] for each in known) and not (name == "scoring" and reads_scoring)
     ]
 
 
-def misreads_scoring(rules: Rules, trained_on: Iterable[Rules]) -> bool:
+def misreads_scoring(rules: Rules, trained_on: Sequence[Rules], *, reads_stakes: bool) -> bool:
     """A network that has always tried to make its bid plays worse than at random where it should try to miss."""
-    if not players_of(rules.family).pays_for_missing(rules):
+    pays_for_missing = players_of(rules.family).pays_for_missing
+    if not pays_for_missing(rules) or (reads_stakes and any(map(pays_for_missing, trained_on))):
         return False
     scorings = [(each.to_dict()["scoring"], play_options(each)["scoring"]) for each in (rules, *trained_on)]
     return all(written != scorings[0][0] and met != scorings[0][1] for written, met in scorings[1:])

@@ -1,6 +1,6 @@
 """Our network in NumPy: its tensors, and its forward pass. The trainer has the same one in torch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS
 from ohhell_baselines.neural.blas import ONE_THREAD
 from ohhell_baselines.neural.layers import add_fits, add_sparse_product, add_to_owners, normalise, rectify
-from ohhell_baselines.neural.profiles.features import PROFILE_LAYER
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_env import Layout
 
@@ -18,6 +17,7 @@ Floats = NDArray[np.float32]
 MAX_WIDTH, MAX_DEPTH = 2048, 16
 # Both are long sums. At full size they drown what the blocks add, and the network learns more slowly.
 OBSERVATION_SCALE, HAND_SCALE = 0.3, 0.5
+ROW_LAYERS = {"profiles": "profile", "stakes": "stakes"}  # these parts join the observation, each by a layer
 _PLACE = np.dtype(np.int32)
 
 
@@ -26,10 +26,15 @@ def card_width(width: int) -> int:
     return min(width, max(64, width // 2))
 
 
-def parts_read(sizes: Mapping[str, int], *, tells: bool, profiles: bool) -> tuple[str, ...]:
+def parts_read(sizes: Mapping[str, int], extras: Collection[str]) -> tuple[str, ...]:
     """By our network, which reads its hand card by card where the encoding allows that."""
-    wanted = ("tells" if tells else "cards", *["profiles"] * profiles)
+    wanted = ("tells" if "tells" in extras else "cards", *(name for name in ROW_LAYERS if name in extras))
     return tuple(name for name in wanted if name in sizes)
+
+
+def extras_in(tensors: Tensors) -> tuple[str, ...]:
+    marks = {"tells": BELIEF_WEIGHTS} | {name: f"{layer}.weight" for name, layer in ROW_LAYERS.items()}
+    return tuple(name for name, tensor in marks.items() if tensor in tensors)
 
 
 def shapes_of(
@@ -51,8 +56,7 @@ def shapes_of(
         layers |= {"hand": (width, narrow), "query": (narrow, width)}
     weights = {f"{name}.weight": shape for name, shape in layers.items()}
     biases = {f"{name}.bias": shape[:1] for name, shape in layers.items()}
-    if "profiles" in reads:
-        weights[PROFILE_LAYER] = (width, sizes["profiles"])
+    weights |= {f"{ROW_LAYERS[name]}.weight": (width, sizes[name]) for name in reads if name in ROW_LAYERS}
     return weights | biases | ({BELIEF_WEIGHTS: BELIEF_SHAPE} if "tells" in reads else {})
 
 
@@ -88,7 +92,9 @@ class Network:
         ]
         heads = [self._layers.pop(name) for name in ("policy", "value", "query") if name in self._layers]
         self._heads = Layer(*(np.concatenate(parts, axis=-1) for parts in zip(*heads, strict=True)))  # one product
-        self._profile = tensors.get(PROFILE_LAYER)
+        self._by_row = {
+            place: tensors[f"{ROW_LAYERS[name]}.weight"] for place, name in enumerate(reads) if name in ROW_LAYERS
+        }
 
     def __call__(self, observations: Floats, masks: NDArray[np.bool_], *parts: Any) -> tuple[Floats, Floats]:
         """Logits (views, actions), which are not yet masked, and values (views,)."""
@@ -100,8 +106,8 @@ class Network:
         hidden = np.zeros((len(masks), len(layers["embed"].bias)), np.float32)
         spare = hidden.copy()
         layers["embed"].add_to(hidden, observations, OBSERVATION_SCALE)
-        if self._profile is not None:
-            hidden += parts[-1].dot(self._profile.T)
+        for place, weight in self._by_row.items():
+            hidden += parts[place].dot(weight.T)
         if has_cards := "hand" in layers:
             _, owners, actions, features = parts[0]
             cards = layers["card.second"].rectified(layers["card.first"].rectified(features))

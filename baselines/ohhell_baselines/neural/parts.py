@@ -5,15 +5,17 @@ from typing import Any, cast
 
 import numpy as np
 
-from ohhell_baselines.neural.belief.tells import NUM_BELIEF_FEATURES, belief_features
+from ohhell_baselines.neural.belief.tells import belief_features
 from ohhell_baselines.neural.cards import Allocate, Cards, card_features_for, cards_in
 from ohhell_baselines.neural.profiles.features import NUM_PROFILE_FEATURES, profile_features
+from ohhell_baselines.neural.stakes import NUM_STAKES, stakes_features
 from ohhell_baselines.registry import CardFeatures, players_of
 from ohhell_env import Rules, Views
 from ohhell_env.core.codec import Codec
 from ohhell_env.kernels.compile import Array
 
-PARTS = ("cards", "tells", "profiles")  # all come from the seat's view
+EXTRAS = ("tells", "profiles", "stakes")  # each is a switch of the built-in network
+PARTS = ("cards", *EXTRAS)  # all come from the seat's view
 TRUE_HANDS = "hands"  # only the trainer has this one, and gives it to a critic alone
 
 
@@ -22,15 +24,16 @@ def part_sizes(codec: Codec, tables: Iterable[Rules] = ()) -> dict[str, int]:
     players, cards = players_of(codec.rules.family), card_features_for(codec)
     sizes = {
         "cards": cards and cards.size,
-        "tells": cards and players.has_tells and cards.size + NUM_BELIEF_FEATURES,
-        "profiles": players.has_profiles and NUM_PROFILE_FEATURES,
+        "tells": cards and players.tells and cards.size + players.tells.size,
+        "profiles": NUM_PROFILE_FEATURES if players.profiles else 0,
+        "stakes": players.has_bids and NUM_STAKES,
         TRUE_HANDS: max(rules.num_players for rules in (codec.rules, *tables)) * codec.num_cards,
     }
     return {name: size for name, size in sizes.items() if size}
 
 
 def needs_views(names: Iterable[str]) -> bool:
-    return any(name in ("tells", "profiles") for name in names)
+    return any(name in EXTRAS for name in names)
 
 
 def read_parts(
@@ -53,4 +56,6 @@ def read_parts(
             parts["tells"] = Cards(*cards[:3], features)
     if "profiles" in names:
         parts["profiles"] = profile_features(views)
+    if "stakes" in names:
+        parts["stakes"] = stakes_features(views)
     return [parts[name] for name in names]

@@ -12,11 +12,10 @@ import numpy as np
 
 from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS
 from ohhell_baselines.neural.cards import CARDS_ENCODING
-from ohhell_baselines.neural.familiarity import misreads_scoring, unfamiliar_options
+from ohhell_baselines.neural.familiarity import RefusedScoringError, misreads_scoring, unfamiliar_options
 from ohhell_baselines.neural.features_note import FeaturesNote
-from ohhell_baselines.neural.network import MAX_DEPTH, MAX_WIDTH, Floats, Network, parts_read, shapes_of
+from ohhell_baselines.neural.network import MAX_DEPTH, MAX_WIDTH, Floats, Network, extras_in, parts_read, shapes_of
 from ohhell_baselines.neural.parts import part_sizes, read_parts
-from ohhell_baselines.neural.profiles.features import PROFILE_LAYER
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
 from ohhell_baselines.neural.user_network import NetworkLike, UserNetwork
 from ohhell_env import Layout, Rules, Views, make_rules
@@ -67,12 +66,9 @@ class Weights:
     _latest_codec: list[Codec | None] = field(default_factory=lambda: [None], init=False)
 
     @property
-    def tells(self) -> bool:
-        return self.network is None and BELIEF_WEIGHTS in self.tensors
-
-    @property
-    def profiles(self) -> bool:
-        return self.network is None and PROFILE_LAYER in self.tensors
+    def extras(self) -> tuple[str, ...]:
+        """Those of the built-in network."""
+        return () if self.network else extras_in(self.tensors)
 
     def save(self, path: Path, dtype: type[np.floating[Any]] = np.float32) -> None:
         description = {
@@ -152,14 +148,14 @@ class Weights:
 
     @cached_property
     def _ours(self) -> Network:
-        return Network(self.tensors, self.depth, parts_read(self.sizes, tells=self.tells, profiles=self.profiles))
+        return Network(self.tensors, self.depth, parts_read(self.sizes, self.extras))
 
     def _check_ours(self, path: Path) -> None:
         if "hand.weight" in self.tensors and "cards" not in self.sizes:
             raise ValueError(
                 f"{path} is damaged: its network reads cards, which the {self.encoding} encoding does not allow"
             )
-        reads = parts_read(self.sizes, tells=self.tells, profiles=self.profiles)
+        reads = parts_read(self.sizes, self.extras)
         shapes = {name: tensor.shape for name, tensor in self.tensors.items()}
         if shapes != shapes_of(self.layout, self.sizes, self.width, self.depth, reads):
             raise ValueError(f"{path} is damaged: its tensors do not fit width {self.width} and depth {self.depth}")
@@ -199,15 +195,18 @@ class Weights:
     def user_network(self, network: NetworkLike) -> UserNetwork:
         return UserNetwork(network, self.layout, self.sizes, self.tensors, self.source)
 
+    def misreads(self, rules: Rules) -> bool:
+        return misreads_scoring(rules, self.trained_on, reads_stakes="stakes" in self.extras)
+
     def check_fits(self, rules: Rules, name: str) -> None:
         """Refuses a table that it cannot play, and warns once about the options that no table in training had."""
         self.codec_for(rules)
-        if misreads_scoring(rules, self.trained_on):
-            raise ValueError(
+        if self.misreads(rules):
+            raise RefusedScoringError(
                 f"{name} cannot play scoring={rules.to_dict()['scoring']!r}, under which missing a bid can pay more "
                 "than making it: its network was never trained on that. Use search, or train a network on this scoring"
             )
-        news = unfamiliar_options(rules, self.trained_on)
+        news = unfamiliar_options(rules, self.trained_on, reads_stakes="stakes" in self.extras)
         message = f"{name} was not trained with {', '.join(news)}, so it may play weakly"
         if news and message not in self._warned:
             self._warned.add(message)

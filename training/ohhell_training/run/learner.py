@@ -17,26 +17,27 @@ from ohhell_baselines.neural.parts import part_sizes
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_baselines.neural.user_network import critic_reads_of, load_into, reads_of
 from ohhell_baselines.neural.weights import Weights
-from ohhell_env import Agent, Batch, Rules, load_agent
+from ohhell_env import Agent, Batch, Rules
 from ohhell_env.agents.features import features_for, layout_of
 from ohhell_env.agents.importing import reference_to
 from ohhell_env.core.codec import Codec
 from ohhell_training import ppo
 from ohhell_training.belief import learn_beliefs
-from ohhell_training.config import POOLS, TrainConfig, fixed_agents, share_spent
+from ohhell_training.config import POOLS, TrainConfig, share_spent
 from ohhell_training.imitation import Teacher
 from ohhell_training.inputs import InputStore
 from ohhell_training.optimizer import Optimizer
 from ohhell_training.policy import Policy
 from ohhell_training.rewards import ScoreSheet
+from ohhell_training.run.company import Company
 from ohhell_training.run.networks import as_arrays, fresh_network, start_from, tensors_of
 from ohhell_training.run.workers import Worker
-from ohhell_training.tasks import Task, deal_batch, task_of
+from ohhell_training.tasks import Task, deal_batch, rounds_in_a_game, task_of
 
 Iterate: TypeAlias = Callable[..., tuple[int, dict[str, float]]]  # as `ppo.iterate`
 
 TASKS_AT_ONCE = 8  # each set of rules costs a few calls a step, so an iteration draws some from a long mix
-MATCHES_AT_ONCE = 2  # the same for whole matches, which take twenty times the steps
+MATCHES_FOR_A_TASK = 800  # whole matches take many more steps, so it draws two sets, or as many as get this number
 POOL_SIZE = 10  # one past checkpoint for each tenth of the budget
 
 
@@ -50,10 +51,6 @@ class Counters:
 
 def _even_shares(total: int, count: int) -> list[int]:
     return [len(range(place, total, count)) for place in range(count)]
-
-
-def _key_of(agent: Any) -> object:
-    return agent if isinstance(agent, str) else id(agent)
 
 
 class Learner:
@@ -73,7 +70,6 @@ class Learner:
         self._sizes = part_sizes(codec, [task.given for task in tasks])  # only the first worker reads rules files
         self._features = FeaturesNote.of(config.features, tasks[0].given)
         self._stores = [InputStore() for _ in range(worker.num_parts)]
-        self._agents: dict[tuple[object, Rules], Agent] = {}
         with self._seeded(config.seed):
             self.network = fresh_network(config, layout, self._sizes)
             if start:
@@ -86,9 +82,7 @@ class Learner:
         worker.copy_from_first(self.network.state_dict().values())  # a user's class may draw in its own way
         self.optimizer = Optimizer(self.network, codec.num_actions, config.max_grad_norm, self._sync_gradients)
         self._pool: list[Tensors] = []
-        for rules in dict.fromkeys(task.played for task in self.tasks):
-            named = {_key_of(agent): agent for agent in fixed_agents(config)}
-            self._agents |= {(key, rules): load_agent(agent, rules, config.seed) for key, agent in named.items()}
+        self._company = Company(config, dict.fromkeys(task.played for task in self.tasks))
 
     @property
     def progress(self) -> float:
@@ -116,8 +110,8 @@ class Learner:
 
     def policy(self, part: int = 0) -> Policy:
         worker, config = self.worker, self.config
-        imitated = {rules: agent for (name, rules), agent in self._agents.items() if name == config.imitate}
-        teacher = Teacher(imitated, config.encoding) if imitated else None
+        imitated = self._company.tables_of(config.imitate)
+        teacher = Teacher(imitated, config.encoding, config.imitation_elsewhere) if imitated else None
         return Policy(
             self.network,
             self._stores[part],
@@ -132,7 +126,10 @@ class Learner:
         """Every draw comes from (seed, process, iteration, part), so a checkpoint restores the generators too."""
         generator = self._generator(part)
         noise = torch.Generator(self.worker.device).manual_seed(int(generator.integers(2**63)))
-        at_once = MATCHES_AT_ONCE if all(task.played.episode == "match" for task in self.tasks) else TASKS_AT_ONCE
+        at_once = TASKS_AT_ONCE
+        if all(task.played.episode == "match" for task in self.tasks):
+            matches = num_rounds / np.mean([rounds_in_a_game(task.played) for task in self.tasks])
+            at_once = min(at_once, max(int(matches / MATCHES_FOR_A_TASK), 2))
         chosen = generator.permutation(len(self.tasks))[: min(at_once, num_rounds)]
         batches = []
         for number, share in zip(chosen, _even_shares(num_rounds, len(chosen)), strict=True):
@@ -184,12 +181,11 @@ class Learner:
 
     def _seated(self, setting: str, rules: Rules, generator: np.random.Generator) -> dict[Agent | None, float]:
         pool: dict[Agent | None, float] = defaultdict(float)
-        names = getattr(self.config, setting)
-        for name, weight in zip(names, getattr(self.config, POOLS[setting]) or [1] * len(names), strict=True):
+        for name, weight in self._company.pool(setting, rules):
             if name == "past" and self._pool:
                 pool[self.agent(rules, self._pool[generator.integers(len(self._pool))])] += weight
             else:
-                pool[self._agents.get((_key_of(name), rules))] += weight
+                pool[self._company.tables_of(name).get(rules)] += weight
         return pool
 
     def checkpoint(self) -> tuple[dict[str, Any], Tensors]:

@@ -11,7 +11,7 @@ from ohhell_baselines.neural.user_network import built, load_into
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env import Layout
 from ohhell_env.kernels.compile import Index
-from ohhell_training.config import TrainConfig, shape_of
+from ohhell_training.config import TrainConfig, extras_of, shape_of
 from ohhell_training.network import Network, grown
 
 
@@ -26,7 +26,7 @@ def tensors_of(network: nn.Module) -> Tensors:
 
 def fresh_network(config: TrainConfig, layout: Layout, sizes: dict[str, int]) -> nn.Module:
     if config.network is None:
-        return Network(layout, sizes, *shape_of(config), tells=config.tells, profiles=config.profiles)
+        return Network(layout, sizes, *shape_of(config), extras_of(config))
     network: nn.Module = built(config.network, layout, sizes)
     _check_storable(network)
     return network

@@ -6,19 +6,28 @@ from pathlib import Path
 
 from ohhell_baselines.neural.agent import shipped_weights
 from ohhell_baselines.neural.cards import CARDS_ENCODING
+from ohhell_baselines.neural.parts import EXTRAS
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env.agents.features import features_for, layout_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import encoding_label, plain_encoding
 from ohhell_env.plumbing.checks import plain_name
-from ohhell_training.config import TrainConfig, check_together, given_settings, rules_of, shape_of, usual_encoding
+from ohhell_training.config import (
+    TrainConfig,
+    check_together,
+    extras_of,
+    given_settings,
+    rules_of,
+    shape_of,
+    usual_encoding,
+)
 from ohhell_training.config_files import CONFIG_NAME, saved_config, with_flags
 from ohhell_training.run.checkpoint import CHECKPOINT_NAME
 from ohhell_training.run.folder import check_folder, is_run
 from ohhell_training.run.networks import columns_in
 from ohhell_training.tasks import Task, tasks_for
 
-_FOR_OUR_NETWORK = {"width": None, "depth": None, "tells": False, "profiles": False, "grow": False}
+_FOR_OUR_NETWORK = {"width": None, "depth": None, "grow": False} | dict.fromkeys(EXTRAS, False)
 
 
 def starting_point(config: TrainConfig) -> tuple[TrainConfig, tuple[Task, ...], Weights | None]:
@@ -101,4 +110,5 @@ def _shaped_like(model: TrainConfig | Weights, source: str, config: TrainConfig,
             warnings.warn(
                 f"{name} {asked} is not used: the network of {source} keeps its {name} of {found}", stacklevel=1
             )
-    return replace(config, **sizes, tells=config.tells or model.tells, profiles=config.profiles or model.profiles)
+    kept = dict.fromkeys(model.extras if isinstance(model, Weights) else extras_of(model), True)
+    return replace(config, **sizes, **kept)  # type: ignore[arg-type]

@@ -1,8 +1,12 @@
 """Lists the events that bear on each other seat's hand: its bid, what it still needs, and each card that it played.
 
 An event has a row in the belief weights. In that row, each unseen card has a cell, by its kind and its height.
+
+Wizards and jesters use places that no other card can have, so the weights have one shape in every family. Played, they
+are ruffs without a trump. Unseen, they are lower cards of the suit played with no card above them.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +14,13 @@ import numpy as np
 from ohhell_baselines.scripted.tricks.counting import unseen_cards
 from ohhell_env.core.state import NONE, seat_after
 from ohhell_env.core.teams import same_side, side_total
-from ohhell_env.families.tricks.play import cards_beating
-from ohhell_env.families.tricks.relative import CARDS, RANKS
-from ohhell_env.families.tricks.state import MAX_HAND
+from ohhell_env.families.tricks.relative import RANKS
+from ohhell_env.families.tricks.state import LONGEST_HAND
 from ohhell_env.families.tricks.view import known_bids, side_needs
 from ohhell_env.kernels.bits import above, contains
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.intrinsics import count, lowest, pick
-from ohhell_env.plumbing.limits import MAX_PLAYERS
+from ohhell_env.plumbing.limits import MAX_CARDS, MAX_PLAYERS
 
 _LEAD, _DUCK, _BEAT, _DISCARD, _RUFF = range(5)
 _PLAIN, _TRUMP, _LOWER, _LOWER_WINNER, _HIGHER, _HIGHER_WINNER = range(6)  # the last four are in the suit played
@@ -29,10 +32,12 @@ BELIEF_SHAPE = (_PLAY_ROW + _NUM_ROLES * _NUM_NEEDS * _NUM_HEIGHTS * 2 * 2, _NUM
 
 EVIDENCE_FIELDS = [
     ("num_events", np.int8, MAX_PLAYERS),
-    ("cells", np.uint16, (MAX_PLAYERS, MAX_HAND + 2, CARDS)),  # places in the flat weights, by seat, event and card
+    ("cells", np.uint16, (MAX_PLAYERS, LONGEST_HAND + 2, MAX_CARDS)),  # in the flat weights, by seat, event and card
+    ("jesters", np.int64),
+    ("wizards", np.int64),
     # Working memory, since a kernel cannot make its own.
-    ("cards_played", np.int8, CARDS),
-    ("players", np.int8, CARDS),
+    ("cards_played", np.int8, MAX_CARDS),
+    ("players", np.int8, MAX_CARDS),
     ("tricks", np.int8, MAX_PLAYERS),
 ]
 
@@ -40,18 +45,40 @@ EVIDENCE_FIELDS = [
 class Event(NamedTuple):
     row: int
     gone: int  # the cards that were out of play when it happened
-    played: int  # a card, or NONE
+    played: int  # a card, or NONE. For one without a suit, the card that was winning
     beating: int  # the cards that would have taken the trick
 
 
-@kernel
-def list_events(rules: Struct, view: Struct, notes: Struct) -> None:
-    """`notes` is a struct with the `EVIDENCE_FIELDS`."""
-    for seat in range(rules.num_players):
-        notes.num_events[seat] = 0
-        if seat != view.viewer and contains(known_bids(rules, view, view.viewer), seat):
-            _note_goals(rules, view, notes, seat)
-    _note_plays(rules, view, notes)
+def make_list_events(
+    cards_beating: Callable[[Struct, Struct, int], int], suitless: Callable[[Struct], tuple[int, int]]
+) -> Callable[[Struct, Struct, Struct], None]:
+    """From a family's kernels. `suitless` gives its jesters and its wizards."""
+
+    @kernel
+    def list_events(rules: Struct, view: Struct, notes: Struct) -> None:
+        """Goes through the round again, for what each card's player faced. `notes` has the `EVIDENCE_FIELDS`."""
+        notes.jesters, notes.wizards = suitless(rules)
+        _note_all_goals(rules, view, notes)
+        gone = _order_plays(rules, view, notes)
+        led = beating = table = best = 0
+        for turn in range(view.turns):
+            card = notes.cards_played[turn]
+            if turn % rules.num_players == 0:
+                notes.tricks[notes.players[turn]] += turn > 0  # whoever leads took the trick before
+                gone, table, beating, best = gone | table, 0, 0, card
+            if table & ~notes.jesters == 0:
+                led, role = rules.suit_cards[rules.suit_of[card]], _LEAD
+            elif contains(beating, card):
+                role = _BEAT if contains(led, card) else _RUFF
+            else:
+                role = _DUCK if contains(led, card) else _DISCARD
+            if notes.players[turn] != view.viewer:
+                _note_play(rules, view, notes, turn, role, gone, best, beating)
+            if table == 0 or contains(beating, card):
+                beating, best = cards_beating(rules, view, card), card
+            table |= 1 << card
+
+    return list_events
 
 
 @kernel
@@ -67,6 +94,7 @@ def _note(rules: Struct, view: Struct, notes: Struct, seat: int, event: Event) -
         card, cards = lowest(cards), cards & (cards - 1)
         in_suit = _LOWER + (_HIGHER - _LOWER) * (card > event.played) + contains(event.beating, card)
         kind = pick(contains(suit, card), in_suit, _PLAIN + contains(view.trumps, card))
+        kind = pick(contains(notes.jesters | notes.wizards, card), _LOWER + contains(notes.wizards, card), kind)
         cells[card] = (event.row * _NUM_KINDS + kind) * RANKS + _cards_above(rules, event.gone, card)
     notes.num_events[seat] += 1
 
@@ -75,6 +103,14 @@ def _note(rules: Struct, view: Struct, notes: Struct, seat: int, event: Event) -
 def _goal_row(tricks_left: int, needed: int, leads: bool) -> int:
     tricks, need = min(max(tricks_left, 1), _MOST_TRICKS) - 1, min(max(needed, -1), _MOST_NEEDED) + 1
     return (tricks * (_MOST_NEEDED + 2) + need) * 2 + leads
+
+
+@kernel
+def _note_all_goals(rules: Struct, view: Struct, notes: Struct) -> None:
+    for seat in range(rules.num_players):
+        notes.num_events[seat] = 0
+        if seat != view.viewer and contains(known_bids(rules, view, view.viewer), seat):
+            _note_goals(rules, view, notes, seat)
 
 
 @kernel
@@ -87,40 +123,35 @@ def _note_goals(rules: Struct, view: Struct, notes: Struct, seat: int) -> None:
 
 
 @kernel
-def _play_row(role: int, needed: int, tricks_left: int, cards_above: int, is_trump: bool, is_last: bool) -> int:
+def _play_row(role: int, needed: int, tricks_left: int, height: int, is_trump: bool, is_last: bool) -> int:
     need = (needed >= 0) + (needed > 0) + (2 * needed > tricks_left)  # is over, is content, wants some, wants most
-    height = (cards_above > 1) + (cards_above > 5)
     return _PLAY_ROW + (((role * _NUM_NEEDS + need) * _NUM_HEIGHTS + height) * 2 + is_trump) * 2 + is_last
 
 
 @kernel
-def _note_plays(rules: Struct, view: Struct, notes: Struct) -> None:
-    """Goes through the round again, for what each card's player faced and needed at the time."""
-    gone = view.gone
+def _order_plays(rules: Struct, view: Struct, notes: Struct) -> int:
+    """Returns the cards that were out of play before the first of them."""
+    gone: int = view.gone
     for seat in range(rules.num_players):
         cards, notes.tricks[seat] = view.played_by[seat], 0
         gone &= ~cards
         while cards:
             card, cards = lowest(cards), cards & (cards - 1)
             notes.cards_played[view.turn_of[card] - 1], notes.players[view.turn_of[card] - 1] = card, seat
+    return gone
 
-    led = beating = in_trick = 0
-    for turn in range(view.turns):
-        card, seat = notes.cards_played[turn], notes.players[turn]
-        trick, place = divmod(turn, rules.num_players)
-        if place == 0:
-            notes.tricks[seat] += trick > 0  # whoever leads took the trick before
-            gone, led, beating, role = gone | in_trick, rules.suit_cards[rules.suit_of[card]], 0, _LEAD
-        elif contains(beating, card):
-            role = _BEAT if contains(led, card) else _RUFF
-        else:
-            role = _DUCK if contains(led, card) else _DISCARD
-        if seat != view.viewer:
-            needed = side_total(rules, view.bids, seat) - side_total(rules, notes.tricks, seat)
-            cards_above = _cards_above(rules, gone, card)
-            is_trump, is_last = contains(view.trumps, card), place == rules.num_players - 1
-            row = _play_row(role, needed, view.hand_size - trick, cards_above, is_trump, is_last)
-            _note(rules, view, notes, seat, Event(row, gone, card, beating))
-        if role in (_LEAD, _BEAT, _RUFF):
-            beating = cards_beating(rules, view, card)
-        in_trick |= 1 << card
+
+@kernel
+def _note_play(
+    rules: Struct, view: Struct, notes: Struct, turn: int, role: int, gone: int, best: int, beating: int
+) -> None:
+    card, seat = notes.cards_played[turn], notes.players[turn]
+    trick, place = divmod(turn, rules.num_players)
+    needed = side_total(rules, view.bids, seat) - side_total(rules, notes.tricks, seat)
+    cards_above, is_trump = _cards_above(rules, gone, card), contains(view.trumps, card)
+    height = (cards_above > 1) + (cards_above > 5)
+    if contains(notes.jesters | notes.wizards, card):
+        is_thrown_away = place > 0 and not beating
+        role, height, card = _RUFF, 2 if contains(notes.jesters, card) else int(is_thrown_away), best
+    row = _play_row(role, needed, view.hand_size - trick, height, is_trump, place == rules.num_players - 1)
+    _note(rules, view, notes, seat, Event(row, gone, card, beating))

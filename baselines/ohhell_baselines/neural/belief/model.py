@@ -7,17 +7,16 @@ import math
 
 import numpy as np
 
-from ohhell_baselines.neural.belief.evidence import EVIDENCE_FIELDS, list_events
+from ohhell_baselines.neural.belief.evidence import EVIDENCE_FIELDS
 from ohhell_baselines.scripted.tricks.counting import unseen_cards
 from ohhell_env.core.state import seat_after, struct_dtype
-from ohhell_env.families.tricks.relative import CARDS
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
-from ohhell_env.plumbing.limits import MAX_PLAYERS
+from ohhell_env.plumbing.limits import MAX_CARDS, MAX_PLAYERS
 
 # A share is the chance that a given hidden card of the seat is this one.
-NOTES = struct_dtype([*EVIDENCE_FIELDS, ("shares", np.float32, (MAX_PLAYERS, CARDS))])
+NOTES = struct_dtype([*EVIDENCE_FIELDS, ("shares", np.float32, (MAX_PLAYERS, MAX_CARDS))])
 _LARGEST_SUM = 30  # keeps the shares finite under any weights
 
 
@@ -28,8 +27,7 @@ def hidden_count(view: Struct, seat: int) -> int:
 
 @kernel
 def weigh_cards(rules: Struct, view: Struct, weights: Array, notes: Struct) -> None:
-    """Sets the other seats' `shares`."""
-    list_events(rules, view, notes)
+    """Sets the other seats' `shares`, from the events that `notes` lists."""
     for place in range(1, rules.num_players):
         seat, total = seat_after(rules, view.viewer, place), 0.0
         candidates = unseen_cards(rules, view) & ~view.lacks[seat]
@@ -39,7 +37,7 @@ def weigh_cards(rules: Struct, view: Struct, weights: Array, notes: Struct) -> N
             card, cards = lowest(cards), cards & (cards - 1)
             shares[card] = odds = _odds(weights, notes, seat, card)
             total += odds
-        for card in range(CARDS if candidates else 0):
+        for card in range(MAX_CARDS if candidates else 0):
             shares[card] /= total
 
 
@@ -52,18 +50,26 @@ def _odds(weights: Array, notes: Struct, seat: int, card: int) -> float:
 
 
 @kernel
-def tally(rules_array: Array, views: Array, hands: Array, weights: Array, scratch: Array, tallies: Array) -> None:
-    """Adds up, for each cell, how many of its cards the true `hands` hold, and how many the weights expected."""
-    rules, notes = rules_array[0], scratch[0]
-    for row in range(len(views)):
-        view = views[row]
-        weigh_cards(rules, view, weights, notes)
-        for place in range(1, rules.num_players):
-            seat = seat_after(rules, view.viewer, place)
-            cards = unseen_cards(rules, view) & ~view.lacks[seat]
-            while cards:
-                card, cards = lowest(cards), cards & (cards - 1)
-                expected = hidden_count(view, seat) * notes.shares[seat, card]
-                for event in range(notes.num_events[seat]):
-                    tallies[0, notes.cells[seat, event, card]] += contains(hands[row, seat], card)
-                    tallies[1, notes.cells[seat, event, card]] += expected
+def add_to_tallies(rules: Struct, view: Struct, hands: Array, notes: Struct, tallies: Array) -> None:
+    """Adds up, for each cell, how many of its cards the true `hands` hold, and how many the shares expected."""
+    for place in range(1, rules.num_players):
+        seat = seat_after(rules, view.viewer, place)
+        cards = unseen_cards(rules, view) & ~view.lacks[seat]
+        while cards:
+            card, cards = lowest(cards), cards & (cards - 1)
+            expected = hidden_count(view, seat) * notes.shares[seat, card]
+            for event in range(notes.num_events[seat]):
+                tallies[0, notes.cells[seat, event, card]] += contains(hands[seat], card)
+                tallies[1, notes.cells[seat, event, card]] += expected
+
+
+@kernel
+def chance_to_lack(view: Struct, notes: Struct, seat: int, cards: int) -> float:
+    """As if each of the seat's hidden cards were drawn alone."""
+    if view.hands[seat] & cards:
+        return 0.0
+    elsewhere = 1.0
+    while cards:
+        elsewhere -= notes.shares[seat, lowest(cards)]
+        cards &= cards - 1
+    return float(max(elsewhere, 0.0) ** hidden_count(view, seat))

@@ -5,28 +5,25 @@ gone through once, and an undo or a resumed match needs no care.
 """
 
 import threading
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.neural.profiles.traits import (
-    BID_UNLIKE_HEURISTIC,
-    CARD_UNLIKE_HEURISTIC,
-    NUM_TRAITS,
-    TALLY,
-    add_round,
-)
+from ohhell_baselines.neural.profiles.traits import BID_UNLIKE_HEURISTIC, CARD_UNLIKE_HEURISTIC, NUM_TRAITS, TALLY
+from ohhell_baselines.registry import players_of
 from ohhell_env import Views
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.state import seat_after
 from ohhell_env.core.structs import scratch
+from ohhell_env.core.teams import same_side
 from ohhell_env.core.view import earlier_rounds_of, states_of
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import clear_struct, copy_struct
 from ohhell_env.kernels.random import derive
 
-PROFILE_LAYER = "profile.weight"
-_SEATS_APART = 3  # the next two seats and the one before have features of their own. Then comes the mean of all
+_SEATS_APART = 3  # the next two seats and the one before have features of their own. Then all opponents' mean
 NUM_PROFILE_FEATURES = NUM_TRAITS * (_SEATS_APART + 1)
 _DOUBT = 3  # marks of 0 that every mean starts with
 
@@ -38,8 +35,9 @@ def profile_features(views: Views) -> NDArray[np.float32]:
     """A row for each view. It is all 0 in a first round, and where the earlier rounds were not kept."""
     states, earlier = states_of(views), earlier_rounds_of(views)
     out, spare = np.zeros((len(states), NUM_PROFILE_FEATURES), np.float32), scratch(states.dtype, 2)
+    describe: Any = players_of(views.rules.family).profiles
     with _LOCK:
-        _describe(struct_of(views.rules), hash(views.rules), states, *earlier, _KEYS, _TALLIES, spare, out)
+        describe(struct_of(views.rules), hash(views.rules), states, *earlier, _KEYS, _TALLIES, spare, out)
     return out
 
 
@@ -49,49 +47,51 @@ def heuristic_agreement(views: Views) -> NDArray[np.float32]:
     return -np.maximum(means[:, BID_UNLIKE_HEURISTIC], means[:, CARD_UNLIKE_HEURISTIC])
 
 
-@kernel
-def _describe(
-    rules_array: Array,
-    salt: int,
-    views: Array,
-    rounds: Array,
-    counts: Array,
-    keys: Array,
-    tallies: Array,
-    spare: Array,
-    out: Array,
-) -> None:
-    rules, start = rules_array[0], 0
-    for row in range(len(views)):
-        if counts[row] > 0:
-            slot = _tally_of(rules, salt, rounds[start : start + counts[row]], keys, tallies, spare)
-            _put_means(rules, tallies[slot], views[row].viewer, out[row])
-            start += counts[row]
+def make_profiles(add_round: Callable[[Struct, Struct, Array, Struct], None]) -> Callable[..., None]:
+    @kernel
+    def tally_of(rules: Struct, salt: int, rounds: Array, keys: Array, tallies: Array, spare: Array) -> int:
+        """Where the tally of these rounds lies. It goes on from the longest start of them that is cached."""
+        key, known, source = salt, 0, 0
+        for number in range(len(rounds)):
+            key = _with_round(rules, key, rounds[number])
+            if keys[key % len(keys)] == key:
+                known, source = number + 1, key % len(keys)
+        slot = key % len(keys)
+        if not known:
+            clear_struct(tallies[slot], 0)
+        elif source != slot:
+            copy_struct(tallies[source], tallies[slot])
+        for number in range(known, len(rounds)):
+            add_round(rules, rounds[number], spare, tallies[slot])
+        keys[slot] = key
+        return slot
 
+    @kernel
+    def describe(
+        rules_array: Array,
+        salt: int,
+        views: Array,
+        rounds: Array,
+        counts: Array,
+        keys: Array,
+        tallies: Array,
+        spare: Array,
+        out: Array,
+    ) -> None:
+        rules, start = rules_array[0], 0
+        for row in range(len(views)):
+            if counts[row] > 0:
+                slot = tally_of(rules, salt, rounds[start : start + counts[row]], keys, tallies, spare)
+                _put_means(rules, tallies[slot], views[row].viewer, out[row])
+                start += counts[row]
 
-@kernel
-def _tally_of(rules: Struct, salt: int, rounds: Array, keys: Array, tallies: Array, spare: Array) -> int:
-    """Where the tally of these rounds lies. It goes on from the longest start of them that is cached."""
-    key, known, source = salt, 0, 0
-    for number in range(len(rounds)):
-        key = _with_round(rules, key, rounds[number])
-        if keys[key % len(keys)] == key:
-            known, source = number + 1, key % len(keys)
-    slot = key % len(keys)
-    if not known:
-        clear_struct(tallies[slot], 0)
-    elif source != slot:
-        copy_struct(tallies[source], tallies[slot])
-    for number in range(known, len(rounds)):
-        add_round(rules, rounds[number], spare, tallies[slot])
-    keys[slot] = key
-    return slot
+    return describe
 
 
 @kernel
 def _with_round(rules: Struct, key: int, ending: Struct) -> int:
     """Only what every seat saw goes in, so the seats of a match share their tally."""
-    key = derive(derive(derive(key, ending.stage), ending.dealer), ending.turned)
+    key = derive(derive(derive(derive(key, ending.stage), ending.dealer), ending.turned), ending.trump)
     key = derive(key, 1) if ending.hooks_leader else key
     for seat in range(rules.num_players):
         key = derive(key, ending.bids[seat])
@@ -103,12 +103,17 @@ def _with_round(rules: Struct, key: int, ending: Struct) -> int:
 
 @kernel
 def _put_means(rules: Struct, tally: Struct, viewer: int, out: Array) -> None:
+    """In teams, the partners' mean takes the place of the next seat but one."""
+    partners, opponents = rules.side_size - 1, rules.num_players - rules.side_size
     for place in range(1, rules.num_players):
         seat = seat_after(rules, viewer, place)
         for trait in range(NUM_TRAITS):
             mean = tally.marks[seat, trait] / (tally.weights[seat, trait] + _DOUBT)
-            if place < _SEATS_APART:
+            if place == 1 or (place == 2 and not partners):
                 out[NUM_TRAITS * (place - 1) + trait] = mean
             if place == rules.num_players - 1:
                 out[NUM_TRAITS * (_SEATS_APART - 1) + trait] = mean
-            out[NUM_TRAITS * _SEATS_APART + trait] += mean / (rules.num_players - 1)
+            if same_side(rules, viewer, seat):
+                out[NUM_TRAITS + trait] += mean / partners
+            else:
+                out[NUM_TRAITS * _SEATS_APART + trait] += mean / opponents

@@ -3,14 +3,15 @@
 All hands are known once a round ends. The yardsticks, `heuristic` and `greedy`, see what the seat saw at the time.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
-from ohhell_baselines.scripted.tricks import greedy, heuristic
-from ohhell_baselines.scripted.tricks.counting import tricks_needed
+from ohhell_baselines.registry import Policy
+from ohhell_env.core.cards import NO_SUIT
+from ohhell_env.core.family import Family
 from ohhell_env.core.state import struct_dtype
-from ohhell_env.families.tricks.play import play
-from ohhell_env.families.tricks.replay import move_made, rewind
-from ohhell_env.families.tricks.view import fill_view
+from ohhell_env.families.tricks.view import side_needs
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import count
@@ -27,28 +28,47 @@ FADING = 0.92  # what a round's marks keep of their weight with each later round
 TALLY = struct_dtype([(name, np.float32, (MAX_PLAYERS, NUM_TRAITS)) for name in ("marks", "weights")])
 
 
+def make_add_round(
+    family: Family, heuristic: Policy, greedy: Policy, strength: Callable[[Struct, Struct, int], int]
+) -> Callable[[Struct, Struct, Array, Struct], None]:
+    """`strength` orders a hand's cards."""
+    rewind, move_made, fill_view, play = family.rewind, family.move_made, family.fill_view, family.play
+
+    @kernel
+    def add_round(rules: Struct, ending: Struct, spare: Array, tally: Struct) -> None:
+        """`ending` is anybody's view as the round ended. `spare` is two states of working memory."""
+        state, view = spare[0], spare[1]
+        rewind(rules, ending, state)
+        _mark_results(rules, ending, tally)
+        while state.tricks_left:
+            action = move_made(rules, ending, state)
+            if count(state.legal) > 1:
+                fill_view(rules, state, state.player, view)
+                careful, plain = heuristic(rules, view, 0), greedy(rules, view, 0)
+                if not state.bidding:
+                    own = strength(rules, view, action)
+                    over_careful, over_plain = own - strength(rules, view, careful), own - strength(rules, view, plain)
+                    is_suited = rules.suit_of[action] != NO_SUIT  # one wizard is as good as another
+                    unlike_careful = action != careful if is_suited else over_careful != 0
+                    unlike_plain = action != plain if is_suited else over_plain != 0
+                    _mark_card(rules, view, tally, action, unlike_careful, unlike_plain, over_careful)
+                elif state.first_action == rules.num_cards:  # and not the naming of trump
+                    _mark_bid(tally, state.player, action - careful, action - plain)
+            play(rules, state, action)
+
+    return add_round
+
+
 @kernel
-def add_round(rules: Struct, ending: Struct, spare: Array, tally: Struct) -> None:
-    """`ending` is anybody's view as the round ended. `spare` is two states of working memory."""
-    state, view = spare[0], spare[1]
-    rewind(rules, ending, state)
+def _mark_results(rules: Struct, ending: Struct, tally: Struct) -> None:
     for seat in range(rules.num_players):
         for trait in range(NUM_TRAITS):
             tally.marks[seat, trait] *= FADING
             tally.weights[seat, trait] *= FADING
+        needed = side_needs(rules, ending, seat, seat)
         _mark(tally, seat, _WAS_SEEN, 1)
-        _mark_whether(tally, seat, _MADE_BID, tricks_needed(ending, seat) == 0)
-        _mark(tally, seat, _TRICKS_OVER_BID, _within_two(-tricks_needed(ending, seat)))
-    for _ in range(rules.num_players * (ending.hand_size + 1)):
-        action = move_made(rules, ending, state)
-        if count(state.legal) > 1:
-            fill_view(rules, state, state.player, view)
-            careful, plain = heuristic.choose(rules, view, 0), greedy.choose(rules, view, 0)
-            if state.bidding:
-                _mark_bid(tally, state.player, action - careful, action - plain)
-            else:
-                _mark_card(rules, view, tally, action, careful, plain)
-        play(rules, state, action)
+        _mark_whether(tally, seat, _MADE_BID, needed == 0)
+        _mark(tally, seat, _TRICKS_OVER_BID, _within_two(-needed))
 
 
 @kernel
@@ -77,14 +97,15 @@ def _mark_bid(tally: Struct, seat: int, over_heuristic: int, over_greedy: int) -
 
 
 @kernel
-def _mark_card(rules: Struct, view: Struct, tally: Struct, card: int, careful: int, plain: int) -> None:
-    seat, needed = view.viewer, tricks_needed(view, view.viewer)
-    _mark_whether(tally, seat, CARD_UNLIKE_HEURISTIC, card != careful)
-    _mark_whether(tally, seat, _CARD_UNLIKE_GREEDY, card != plain)
-    _mark_whether(tally, seat, _CARD_UNLIKE_BOTH, (card != careful) & (card != plain))
+def _mark_card(
+    rules: Struct, view: Struct, tally: Struct, card: int, unlike_careful: bool, unlike_plain: bool, higher: int
+) -> None:
+    seat, needed = view.viewer, side_needs(rules, view, view.viewer, view.viewer)
+    _mark_whether(tally, seat, CARD_UNLIKE_HEURISTIC, unlike_careful)
+    _mark_whether(tally, seat, _CARD_UNLIKE_GREEDY, unlike_plain)
+    _mark_whether(tally, seat, _CARD_UNLIKE_BOTH, unlike_careful & unlike_plain)
     case = 2 * (view.table != 0) + (needed > 0)
-    higher = greedy.card_strength(rules, view, card) - greedy.card_strength(rules, view, careful)
-    _mark_whether(tally, seat, _CARD_UNLIKE_BY_CASE + case, card != careful)
+    _mark_whether(tally, seat, _CARD_UNLIKE_BY_CASE + case, unlike_careful)
     _mark(tally, seat, _CARD_HIGHER_BY_CASE + case, 2 * (int(higher > 0) - int(higher < 0)))
     if view.legal & view.beating and view.legal & ~view.beating and needed >= 0:
         beats = contains(view.beating, card)
