@@ -4,6 +4,7 @@ from ohhell_baselines.neural import row_features, trick_features, wizard_feature
 from ohhell_baselines.neural.belief import tricks as trick_tells
 from ohhell_baselines.neural.belief import wizard as wizard_tells
 from ohhell_baselines.neural.cards import card_features
+from ohhell_baselines.neural.choices import row_choice, trick_choice, wizard_choice
 from ohhell_baselines.neural.profiles.families import TRICK_PROFILES, WIZARD_PROFILES
 from ohhell_baselines.neural.row_options import row_options_as_met
 from ohhell_baselines.neural.trick_options import pays_for_missing, trick_options_as_met
@@ -26,7 +27,7 @@ register_players(
         search=tricks.SEARCH,
         neural=("tricks", "tricks_teams", "tricks_large"),
         specialists=("oh_hell",),
-        champion=("champion_oh_hell", "champion_tricks"),
+        champion=trick_choice,
         card_features=(
             card_features(trick_features),
             card_features(trick_features, "relative-v3", trick_features.describe_wide),
@@ -46,6 +47,7 @@ register_players(
         heuristic=wizard_heuristic.choose,
         search=wizard.SEARCH,
         neural=("wizard", "wizard_teams"),
+        champion=wizard_choice,
         card_features=(card_features(wizard_features),),
         tells=wizard_tells.TELLS,
         profiles=WIZARD_PROFILES,
@@ -62,6 +64,7 @@ register_players(
         heuristic=row_heuristic.choose,
         search=rows.SEARCH,
         neural=("rows", "rows_teams"),
+        champion=row_choice,
         card_features=(card_features(row_features),),
         options_as_met=row_options_as_met,
     ),

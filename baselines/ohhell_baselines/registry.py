@@ -44,7 +44,7 @@ class Players:
     search: Search | None = None  # it needs `heuristic` too
     neural: tuple[str, ...] = ()  # shipped networks: the first whose encoding can describe the table plays
     specialists: tuple[str, ...] = ()  # but one of these plays a table that it was trained on
-    champion: tuple[str, ...] = ()  # the first that was trained on the table plays, or else `neural`
+    champion: Callable[[Any], str] = lambda rules: "neural"  # its network at a table, or the agent that it plays as
     card_features: tuple[CardFeatures, ...] = ()
     tells: Tells | None = None
     profiles: Callable[..., None] | None = None  # the kernel of neural/profiles

@@ -30,6 +30,8 @@ def compile(game: GameFlag = "oh_hell", rule: RuleFlags = ()) -> None:
     encodings = dict.fromkeys(encoding.name for encoding, _ in family_of(rules).encodings.values())
     parts = [partial(_use_encoding, rules, encoding) for encoding in encodings]
     parts += [partial(_use_agent, rules, agent) for agent in _AGENTS]
+    if not rules.teams:  # it has other networks at other tables
+        parts += [partial(_use_agent, rules.replace(num_players=seats), "champion") for seats in (3, 4)]
     parts += [partial(_use_game, rules), *[partial(_use_trainer, rules)] * bool(importlib.util.find_spec("torch"))]
     with progress_bar("Compiling", len(parts)) as advance, warnings.catch_warnings(action="ignore"):
         for use in parts:

@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given, settings
 
 import ohhell_env as oh
+from ohhell_baselines.neural.agent import SHIPPED
 from ohhell_baselines.neural.profiles.features import profile_features
-from setups import ENCODINGS, any_setups, every_table, seeds
+from ohhell_baselines.neural.weights import Weights
+from setups import ENCODINGS, Setup, any_setups, every_table, seeds
 from walks import replayed, sampled_seats
 
 AGENTS = ("random", "greedy", "heuristic", "search:samples=4", "neural", "champion", "variation:random_cards=0.5")
@@ -119,10 +121,25 @@ def test_the_earlier_rounds_hold_nothing_that_the_seat_did_not_see(setup):
     assert len(game.view(seat).earlier_rounds) >= 2
     assert setup.rules.family != "rows" or twin.deals[0] != game.deals[0]
     assert everything_shown(twin, seat) == everything_shown(game, seat)
-    if game.rules.family == "tricks":
+    if game.rules.family != "rows":
         assert np.array_equal(*(profile_features(oh.Views.of([each.view(seat)])) for each in (game, twin)))
     in_bulk = [oh.Batch.from_games([each], history=True).views(seat) for each in (game, twin)]
     assert len({pickle.dumps(vars(views) | {"_ids": None}) for views in in_bulk}) == 1
+
+
+@pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.safetensors")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("secrets", [{}, {"bidding": "secret", "forehead": True}])
+def test_no_shipped_networks_outputs_depend_on_anything_hidden(path, secrets):
+    preset = "sevens" if "rows" in path.stem else "wizard" if "wizard" in path.stem else "oh_hell"
+    weights = Weights.load(path, oh.make_rules(preset))
+    rounds = {"num_rounds": 2} if preset == "sevens" else {"hand_sizes": [4, 1, 6], **secrets}
+    setup = Setup(preset, rounds | ({"teams": 2} if weights.can_describe(oh.make_rules(preset, teams=2)) else {}))
+    for game, _, _ in sampled_seats(setup, seed=8, count=12):
+        if (seat := game.current_player) is not None:
+            ours, theirs = (
+                weights.outputs(oh.Views.of([each.view(seat)])) for each in (game, with_other_secrets(game, seat))
+            )
+            assert all(map(np.array_equal, ours, theirs))
 
 
 def test_an_id_tells_nothing_of_the_seed_or_the_cards():

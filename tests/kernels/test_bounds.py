@@ -6,6 +6,7 @@ import pytest
 
 import ohhell_env as oh
 from cross_checks import CHECKS
+from ohhell_baselines.neural.agent import SHIPPED
 from reference import ROW_PRESETS, new_match
 from setups import TABLE_SIZES
 from walks import random_actions
@@ -29,6 +30,8 @@ def test_with_bounds_checks_on(preset, options):
     assert numba.config.BOUNDSCHECK
     rules, generator = oh.make_rules(preset, episode="round", **options), np.random.default_rng(0)
     agents = [oh.load_agent(name, rules, seed=0) for name in ("greedy", "heuristic", "search:samples=2", "champion")]
+    if rules.family == "tricks":  # in a single round `champion` would leave its general network out
+        agents.append(oh.load_agent(SHIPPED / "champion_tricks.safetensors", rules))
     for encoding in ("absolute", "relative", "match"):
         batch = oh.Batch(rules, 4, seed=0, encoding=encoding, autoreset=False, history=True)
         step, moves = batch.reset(), 0

@@ -17,34 +17,49 @@ def marks_of_a_bid(made, careful, plain):
     return dict(enumerate(marks, 3))
 
 
+def side_of(rules, seat):
+    return [
+        other
+        for other in range(rules.num_players)
+        if other == seat or (rules.teams and rules.teams[other] == rules.teams[seat])
+    ]
+
+
 def marks_of_a_card(view, card, careful, plain, ranks):
+    def kind(name):
+        """Wizards are alike, and so are jesters."""
+        return name[0] if name[:-1] in ("W", "J") and name[-1].isdigit() else name
+
     def strength(name):
-        return name[-1] == view.trump, ranks.index(name[:-1])
+        return {"J": (-1, 0), "W": (2, 0)}.get(kind(name)) or (name[-1] == view.trump, ranks.index(name[:-1]))
 
     def beats(name):
+        led = next((each[-1] for each in [*view.table, name] if kind(each) != "J"), None)
+
         def power(each):
-            return each[-1] == view.trump, each[-1] == view.table[0][-1], ranks.index(each[:-1])
+            return strength(each)[0], each[-1] == led and kind(each) == each, strength(each)[1]
 
         return bool(view.table) and all(power(name) > power(each) for each in view.table)
 
-    needed = view.bids[view.seat] - view.tricks[view.seat]
+    needed = sum((view.bids[seat] or 0) - view.tricks[seat] for seat in side_of(view.rules, view.seat))
     case = 2 * bool(view.table) + (needed > 0)
     higher = (strength(card) > strength(careful)) - (strength(card) < strength(careful))
-    marks = {8: yes(card != careful), 9: yes(card != plain), 10: yes(card not in (careful, plain))}
-    marks |= {13 + case: yes(card != careful), 17 + case: 2 * higher}
+    unlike_careful, unlike_plain = kind(card) != kind(careful), kind(card) != kind(plain)
+    marks = {8: yes(unlike_careful), 9: yes(unlike_plain), 10: yes(unlike_careful and unlike_plain)}
+    marks |= {13 + case: yes(unlike_careful), 17 + case: 2 * higher}
     if len({beats(each) for each in view.legal_moves}) == 2 and needed >= 0:
         marks |= {12: yes(not beats(card))} if needed else {11: yes(beats(card))}
     return marks
 
 
-def profile(rounds, seat, ranks):
+def profile(rounds, seat, rules, ranks):
     """A round is its line of the sheet, and (view, move, heuristic's move, greedy's move) for each decision."""
     weighted = [[] for _ in range(NUM_TRAITS)]
     for age, (line, decisions) in enumerate(reversed(rounds)):
-        over = line.tricks[seat] - line.bids[seat]
+        over = sum(line.tricks[each] - line.bids[each] for each in side_of(rules, seat))
         marks = [{0: 1, 1: yes(over == 0), 2: clipped(over)}]
         for view, *moves in decisions:
-            if view.seat == seat and len(view.legal_moves) > 1:
+            if view.seat == seat and len(view.legal_moves) > 1 and view.phase != "trump":
                 is_bid = view.phase == "bidding"
                 marks.append(marks_of_a_bid(*moves) if is_bid else marks_of_a_card(view, *moves, ranks))
         for trait, mark in (pair for each in marks for pair in each.items()):
@@ -52,7 +67,14 @@ def profile(rounds, seat, ranks):
     return [sum(m * w for m, w in pairs) / (sum(w for _, w in pairs) + DOUBT) for pairs in weighted]
 
 
-def features(rounds, viewer, num_players, ranks):
-    others = [profile(rounds, (viewer + place) % num_players, ranks) for place in range(1, num_players)]
-    second = others[1] if num_players > 2 else [0] * NUM_TRAITS
-    return [*others[0], *second, *others[-1], *(sum(each) / len(others) for each in zip(*others, strict=True))]
+def mean(profiles):
+    return [sum(each) / len(profiles) for each in zip(*profiles, strict=True)]
+
+
+def features(rounds, viewer, rules, ranks):
+    seats = [(viewer + place) % rules.num_players for place in range(1, rules.num_players)]
+    others = {seat: profile(rounds, seat, rules, ranks) for seat in seats}
+    partners = [others[seat] for seat in seats if seat in side_of(rules, viewer)]
+    opponents = [others[seat] for seat in seats if seat not in side_of(rules, viewer)]
+    second = mean(partners) if partners else others[seats[1]] if len(seats) > 1 else [0] * NUM_TRAITS
+    return [*others[seats[0]], *second, *others[seats[-1]], *mean(opponents)]

@@ -25,7 +25,7 @@ def test_adding_tells_changes_no_move_at_first(tiny):
     first = train(tiny("first"))
     second = train(tiny(init=str(first), tells=True, learning_rate=1e-12, decisions=1))
     before, after = (Weights.load(run, oh.make_rules()) for run in (first, second))
-    assert after.tells and not before.tells
+    assert (before.extras, after.extras) == ((), ("tells",))
     for views in views_of_a_round():
         np.testing.assert_allclose(after.logits(views), before.logits(views), atol=1e-4)
 

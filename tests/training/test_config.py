@@ -10,8 +10,9 @@ from ohhell_baselines.neural.agent import SHIPPED
 from ohhell_baselines.neural.weights import Weights
 from ohhell_cli import main
 from ohhell_training import TrainConfig, read_config, train
-from ohhell_training.config import rules_of
+from ohhell_training.config import extras_of, rules_of
 from ohhell_training.config_files import config_files_of
+from ohhell_training.run.start import starting_point
 from pages import ROOT
 from runs import counters_of
 
@@ -97,15 +98,17 @@ def test_flags_go_on_top_of_a_config(tmp_path):
     assert rules_of(saved) == (oh.make_rules(num_players=3, hook=False),)
 
 
-def test_each_shipped_network_has_a_recipe_for_its_tables():
-    shipped = sorted(path for path in SHIPPED.glob("*.safetensors") if not path.stem.startswith("champion"))
+def test_each_shipped_network_has_a_recipe_for_its_tables(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    shipped = sorted(SHIPPED.glob("*.safetensors"))
     assert len(shipped) >= 3
     for path in shipped:
         recipe = read_config(ROOT / "training" / "configs" / f"{path.stem}.toml")
         weights = Weights.load(path, rules_of(recipe)[0])
         assert set(weights.trained_on) == set(rules_of(recipe))
-        shaped = Weights.load(ROOT / recipe.init, rules_of(recipe)[0]) if recipe.init else recipe
-        assert (weights.width, weights.depth, weights.tells) == (shaped.width, shaped.depth, shaped.tells)
+        settled = starting_point(recipe)[0]
+        assert (weights.width, weights.depth, weights.encoding) == (settled.width, settled.depth, settled.encoding)
+        assert weights.extras == extras_of(settled)
 
 
 _VALUES = st.recursive(

@@ -10,8 +10,9 @@ from runs import learner_for
 
 
 @pytest.mark.parametrize("game", ["oh_hell", "sevens", "wizard"])
-def test_a_lesson_is_the_teachers_move_where_it_is_the_only_opponent(tiny, game):
-    pool = {"opponents": ("self", "greedy", "heuristic"), "opponents_alike": 0.5}
+@pytest.mark.parametrize("elsewhere", [0, 0.25])
+def test_a_lesson_is_the_teachers_move_and_counts_fully_where_it_is_the_only_opponent(tiny, game, elsewhere):
+    pool = {"opponents": ("self", "greedy", "heuristic"), "opponents_alike": 0.5, "imitation_elsewhere": elsewhere}
     learner, teacher = learner_for(tiny(game=game, imitate="greedy", **pool)), oh.load_agent("greedy", game)
     batch, policy = learner.deal(200)[0][0][0], learner.policy()
     step = batch.advance()
@@ -20,7 +21,18 @@ def test_a_lesson_is_the_teachers_move_where_it_is_the_only_opponent(tiny, game)
     is_alone = np.array([sum(type(each) is type(teacher) for each in row) == 3 for row in batch.seating().agents])
     assert 0 < is_alone.sum() < len(is_alone) / 2
     moves = batch.from_absolute(teacher.act(batch.views()))
-    assert np.array_equal(lessons, (np.eye(lessons.shape[1])[moves] * is_alone[:, None])[games])
+    assert np.array_equal(lessons, (np.eye(lessons.shape[1])[moves] * np.where(is_alone, 1, elsewhere)[:, None])[games])
+
+
+def test_in_teams_a_lesson_needs_a_partner_who_is_the_teacher_or_the_learner(tiny):
+    pools = {"opponents": ("self", "greedy"), "partner": ("self", "greedy", "heuristic")}
+    learner = learner_for(tiny(rule="teams=2", imitate="greedy", **pools))
+    batch = learner.deal(200)[0][0][0]
+    step, chart = batch.advance(), batch.seating()
+    is_taught = learner.policy().read(batch, step, np.arange(batch.num_games)).teacher_probs.any(dim=1)
+    for seat, agents, taught in zip(chart.seats, chart.agents, is_taught, strict=True):
+        left, partner, right = (type(agents[(seat + place) % 4]).__name__ for place in (1, 2, 3))
+        assert taught == (left == right == "GreedyAgent" and partner != "HeuristicAgent")
 
 
 def test_a_run_comes_to_move_like_its_teacher(tiny):
@@ -38,6 +50,7 @@ def test_a_run_comes_to_move_like_its_teacher(tiny):
         ({"imitate": "neural"}, "among the opponents, and 'neural' is not"),
         ({"imitate": "self"}, "among the opponents, and 'self' is not"),
         ({"imitation_coef": 0.5}, "needs imitate"),
+        ({"imitation_elsewhere": 0.5}, "needs imitate"),
     ],
 )
 def test_a_teacher_that_is_never_met_is_refused(tiny, settings, message):

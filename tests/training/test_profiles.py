@@ -5,7 +5,6 @@ import pytest
 import torch
 
 import ohhell_env as oh
-from ohhell_baselines.neural.champion import champion_weights
 from ohhell_baselines.neural.weights import Weights
 from ohhell_training import read_config, train
 from ohhell_training.run.learner import Learner
@@ -16,8 +15,9 @@ from runs import ALONE, learner_for, play, weights_of
 SHORT = ("hand_sizes=3,2,3",)
 
 
-def test_numpy_and_torch_read_profiles_alike(tiny):
-    learner = learner_for(tiny(profiles=True, rule=SHORT))
+@pytest.mark.parametrize("game", ["oh_hell", "wizard"])
+def test_numpy_and_torch_read_every_part_alike(tiny, game):
+    learner = learner_for(tiny(game=game, tells=True, profiles=True, stakes=True, rule=SHORT))
     generator = torch.Generator().manual_seed(0)
     for tensor in learner.network.state_dict().values():
         tensor.normal_(std=0.5, generator=generator)
@@ -28,9 +28,9 @@ def test_numpy_and_torch_read_profiles_alike(tiny):
         logits = torch.from_numpy(learner.weights().outputs(batch.views())[0]).log_softmax(dim=1)
         torch.testing.assert_close(logits[inputs.masks], policy(inputs)[0][inputs.masks], atol=1e-3, rtol=1e-4)
         step = batch.step(step.action_mask.argmax(axis=1))
-    assert not torch.allclose(
-        policy(inputs)[0], policy(inputs._replace(parts=inputs.parts | {"profiles": 0 * inputs.parts["profiles"]}))[0]
-    )
+    for name in ("profiles", "stakes"):
+        without = inputs._replace(parts=inputs.parts | {name: 0 * inputs.parts[name]})
+        assert not torch.allclose(policy(inputs)[1], policy(without)[1])
 
 
 def test_a_minibatch_keeps_each_row_with_its_own_profiles(tiny):
@@ -44,12 +44,9 @@ def test_the_champions_recipe_starts_out_playing_as_neural_does(tiny, tmp_path, 
     monkeypatch.chdir(tmp_path)
     for rival in ("margin", "score", "response"):
         train(tiny(f"rivals/{rival}", decisions=1))
-    config, tables, start = starting_point(read_config(ROOT / "training" / "configs" / "champion.toml"))
+    config, tables, start = starting_point(read_config(ROOT / "training" / "configs" / "champion_oh_hell.toml"))
     learner, batch = Learner(config, tables, ALONE, start), oh.Batch(num_games=8, seed=0, history=True)
     agent, neural = learner.agent(batch.rules), oh.load_agent("neural")
-    shipped = champion_weights(batch.rules)
-    assert (shipped.trained_on, shipped.encoding) == (learner.weights().trained_on, learner.weights().encoding)
-    assert shipped.tensors.keys() == learner.weights().tensors.keys()
     batch.reset()
     for _ in range(60):
         moves = neural.act(batch.views())
@@ -60,7 +57,7 @@ def test_the_champions_recipe_starts_out_playing_as_neural_does(tiny, tmp_path, 
 def test_a_run_learns_its_profiles_and_hands_them_on(tiny):
     run = train(tiny(profiles=True, tells=True, rule=SHORT, opponents=("greedy", "variation:overbids=1")))
     later = train(tiny("later", init=str(run), tells_pace=0, rule=SHORT))
-    assert Weights.load(later, oh.make_rules()).profiles
+    assert Weights.load(later, oh.make_rules()).extras == ("tells", "profiles")
     assert weights_of(later)["profile.weight"] != weights_of(run)["profile.weight"]
     assert weights_of(later)["tells"] == weights_of(run)["tells"]
 
@@ -75,8 +72,7 @@ def test_some_tables_have_one_opponent_in_every_seat(tiny):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"game": "sevens"}, "not for sevens"),
-        ({"game": "wizard"}, "not for wizard"),
+        ({"game": "sevens"}, "sevens is not one"),
         ({"rule": "episode=round"}, "leave"),
     ],
 )

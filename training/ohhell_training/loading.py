@@ -13,7 +13,6 @@ from ohhell_baselines.neural.agent import shipped_weights
 from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS
 from ohhell_baselines.neural.champion import champion_weights
 from ohhell_baselines.neural.parts import read_parts
-from ohhell_baselines.neural.scales import value_scale
 from ohhell_baselines.neural.user_network import NetworkLike, as_tensors, critic_reads_of, load_into, reads_of
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env import Rules, Views
@@ -50,7 +49,7 @@ class LoadedNetwork(nn.Module):
         weights.check_fits(rules, weights.source)
         self._weights, self.encoding = weights, weights.encoding
         self._features = weights.features_at(rules, features)
-        self._value_scale = value_scale(rules, weights.trained_on) if weights.values_are_margins else 1.0
+        self._value_scale = weights.value_scale(rules) if weights.values_are_margins else 1.0
         if network is None:
             shape = weights.width, weights.depth
             with torch.random.fork_rng(devices=[]):  # leaves the caller's generator alone

@@ -11,7 +11,6 @@ import numpy as np
 
 from ohhell_baselines.neural.familiarity import play_options
 from ohhell_baselines.neural.network import Floats
-from ohhell_baselines.neural.scales import value_scale
 from ohhell_baselines.neural.user_network import NetworkLike
 from ohhell_baselines.neural.weights import Weights
 from ohhell_baselines.registry import part_for, players_of
@@ -60,6 +59,12 @@ def shipped_weights(rules: Rules) -> Weights:
 @functools.lru_cache(maxsize=256)
 def neural_can_play(rules: Rules) -> bool:
     return not shipped_weights(rules).misreads(rules)
+
+
+@functools.lru_cache(maxsize=256)
+def neural_knows(rules: Rules) -> bool:
+    """Whether it was trained with every option of this table."""
+    return neural_can_play(rules) and not shipped_weights(rules).unfamiliar(rules)
 
 
 def how_to_load(source: str, **code: str) -> str:
@@ -134,7 +139,7 @@ class NeuralAgent(SeededAgent):
             )
         if not weights.values_are_margins:
             return Prediction(probabilities, None)
-        return Prediction(probabilities, values * np.float32(value_scale(rules, weights.trained_on)))
+        return Prediction(probabilities, values * np.float32(weights.value_scale(rules)))
 
     def _weights_for(self, rules: Rules) -> Weights:
         return self._own_weights or shipped_weights(rules)

@@ -5,12 +5,14 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from ohhell_baselines.neural.agent import NeuralAgent, neural_can_play, shipped_weights, trained_for
+from ohhell_baselines.neural.agent import NeuralAgent, shipped, shipped_weights
 from ohhell_baselines.neural.last_round import rule_out_hopeless_bids
 from ohhell_baselines.neural.network import Floats
 from ohhell_baselines.neural.profiles.features import heuristic_agreement
 from ohhell_baselines.neural.weights import Weights
 from ohhell_baselines.registry import players_of
+from ohhell_baselines.scripted.agents import HeuristicAgent
+from ohhell_baselines.scripted.policy import SeededAgent
 from ohhell_baselines.search.agent import SearchAgent
 from ohhell_env import Opinion, Prediction, Rules, View, Views, make_rules
 from ohhell_env.agents.agent import certain_of, checked_view, checked_views
@@ -23,16 +25,24 @@ _SKILLED = 0.2  # the agreement of skilled networks after a few rounds. `greedy`
 _NEURALS_SHARE = 0.5  # of the logits, against such opponents
 
 
+_STAND_INS = {"heuristic": HeuristicAgent, "search": SearchAgent}
+
+
 @functools.lru_cache(maxsize=256)
+def champion_choice(rules: Rules) -> str:
+    return players_of(rules.family).champion(rules)
+
+
 def champion_weights(rules: Rules) -> Weights:
-    """The network that was trained on this table, or else `neural`'s."""
-    return trained_for(rules, players_of(rules.family).champion) or shipped_weights(rules)
+    """Its own network for this table, or else `neural`'s."""
+    choice = champion_choice(rules)
+    return shipped_weights(rules) if choice in ("neural", *_STAND_INS) else shipped(choice, rules)
 
 
 class ChampionAgent(NeuralAgent):
-    """The strongest agent over a match. It reads its opponents from `view.earlier_rounds`, and plays to win.
+    """The strongest agent over a match. It reads its opponents from `view.earlier_rounds`.
 
-    At a table that it has no network for it plays as `neural`, and as `search` where `neural` refuses the scoring.
+    At a table where `neural`, `heuristic` or `search` is stronger than its own networks, it plays as that agent.
 
     Args:
         rules: A preset, a rules file or a rules object. The agent can sit at any table of the same family.
@@ -41,38 +51,47 @@ class ChampionAgent(NeuralAgent):
     """
 
     def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None, temperature: float = 0) -> None:
-        self._search = SearchAgent(make_rules(rules), seed)
+        self._stand_ins = {name: kind(make_rules(rules), seed) for name, kind in _STAND_INS.items()}
         super().__init__(rules, seed, temperature=temperature)
-        if players_of(self._rules.family).champion:  # it may yet be seated at a table where it reads earlier rounds
+        if players_of(self._rules.family).profiles:  # it may yet be seated at a table where it reads earlier rounds
             self._is_thread_safe, self._has_memory = False, True
 
     def opinion(self, view: View) -> Opinion:
-        """Returns its move in `view`, with each legal move's probability, or its value where it plays as `search`."""
-        return super().opinion(view) if neural_can_play(checked_view(view).rules) else self._search.opinion(view)
+        """Returns its move in `view`, with each legal move's probability, or its stand-in's opinion."""
+        stand_in = self._stand_in(checked_view(view).rules)
+        return stand_in.opinion(view) if stand_in else super().opinion(view)
 
     def predict(self, views: Views) -> Prediction:
-        """Returns its network's prediction for each of `views`. Where it plays as `search`, its move is certain."""
-        has_network = neural_can_play(checked_views(views).rules)
-        return super().predict(views) if has_network else certain_of(views, self.act(views))
+        """Returns its network's prediction for each of `views`. Where it has no network, its move is certain."""
+        is_certain = self._stand_in(checked_views(views).rules)
+        return certain_of(views, self.act(views)) if is_certain else super().predict(views)
+
+    def _stand_in(self, rules: Rules) -> SeededAgent | None:
+        self._check_family(rules.family)
+        stand_in = self._stand_ins.get(champion_choice(rules))
+        if stand_in and self._temperature:
+            raise ValueError(f"at this table champion plays as {champion_choice(rules)}, which has no temperature")
+        return stand_in
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
-        has_network = neural_can_play(views.rules)
-        return super()._choose_each(views, keys) if has_network else self._search._choose_each(views, keys)
+        stand_in = self._stand_in(views.rules)
+        return stand_in._choose_each(views, keys) if stand_in else super()._choose_each(views, keys)
 
     def _weights_for(self, rules: Rules) -> Weights:
         return champion_weights(rules)
 
     def _check_fits(self, rules: Rules) -> None:
-        if neural_can_play(rules):
-            super()._check_fits(rules)
-        elif self._temperature:
-            raise ValueError("under this scoring champion plays as search, which has no temperature")
+        if not self._stand_in(rules):
+            champion_weights(rules).check_fits(rules, "champion")
 
     def _network_name(self, rules: Rules) -> str:
-        return super()._network_name(rules) if neural_can_play(rules) else "none, since it plays as search"
+        if self._stand_in(rules):
+            return f"none, since it plays as {champion_choice(rules)}"
+        return super()._network_name(rules)
 
     def _identity(self, rules: Rules) -> Hashable:
-        return super()._identity(rules) if neural_can_play(rules) else id(self)
+        stand_in = self._stand_in(rules)
+        return stand_in._identity(rules) if stand_in else super()._identity(rules)
 
     def _outputs(self, views: Views) -> tuple[Floats, Floats]:
         logits, values = super()._outputs(views)

@@ -16,6 +16,7 @@ from ohhell_baselines.neural.familiarity import RefusedScoringError, misreads_sc
 from ohhell_baselines.neural.features_note import FeaturesNote
 from ohhell_baselines.neural.network import MAX_DEPTH, MAX_WIDTH, Floats, Network, extras_in, parts_read, shapes_of
 from ohhell_baselines.neural.parts import part_sizes, read_parts
+from ohhell_baselines.neural.scales import reward_scale, value_scale
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
 from ohhell_baselines.neural.user_network import NetworkLike, UserNetwork
 from ohhell_env import Layout, Rules, Views, make_rules
@@ -195,8 +196,15 @@ class Weights:
     def user_network(self, network: NetworkLike) -> UserNetwork:
         return UserNetwork(network, self.layout, self.sizes, self.tensors, self.source)
 
+    def value_scale(self, rules: Rules) -> float:
+        """The stakes tell a network the unit of the very table that it sits at."""
+        return reward_scale(rules) if "stakes" in self.extras else value_scale(rules, self.trained_on)
+
     def misreads(self, rules: Rules) -> bool:
         return misreads_scoring(rules, self.trained_on, reads_stakes="stakes" in self.extras)
+
+    def unfamiliar(self, rules: Rules) -> list[str]:
+        return unfamiliar_options(rules, self.trained_on, reads_stakes="stakes" in self.extras)
 
     def check_fits(self, rules: Rules, name: str) -> None:
         """Refuses a table that it cannot play, and warns once about the options that no table in training had."""
@@ -206,7 +214,7 @@ class Weights:
                 f"{name} cannot play scoring={rules.to_dict()['scoring']!r}, under which missing a bid can pay more "
                 "than making it: its network was never trained on that. Use search, or train a network on this scoring"
             )
-        news = unfamiliar_options(rules, self.trained_on, reads_stakes="stakes" in self.extras)
+        news = self.unfamiliar(rules)
         message = f"{name} was not trained with {', '.join(news)}, so it may play weakly"
         if news and message not in self._warned:
             self._warned.add(message)

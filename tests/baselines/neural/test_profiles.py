@@ -17,6 +17,10 @@ TABLES = [
     ("oh_hell", {"hand_sizes": [1, 4, 1, 2], "num_players": 7, "forehead": True, "bidding": "hidden"}),
     ("pocha", {"hand_sizes": [8, 3, 1], "num_players": 5}),
     ("podrida", {"hand_sizes": [6, 17, 2], "num_players": 3}),
+    ("oh_hell", {"hand_sizes": [4, 6, 2], "num_players": 6, "teams": 2, "bidding": "secret"}),
+    ("pocha", {"hand_sizes": [7, 3], "teams": [0, 0, 1, 1]}),
+    ("wizard", {"hand_sizes": [20, 1, 6], "num_players": 3}),
+    ("wizard", {"hand_sizes": [2, 3] * 4, "num_suits": 2, "ranks_per_suit": 4, "teams": 2}),
 ]
 
 
@@ -37,7 +41,8 @@ def test_profiles_are_those_of_the_reference(preset, options):
         if len(game.sheet) > len(rounds):
             rounds, decisions = [*rounds, (game.sheet[-1], decisions)], []
             for seat in range(players):
-                assert of(game.view(seat)) == pytest.approx(reference.features(rounds, seat, players, ranks), abs=1e-5)
+                expected = reference.features(rounds, seat, game.rules, ranks)
+                assert of(game.view(seat)) == pytest.approx(expected, abs=1e-5)
 
 
 def test_nothing_is_known_without_earlier_rounds():

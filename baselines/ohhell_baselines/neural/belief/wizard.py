@@ -18,7 +18,7 @@ NUM_FEATURES = tricks.NUM_FEATURES + 2 * tricks.SEATS_APART + 2
 def _put_hand(rules: Struct, view: Struct, notes: Struct, out: Array, entry: int) -> int:
     """What is said of a card's suit is 0 for a card without one. The rest is the same for the whole hand."""
     first_suitless, end = tricks.put_suited(rules, view, notes, out, entry), entry + count(view.hands[view.viewer])
-    out[first_suitless:end] = 0
+    out[first_suitless:end, : tricks.NUM_FEATURES] = 0
     if end > entry:
         _put_holders(rules, view, notes, out[entry])
     for later in range(entry + 1, end):

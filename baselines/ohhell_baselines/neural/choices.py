@@ -1,0 +1,30 @@
+"""What `champion` plays with at each table: a network's name, or the agent that is stronger there.
+
+docs/results.md has the measurements behind each choice.
+"""
+
+from ohhell_baselines.neural.agent import neural_can_play, neural_knows, trained_for
+from ohhell_env import RowRules, TrickRules
+from ohhell_env.core.rules import deck_of
+
+
+def trick_choice(rules: TrickRules) -> str:
+    if rules.episode == "round" and neural_knows(rules):  # there are no opponents to get to know
+        return "neural"
+    return "champion_oh_hell" if trained_for(rules, ["champion_oh_hell"]) else "champion_tricks"
+
+
+def wizard_choice(rules: TrickRules) -> str:
+    if not neural_can_play(rules):
+        return "search"
+    if rules.bidding == "secret":
+        return "heuristic"
+    return "neural" if rules.teams else "champion_wizard"
+
+
+def row_choice(rules: RowRules) -> str:
+    """The network takes every row to start near the middle. With free passes or two seats it is no worse even so."""
+    french = ("7", "8") if rules.ace_high else ("6", "7")
+    is_middling = rules.opening_card[:-1] in (("3", "4", "5", "6", "7") if deck_of(rules).is_spanish else french)
+    may_pass = rules.free_pass and rules.free_passes != 0
+    return "neural" if is_middling or may_pass or rules.num_players == 2 else "heuristic"
