@@ -9,6 +9,8 @@ from ohhell_env.core.rules import deck_of
 
 
 def trick_choice(rules: TrickRules) -> str:
+    if not neural_can_play(rules):  # the general network is still behind `heuristic` under most such scorings
+        return "search"
     if rules.episode == "round" and neural_knows(rules):  # there are no opponents to get to know
         return "neural"
     return "champion_oh_hell" if trained_for(rules, ["champion_oh_hell"]) else "champion_tricks"
