@@ -8,7 +8,7 @@ import numpy as np
 from ohhell_baselines.neural.agent import NeuralAgent, shipped, shipped_weights
 from ohhell_baselines.neural.last_round import rule_out_hopeless_bids
 from ohhell_baselines.neural.network import Floats
-from ohhell_baselines.neural.profiles.features import heuristic_agreement
+from ohhell_baselines.neural.profiles.features import agreements
 from ohhell_baselines.neural.weights import Weights
 from ohhell_baselines.registry import players_of
 from ohhell_baselines.scripted.agents import HeuristicAgent
@@ -103,7 +103,7 @@ class ChampionAgent(NeuralAgent):
 
 def _lean_on_neural(views: Views, logits: Floats) -> None:
     """Learning to exploit costs the network some of `neural`'s precision, which pays more at a skilled table."""
-    shares = _NEURALS_SHARE * np.minimum(heuristic_agreement(views) / _SKILLED, 1)
+    shares = _NEURALS_SHARE * np.minimum(agreements(views)[0] / _SKILLED, 1)
     if (skilled := shares > 0).any():
         share = shares[skilled, None]
         logits[skilled] = (1 - share) * logits[skilled] + share * shipped_weights(views.rules).logits(views)[skilled]

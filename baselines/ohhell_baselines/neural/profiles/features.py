@@ -11,7 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.neural.profiles.traits import BID_UNLIKE_HEURISTIC, CARD_UNLIKE_HEURISTIC, NUM_TRAITS, TALLY
+from ohhell_baselines.neural.profiles.traits import (
+    BID_UNLIKE_HEURISTIC,
+    CARD_UNLIKE_GREEDY,
+    CARD_UNLIKE_HEURISTIC,
+    NUM_TRAITS,
+    TALLY,
+)
 from ohhell_baselines.registry import players_of
 from ohhell_env import Views
 from ohhell_env.core.rules import struct_of
@@ -41,10 +47,14 @@ def profile_features(views: Views) -> NDArray[np.float32]:
     return out
 
 
-def heuristic_agreement(views: Views) -> NDArray[np.float32]:
-    """How much more often the opponents chose as `heuristic` than not, from -1 to 1. The lower of bids and cards."""
-    means = profile_features(views)[:, NUM_TRAITS * _SEATS_APART :]
-    return -np.maximum(means[:, BID_UNLIKE_HEURISTIC], means[:, CARD_UNLIKE_HEURISTIC])
+def agreements(views: Views) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """How much more often the opponents chose as a yardstick than not, from -1 to 1.
+
+    First with `heuristic`, as the lower of bids and cards. Then of their cards with whichever yardstick fits best.
+    """
+    alike = -profile_features(views)[:, NUM_TRAITS * _SEATS_APART :]
+    cards = alike[:, CARD_UNLIKE_HEURISTIC]
+    return np.minimum(alike[:, BID_UNLIKE_HEURISTIC], cards), np.maximum(cards, alike[:, CARD_UNLIKE_GREEDY])
 
 
 def make_profiles(add_round: Callable[[Struct, Struct, Array, Struct], None]) -> Callable[..., None]:

@@ -20,7 +20,7 @@ from ohhell_env.plumbing.limits import MAX_PLAYERS
 # A trait is a mean of marks. A yes is 1 and a no is -1, so that 0 is what nothing is known about.
 _WAS_SEEN, _MADE_BID, _TRICKS_OVER_BID = range(3)
 _BID_OVER_HEURISTIC, BID_UNLIKE_HEURISTIC, _BID_FAR_FROM_HEURISTIC, _BID_OVER_GREEDY, _BID_UNLIKE_GREEDY = range(3, 8)
-CARD_UNLIKE_HEURISTIC, _CARD_UNLIKE_GREEDY, _CARD_UNLIKE_BOTH, _BEAT_WHEN_CONTENT, _DUCKED_WHEN_SHORT = range(8, 13)
+CARD_UNLIKE_HEURISTIC, CARD_UNLIKE_GREEDY, _CARD_UNLIKE_BOTH, _BEAT_WHEN_CONTENT, _DUCKED_WHEN_SHORT = range(8, 13)
 _CARD_UNLIKE_BY_CASE, _CARD_HIGHER_BY_CASE = 13, 17  # four cases each: leading or following, needing tricks or not
 NUM_TRAITS = 21
 
@@ -102,7 +102,7 @@ def _mark_card(
 ) -> None:
     seat, needed = view.viewer, side_needs(rules, view, view.viewer, view.viewer)
     _mark_whether(tally, seat, CARD_UNLIKE_HEURISTIC, unlike_careful)
-    _mark_whether(tally, seat, _CARD_UNLIKE_GREEDY, unlike_plain)
+    _mark_whether(tally, seat, CARD_UNLIKE_GREEDY, unlike_plain)
     _mark_whether(tally, seat, _CARD_UNLIKE_BOTH, unlike_careful & unlike_plain)
     case = 2 * (view.table != 0) + (needed > 0)
     _mark_whether(tally, seat, _CARD_UNLIKE_BY_CASE + case, unlike_careful)
