@@ -1,6 +1,6 @@
 """Measures `champion` beside the other agents, in whole matches. It prints tables of docs/results.md, and draws a plot.
 
-python benchmarks/champion.py --kept-out RUN --plot learning.png
+python benchmarks/champion.py --plot learning.png
 """
 
 import functools
@@ -15,6 +15,7 @@ from scipy import stats
 import ohhell_env as oh
 from ohhell_baselines import Evaluation, evaluate
 from ohhell_baselines.arena.comparison import paired
+from ohhell_baselines.neural.agent import SHIPPED
 from ohhell_env.core.view import kept_rounds_of, states_of
 from ohhell_env.plumbing.files import check_outputs
 
@@ -24,8 +25,8 @@ KEPT_OUT = (
     f"{Path(__file__).parents[1] / 'examples' / 'own_agent.py'}:CardCounter",
     "variation:of=greedy,bids=neural,overbids=0.15",
     "variation:of=neural,bids=heuristic,scoring=penalty",
+    str(SHIPPED / "tricks.safetensors"),
 )
-OTHER_TABLES = ({"game": "pocha"}, {"num_players": 3}, {"num_players": 5})
 
 measured = functools.cache(evaluate)
 
@@ -100,11 +101,6 @@ def print_kept_out(opponents: tuple[str, ...], **settings) -> None:
         print_row(against, [*outcomes, gain("champion", "neural", against, **settings)])
 
 
-def print_other_tables(**settings) -> None:
-    for table in OTHER_TABLES:
-        print_row(table, (gain("champion", "neural", against, **settings, **table) for against in FIELD))
-
-
 def margins_by_round(agent: str, against, matches: int, seed: int, **options) -> np.ndarray:
     """(matches, rounds), from seat 0. The first dealer is drawn by lot."""
     batch = oh.Batch("oh_hell", matches, seed=seed, autoreset=False, history=True, **options)
@@ -155,12 +151,11 @@ def main(
     """`kept_out` names more opponents that it never met, such as a run of your own. Slow tables get fewer matches."""
     check_outputs(plot, overwrite=overwrite)
     print_all_agents(matches, seed)
-    print_parts(matches, seed)
+    print_parts(matches // 6, seed)
     print_kept_out((*KEPT_OUT, *kept_out), matches=matches // 3, seed=seed)
-    print_other_tables(matches=matches // 8, seed=seed)
-    print_change_of_style(matches, seed)
+    print_change_of_style(matches // 2, seed)
     if plot:
-        draw(5 * matches, seed, plot)
+        draw(2 * matches, seed, plot)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,6 @@ from house_rules import random_tables, rules_in
 
 import ohhell_env as oh
 from ohhell_baselines import evaluate
-from ohhell_baselines.neural.agent import neural_can_play
 from ohhell_baselines.neural.champion import champion_choice
 from ohhell_baselines.neural.scales import reward_scale
 
@@ -33,10 +32,9 @@ def margins(agent: str, against: str, rules: oh.Rules, matches: int, seed: int, 
     return evaluate(agent, against, rules, matches=matches, seed=seed, partner=partner).by_seed["margin"]
 
 
-def gain(agent: str, over: str, rules: oh.Rules, deals: int, seed: int, field=FIELD, partner=None) -> np.ndarray:
-    """For each seed, as a mean over the opponents that can play there."""
-    settings = rules, max(deals // rules.num_rounds, 2), seed, partner
-    field = [name for name in field if name != "neural" or neural_can_play(rules)]
+def gain(agent: str, over: str, rules: oh.Rules, deals: int, seed: int, field=FIELD) -> np.ndarray:
+    """For each seed, as a mean over the opponents."""
+    settings = rules, max(deals // rules.num_rounds, 2), seed, None
     return np.mean([margins(agent, name, *settings) - margins(over, name, *settings) for name in field], axis=0)
 
 
@@ -72,10 +70,11 @@ def print_house_rules(deals: int, seed: int) -> None:
     on_neural, on_heuristic = {}, {}
     for entry in random_tables(40, seed, kept_out=True):
         rules = rules_in(entry)
-        on_heuristic[entry] = gain("champion", "heuristic", rules, deals, seed)
-        if neural_can_play(rules):
-            on_neural[entry] = gain("champion", "neural", rules, deals, seed)
-        print_row(entry, [cell(gains[entry]) if entry in gains else "" for gains in (on_neural, on_heuristic)])
+        if champion_choice(rules) == "search":  # which would take hours
+            print_row(entry, ["plays as search"])
+            continue
+        on_neural[entry], on_heuristic[entry] = (gain("champion", over, rules, deals, seed) for over in FIELD[:0:-1])
+        print_row(entry, [cell(on_neural[entry]), cell(on_heuristic[entry])])
     for name, gains in (("neural", on_neural), ("heuristic", on_heuristic)):
         means, reaches = (np.array(list(map(each, gains.values()))) for each in (np.mean, reach_of))
         spreads = np.array([reward_scale(rules_in(entry)) for entry in gains])
@@ -84,7 +83,7 @@ def print_house_rules(deals: int, seed: int) -> None:
 
 
 def main(
-    part: Literal["presets", "stand_ins", "partners", "house_rules"], /, deals: int = 1500, seed: int = 2028
+    part: Literal["presets", "stand_ins", "partners", "house_rules"], /, deals: int = 1000, seed: int = 2028
 ) -> None:
     """`deals` is for each pair of agents at each table, in whole matches."""
     warnings.filterwarnings("ignore", ".*not trained with")

@@ -2,11 +2,11 @@
 
 import functools
 from collections.abc import Hashable
+from typing import cast
 
 import numpy as np
 
-from ohhell_baselines.neural.agent import NeuralAgent, shipped, shipped_weights
-from ohhell_baselines.neural.last_round import rule_out_hopeless_bids
+from ohhell_baselines.neural.agent import NeuralAgent, neural_knows, shipped, shipped_weights
 from ohhell_baselines.neural.network import Floats
 from ohhell_baselines.neural.profiles.features import agreements
 from ohhell_baselines.neural.weights import Weights
@@ -16,15 +16,12 @@ from ohhell_baselines.scripted.policy import SeededAgent
 from ohhell_baselines.search.agent import SearchAgent
 from ohhell_env import Opinion, Prediction, Rules, View, Views, make_rules
 from ohhell_env.agents.agent import certain_of, checked_view, checked_views
-from ohhell_env.core.rules import struct_of
-from ohhell_env.core.view import states_of
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Index
 
-_SKILLED = 0.2  # the agreement of skilled networks after a few rounds. `greedy` is near 0, and `random` far below
-_NEURALS_SHARE = 0.5  # of the logits, against such opponents
-
-
+_SKILLED = (0, 0.1)  # agreement with `heuristic`. Skilled networks reach 0.3, and `random` is far below 0
+_PREDICTABLE = (0.5, 0.65)  # agreement with a yardstick. One that plays just like it has 0.7 after a round
+_LEANING = ("champion_oh_hell", "champion_tricks")  # the networks that are behind `neural` against skilled players
 _STAND_INS = {"heuristic": HeuristicAgent, "search": SearchAgent}
 
 
@@ -95,15 +92,16 @@ class ChampionAgent(NeuralAgent):
 
     def _outputs(self, views: Views) -> tuple[Floats, Floats]:
         logits, values = super()._outputs(views)
-        if "profiles" in champion_weights(views.rules).extras:
+        if champion_choice(views.rules) in _LEANING and neural_knows(views.rules):
             _lean_on_neural(views, logits)
-            rule_out_hopeless_bids(struct_of(views.rules), states_of(views), logits)
         return logits, values
 
 
 def _lean_on_neural(views: Views, logits: Floats) -> None:
-    """Learning to exploit costs the network some of `neural`'s precision, which pays more at a skilled table."""
-    shares = _NEURALS_SHARE * np.minimum(agreements(views)[0] / _SKILLED, 1)
-    if (skilled := shares > 0).any():
-        share = shares[skilled, None]
-        logits[skilled] = (1 - share) * logits[skilled] + share * shipped_weights(views.rules).logits(views)[skilled]
+    """Learning to exploit costs a network some of `neural`'s precision, which pays more against skilled players."""
+    skill, predictability = agreements(views)
+    shares = (np.interp(skill, _SKILLED, (0, 1)) * np.interp(predictability, _PREDICTABLE, (1, 0))).astype(np.float32)
+    if len(rows := np.flatnonzero(shares)):
+        own, neural = logits[rows], shipped_weights(views.rules).logits(cast(Views, views[rows]))
+        gaps = np.subtract(neural, own, out=np.zeros_like(own), where=own > -np.inf)
+        logits[rows] = own + shares[rows, None] * gaps

@@ -13,7 +13,8 @@ def trick_choice(rules: TrickRules) -> str:
         return "search"
     if rules.episode == "round" and neural_knows(rules):  # there are no opponents to get to know
         return "neural"
-    return "champion_oh_hell" if trained_for(rules, ["champion_oh_hell"]) else "champion_tricks"
+    specialist = "champion_teams" if rules.teams else "champion_oh_hell"
+    return specialist if trained_for(rules, [specialist]) else "champion_tricks"
 
 
 def wizard_choice(rules: TrickRules) -> str:
