@@ -30,18 +30,18 @@ def test_every_command_names_the_house_rules_and_the_networks(command, rule, cap
     assert main(command) == 0
     printed = capsys.readouterr().out
     assert rule in printed
-    assert "The network of champion: tricks\n" in printed
+    assert "The network of champion: champion_tricks\n" in printed
     assert main([*command, "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
     result = printed.get("b") or printed.get("results", [printed])[0]
     name, value = rule.split("=")
-    assert (result["house_rules"][name], result["networks"]) == (json.loads(value), {"champion": "tricks"})
+    assert (result["house_rules"][name], result["networks"]) == (json.loads(value), {"champion": "champion_tricks"})
 
 
 def test_a_spreadsheet_names_them_too(tmp_path):
     assert main(["tournament", "champion", "greedy", *HOUSE, "--csv", str(tmp_path / "t.csv")]) == 0
     row = next(csv.DictReader((tmp_path / "t.csv").read_text().splitlines()))
-    assert (row["game"], row["agent_network"]) == ("oh_hell (hand_sizes=[2], hook=false)", "tricks")
+    assert (row["game"], row["agent_network"]) == ("oh_hell (hand_sizes=[2], hook=false)", "champion_tricks")
 
 
 def test_the_house_rules_are_those_that_were_chosen_and_not_those_that_follow():

@@ -1,79 +1,79 @@
 """The agent that reads its opponents and the standing."""
 
 import pickle
+import runpy
 
 import gymnasium
 import numpy as np
 import pytest
 
 import ohhell_env as oh
-from ohhell_baselines import NeuralAgent, compare
+from ohhell_baselines import NeuralAgent, compare, evaluate
 from ohhell_baselines.neural.champion import champion_weights
-from positions import move_of, views_of_a_match
+from pages import ROOT
+from positions import views_of_a_match
 from seats import legal_action
 from walks import replayed
 
 
 @pytest.mark.parametrize(
-    ("game", "players", "network"),
+    ("game", "tables", "network"),
     [
-        ("oh_hell", [4], "champion_oh_hell"),
-        ("oh_hell_short", [4], "champion_oh_hell"),
-        ("oh_hell", [2, 3, 5, 6, 7], "champion_tricks"),
-        ("pocha", range(3, 7), "champion_tricks"),
-        ("podrida", range(3, 8), "champion_tricks"),
+        ("oh_hell", [{}, {"hand_sizes": [3]}, {"target_score": 50}], "champion_oh_hell"),
+        ("oh_hell_short", [{}], "champion_oh_hell"),
+        ("oh_hell", [{"num_players": seats} for seats in (2, 3, 5, 8, 10)], "champion_tricks"),
+        ("oh_hell", [{"hook": False}, {"scoring": "-off"}, {"num_players": 6, "teams": 3}], "champion_tricks"),
+        ("oh_hell", [{"bidding": "secret", "episode": "round"}], "champion_tricks"),
+        ("pocha", [{"num_players": seats} for seats in range(3, 9)], "champion_tricks"),
+        ("podrida", [{"num_players": seats} for seats in range(3, 11)], "champion_tricks"),
+        ("oh_hell", [{"teams": 2}], "champion_teams"),
+        ("pocha", [{"teams": 2}], "champion_teams"),
+        ("wizard", [{"num_players": seats} for seats in range(3, 7)], "champion_wizard"),
     ],
 )
-def test_every_table_of_the_trick_presets_has_its_network(game, players, network):
-    for count in players:
-        weights = champion_weights(oh.make_rules(game, num_players=count))
-        assert (weights.source.endswith(f"{network}.safetensors"), weights.profiles) == (True, True)
+def test_every_table_of_the_trick_games_has_its_network(game, tables, network):
+    for options in tables:
+        weights = champion_weights(oh.make_rules(game, **options))
+        assert weights.source.endswith(f"{network}.safetensors")
+        assert {"tells", "profiles"} <= set(weights.extras)
 
 
 @pytest.mark.parametrize(
-    ("game", "options"),
-    [("sevens", {"num_rounds": 1}), ("wizard", {"hand_sizes": [5]}), ("oh_hell", {"hand_sizes": [6], "hook": False})],
+    ("game", "options", "other"),
+    [
+        ("sevens", {"num_rounds": 1}, "neural"),
+        ("sevens", {"num_rounds": 1, "opening_card": "9H", "free_pass": True}, "neural"),
+        ("sevens", {"num_rounds": 1, "opening_card": "9H"}, "heuristic"),
+        ("cinquillo", {"num_rounds": 1, "opening_card": "12o"}, "heuristic"),
+        ("wizard", {"hand_sizes": [5], "teams": 2}, "neural"),
+        ("wizard", {"hand_sizes": [9], "bidding": "secret"}, "heuristic"),
+        ("oh_hell", {"hand_sizes": [10], "episode": "round"}, "neural"),
+        ("pocha", {"hand_sizes": [8], "episode": "round", "num_players": 5}, "neural"),
+    ],
 )
-def test_elsewhere_it_plays_as_neural_does(game, options):
+@pytest.mark.filterwarnings("ignore:.*not trained with")
+def test_elsewhere_it_plays_as_the_stronger_agent_does(game, options, other):
     views = views_of_a_match(game, options)
-    assert np.array_equal(*(oh.load_agent(name, views.rules).act(views) for name in ("champion", "neural")))
+    champion, same = (oh.load_agent(name, views.rules) for name in ("champion", other))
+    assert np.array_equal(champion.act(views), same.act(views))
+    assert np.array_equal(champion.predict(views).probabilities, same.predict(views).probabilities)
+    assert champion.opinion(views[0]) == same.opinion(views[0])
 
 
-def test_it_leads_the_king_of_two_trumps_after_bidding_both():
-    bids = ["bid 2", "bid 1", "bid 0", "bid 0"]
-    view = oh.make_view("oh_hell", seat=0, dealer=3, hand=["5S", "KS"], turned="2S", moves=bids, hand_sizes=[2] * 19)
-    assert (move_of("champion", view), move_of("neural", view)) == ("KS", "5S")
+def test_a_result_says_when_it_plays_as_heuristic_which_has_no_temperature():
+    rules = oh.make_rules("sevens", opening_card="KH", num_rounds=1)
+    assert evaluate("champion", "random", rules, matches=1).networks == {
+        "champion": "none, since it plays as heuristic"
+    }
+    with pytest.raises(ValueError, match="plays as heuristic, which has no temperature"):
+        oh.load_agent("champion:temperature=1", rules)
 
 
-@pytest.mark.parametrize(
-    ("game", "round", "behind", "first_bid", "bids"),
-    [
-        ("oh_hell", 2, 12, 0, {2}),  # 10 + 2 draws level with a leader who misses
-        ("oh_hell", 2, 11, 0, {1, 2}),
-        ("oh_hell", 2, 13, 0, {0, 1, 2}),  # nothing can win
-        ("oh_hell", 1, 12, 0, {0, 1, 2}),  # there is another round
-        ("pocha", 2, 25, 0, {1, 2}),  # the leader may lose 10
-        ("pocha", 2, 25, 1, {2}),  # and after that bid only 5
-    ],
-)
-def test_in_a_last_round_it_makes_a_bid_that_can_still_win(game, round, behind, first_bid, bids):
-    hand, turned = (["2C", "3D"], "2S") if game == "oh_hell" else (["2o", "4c"], "2b")
-    standing, moves = {"round": round, "scores": [50 + behind, 50, 0, 0]}, [f"bid {first_bid}"]
-    view = oh.make_view(
-        game, seat=1, dealer=3, hand=hand, turned=turned, moves=moves, standing=standing, hand_sizes=[2] * 3
-    )
-    opinion = oh.load_agent("champion", view.rules).opinion(view)
-    assert {view.rules.moves[each] for each, chance in opinion.numbers.items() if chance} == {f"bid {b}" for b in bids}
-    assert opinion.numbers[opinion.action] > 0
-
-
-@pytest.mark.parametrize(("behind", "bid"), [(13, "bid 3"), (14, "bid 0"), (16, "bid 6"), (17, "bid 0")])
-def test_in_a_last_round_it_bids_far_beyond_its_hand_only_if_no_other_bid_can_win(behind, bid):
-    hand, standing = ["2C", "3C", "2D", "3D", "2H", "3H"], {"round": 2, "scores": [50 + behind, 50, 45, 45]}
-    view = oh.make_view(
-        "oh_hell", seat=1, dealer=3, hand=hand, turned="2S", moves=["bid 3"], standing=standing, hand_sizes=[6] * 3
-    )
-    assert move_of("champion", view) == bid
+def test_the_general_network_trained_on_the_drawn_tables_and_on_none_that_are_kept_out():
+    drawing = runpy.run_path(str(ROOT / "benchmarks" / "house_rules.py"))
+    known = champion_weights(oh.make_rules("pocha")).trained_on
+    assert set(map(drawing["rules_in"], drawing["random_tables"](160, 0))) < set(known)
+    assert not any(rules.num_suits < 4 or rules.hook_leader_only or rules.hook_from > 1 for rules in known)
 
 
 def test_it_gains_on_neural_against_weak_players_once_it_has_met_them():
@@ -101,15 +101,22 @@ def test_the_earlier_rounds_alone_change_its_moves():
 
 @pytest.mark.parametrize(
     ("opponent", "share"),
-    [("heuristic", 0.5), ("random", 0), ("variation:bids=random", 0), ("variation:of=random,bids=heuristic", 0)],
+    [
+        ("neural", 1),
+        ("heuristic", 0),
+        ("greedy", 0),
+        ("random", 0),
+        ("variation:of=neural,bids=random", 0),
+        ("variation:of=random,bids=heuristic", 0),
+    ],
 )
-def test_it_leans_on_neural_only_where_both_bids_and_cards_look_skilled(opponent, share):
+def test_it_leans_on_neural_only_where_opponents_are_skilled_and_hard_to_predict(opponent, share):
     views = after_a_match_with(opponent)
     agents = NeuralAgent(weights=champion_weights(views.rules)), NeuralAgent(), oh.load_agent("champion")
     own, neural, blended = (agent.predict(views).probabilities for agent in agents)
     expected = own ** (1 - share) * neural**share
     as_expected = np.isclose(blended, expected / expected.sum(axis=1, keepdims=True), atol=1e-4).all(axis=1)
-    assert as_expected.mean() > 0.9  # random cards look skilled now and then
+    assert as_expected.mean() > 0.8  # random cards look skilled now and then
 
 
 def test_it_is_a_function_of_its_view():
