@@ -152,7 +152,8 @@ def main(
     check_outputs(plot, overwrite=overwrite)
     print_all_agents(matches, seed)
     print_parts(matches // 6, seed)
-    print_kept_out((*KEPT_OUT, *kept_out), matches=matches // 3, seed=seed)
+    print_kept_out(KEPT_OUT[:1], matches=matches // 24, seed=seed)
+    print_kept_out((*KEPT_OUT[1:], *kept_out), matches=matches // 3, seed=seed)
     print_change_of_style(matches // 2, seed)
     if plot:
         draw(2 * matches, seed, plot)

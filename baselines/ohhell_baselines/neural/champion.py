@@ -30,6 +30,7 @@ def champion_choice(rules: Rules) -> str:
     return players_of(rules.family).champion(rules)
 
 
+@functools.lru_cache(maxsize=256)
 def champion_weights(rules: Rules) -> Weights:
     """Its own network for this table, or else `neural`'s."""
     choice = champion_choice(rules)

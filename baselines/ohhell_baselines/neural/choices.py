@@ -5,13 +5,15 @@ docs/results.md has the measurements behind each choice.
 
 from ohhell_baselines.neural.agent import neural_can_play, neural_knows, trained_for
 from ohhell_env import RowRules, TrickRules
-from ohhell_env.core.rules import deck_of
+from ohhell_env.core.rules import deck_of, sides_of
 
 
 def trick_choice(rules: TrickRules) -> str:
     if not neural_can_play(rules):  # the general network is still behind `heuristic` under most such scorings
         return "search"
     if rules.episode == "round" and neural_knows(rules):  # there are no opponents to get to know
+        return "neural"
+    if (rules.num_players, len(sides_of(rules))) == (6, 2) and rules.bidding != "secret":
         return "neural"
     specialist = "champion_teams" if rules.teams else "champion_oh_hell"
     return specialist if trained_for(rules, [specialist]) else "champion_tricks"
@@ -20,8 +22,6 @@ def trick_choice(rules: TrickRules) -> str:
 def wizard_choice(rules: TrickRules) -> str:
     if not neural_can_play(rules):
         return "search"
-    if rules.bidding == "secret":
-        return "heuristic"
     return "neural" if rules.teams else "champion_wizard"
 
 

@@ -14,6 +14,7 @@ from ohhell_env.core.state import seat_after
 from ohhell_env.core.teams import side_total
 from ohhell_env.core.view import states_of
 from ohhell_env.families.tricks.points import points_for
+from ohhell_env.families.tricks.state import LONGEST_HAND
 from ohhell_env.families.tricks.view import known_bids, known_side_bid
 from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
@@ -69,7 +70,7 @@ def _put_bids(rules: Struct, view: Struct, unit: float, out: Array) -> None:
             bid = known_side_bid(rules, view, view.viewer, view.viewer) + own
             made = _pay(rules, view, bid, bid)
             out[own * _PER_BID] = _scaled(made - _pay(rules, view, 0, 0), unit)
-            for place, tricks in enumerate((0, bid - 2, bid - 1, bid + 1, bid + 2, np.int64(view.hand_size))):
+            for place, tricks in enumerate((0, bid - 2, bid - 1, bid + 1, bid + 2, LONGEST_HAND)):
                 out[own * _PER_BID + 1 + place] = _scaled(_pay(rules, view, bid, tricks) - made, unit)
 
 

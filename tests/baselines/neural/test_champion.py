@@ -46,7 +46,7 @@ def test_every_table_of_the_trick_games_has_its_network(game, tables, network):
         ("sevens", {"num_rounds": 1, "opening_card": "9H"}, "heuristic"),
         ("cinquillo", {"num_rounds": 1, "opening_card": "12o"}, "heuristic"),
         ("wizard", {"hand_sizes": [5], "teams": 2}, "neural"),
-        ("wizard", {"hand_sizes": [9], "bidding": "secret"}, "heuristic"),
+        ("oh_hell", {"hand_sizes": [5], "num_players": 6, "teams": 2}, "neural"),
         ("oh_hell", {"hand_sizes": [10], "episode": "round"}, "neural"),
         ("pocha", {"hand_sizes": [8], "episode": "round", "num_players": 5}, "neural"),
     ],
