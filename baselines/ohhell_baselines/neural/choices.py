@@ -9,7 +9,7 @@ from ohhell_env.core.rules import deck_of, sides_of
 
 
 def trick_choice(rules: TrickRules) -> str:
-    if not neural_can_play(rules):  # the general network is still behind `heuristic` under most such scorings
+    if not neural_can_play(rules):  # the general network is far behind `heuristic` under some such scorings
         return "search"
     if rules.episode == "round" and neural_knows(rules):  # there are no opponents to get to know
         return "neural"
