@@ -30,11 +30,11 @@ def test_the_pick_and_the_warning(preset, options, network, news):
     rules = oh.make_rules(preset, **options)
     weights = shipped_weights(rules)
     assert weights.source.endswith(f"{network}.safetensors")
-    assert unfamiliar_options(rules, weights.trained_on) == news
+    assert weights.unfamiliar(rules) == news
 
 
 def test_a_network_trained_with_the_hook_is_warned_of_rounds_without_it():
-    assert unfamiliar_options(oh.make_rules(hook_from=3), [oh.make_rules()]) == ["hook=False"]
+    assert unfamiliar_options(oh.make_rules(hook_from=3), [oh.make_rules()], reads_stakes=False) == ["hook=False"]
 
 
 @pytest.mark.parametrize("players", [3, 6])

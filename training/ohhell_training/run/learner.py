@@ -75,14 +75,15 @@ class Learner:
             if start:
                 start_from(start, self.network, layout)
             self.network.to(worker.device)
-            if config.network is not None:
-                self.policy().check(Batch(rules, 3, seed=0, encoding=config.encoding, features=config.features))
         self._reads_profiles = "profiles" in reads_of(self.network) + critic_reads_of(self.network)
         self.tasks = tuple(task_of(task.given, needs_matches=True) for task in tasks) if self._reads_profiles else tasks
+        self._company = Company(config, dict.fromkeys(task.played for task in self.tasks))
+        if config.network is not None:
+            with self._seeded(config.seed):
+                self.policy().check(Batch(rules, 3, seed=0, encoding=config.encoding, features=config.features))
         worker.copy_from_first(self.network.state_dict().values())  # a user's class may draw in its own way
         self.optimizer = Optimizer(self.network, codec.num_actions, config.max_grad_norm, self._sync_gradients)
         self._pool: list[Tensors] = []
-        self._company = Company(config, dict.fromkeys(task.played for task in self.tasks))
 
     @property
     def progress(self) -> float:
