@@ -1,6 +1,6 @@
 """What `champion` plays with at each table: a network's name, or the agent that is stronger there.
 
-docs/results.md has the measurements behind each choice.
+docs/results.md has the measurements.
 """
 
 from ohhell_baselines.neural.agent import neural_can_play, neural_knows, trained_for
