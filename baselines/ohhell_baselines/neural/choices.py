@@ -4,6 +4,7 @@ docs/results.md has the measurements.
 """
 
 from ohhell_baselines.neural.agent import neural_can_play, neural_knows, trained_for
+from ohhell_baselines.neural.familiarity import play_options
 from ohhell_env import RowRules, TrickRules
 from ohhell_env.core.rules import deck_of, sides_of
 
@@ -29,5 +30,5 @@ def row_choice(rules: RowRules) -> str:
     """The network takes every row to start near the middle. With free passes or two seats it is no worse even so."""
     french = ("7", "8") if rules.ace_high else ("6", "7")
     is_middling = rules.opening_card[:-1] in (("3", "4", "5", "6", "7") if deck_of(rules).is_spanish else french)
-    may_pass = rules.free_pass and rules.free_passes != 0
+    may_pass = play_options(rules)["free_pass"] == [True]
     return "neural" if is_middling or may_pass or rules.num_players == 2 else "heuristic"

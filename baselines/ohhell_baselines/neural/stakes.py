@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.neural.scales import reward_scale
+from ohhell_baselines.neural.seats_apart import SEATS_APART, slot_of
 from ohhell_env import Views
 from ohhell_env.core.layout import squash
 from ohhell_env.core.rules import struct_of
-from ohhell_env.core.state import seat_after
+from ohhell_env.core.state import NONE, seat_after
 from ohhell_env.core.teams import side_total
 from ohhell_env.core.view import states_of
 from ohhell_env.families.tricks.points import points_for
@@ -23,8 +24,8 @@ _NUM_BIDS, _PER_BID = 10, 7  # higher bids are rare
 _OWN_TRICKS, _OTHERS_TRICKS = 8, 4  # how many further tricks are priced
 _OWN_AT = _NUM_BIDS * _PER_BID
 _CHOICE_AT = _OWN_AT + 1 + _OWN_TRICKS
-_OTHERS_AT, _SEATS_APART = _CHOICE_AT + 4, 3  # the next two seats and the one before
-NUM_STAKES = _OTHERS_AT + _SEATS_APART * (1 + _OTHERS_TRICKS)
+_OTHERS_AT = _CHOICE_AT + 4
+NUM_STAKES = _OTHERS_AT + SEATS_APART * (1 + _OTHERS_TRICKS)
 _BOUND = 4  # in units. Larger sums are squashed to stay below it
 
 
@@ -46,9 +47,9 @@ def _describe(rules_array: Array, views: Array, unit: float, out: Array) -> None
         elif view.first_action == rules.num_cards:  # and not while trump is named
             _put_bids(rules, view, unit, out[row])
         for place in range(1, rules.num_players):
-            seat = seat_after(rules, view.viewer, place)
-            if contains(known, seat) and (place < _SEATS_APART or place == rules.num_players - 1):
-                start = _OTHERS_AT + (min(place, _SEATS_APART) - 1) * (1 + _OTHERS_TRICKS)
+            seat, slot = seat_after(rules, view.viewer, place), slot_of(rules, place)
+            if contains(known, seat) and slot != NONE:
+                start = _OTHERS_AT + slot * (1 + _OTHERS_TRICKS)
                 _put_further_tricks(rules, view, seat, unit, out[row, start : start + 1 + _OTHERS_TRICKS])
 
 

@@ -6,8 +6,9 @@ from ohhell_baselines.neural.belief.evidence import make_list_events
 from ohhell_baselines.neural.belief.model import chance_to_lack
 from ohhell_baselines.neural.belief.tells import make_tells
 from ohhell_baselines.neural.feature_io import put
+from ohhell_baselines.neural.seats_apart import SEATS_APART, slot_of
 from ohhell_env.core.layout import put_zeros
-from ohhell_env.core.state import seat_after
+from ohhell_env.core.state import NONE, seat_after
 from ohhell_env.families.tricks.play import cards_beating
 from ohhell_env.families.tricks.relative import suit_order
 from ohhell_env.families.tricks.view import known_bids, side_needs
@@ -15,7 +16,7 @@ from ohhell_env.kernels.bits import above, below, contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import lowest
 
-_PER_SEAT, SEATS_APART = 9, 3  # the next two seats and the one before have features of their own
+_PER_SEAT = 9
 NUM_FEATURES = _PER_SEAT * SEATS_APART + 5
 
 
@@ -76,8 +77,9 @@ def _put_card(rules: Struct, view: Struct, notes: Struct, card: int, out: Array)
         unforced_if_led *= 1 - threat.has_only_higher
         if follows:
             wins_now, safe_now = wins_now * (1 - threat.takes), safe_now * safe
-        if place < SEATS_APART or place == rules.num_players - 1:
-            start = put(out, _PER_SEAT * (min(place, SEATS_APART) - 1), (follows, is_content, has_bid and needed > 0))
+        slot = slot_of(rules, place)
+        if slot != NONE:
+            start = put(out, _PER_SEAT * slot, (follows, is_content, has_bid and needed > 0))
             put(out, start, threat)
     put(out, _PER_SEAT * SEATS_APART, (wins_now, safe_now, wins_if_led, safe_if_led, unforced_if_led))
 

@@ -5,13 +5,14 @@ from ohhell_baselines.neural.belief.evidence import make_list_events
 from ohhell_baselines.neural.belief.model import chance_to_lack
 from ohhell_baselines.neural.belief.tells import make_tells
 from ohhell_baselines.neural.feature_io import put
-from ohhell_env.core.state import seat_after
+from ohhell_baselines.neural.seats_apart import SEATS_APART, slot_of
+from ohhell_env.core.state import NONE, seat_after
 from ohhell_env.families.tricks.view import side_needs
 from ohhell_env.families.wizard.play import cards_beating
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import count
 
-NUM_FEATURES = tricks.NUM_FEATURES + 2 * tricks.SEATS_APART + 2
+NUM_FEATURES = tricks.NUM_FEATURES + 2 * SEATS_APART + 2
 
 
 @kernel
@@ -37,8 +38,9 @@ def _put_holders(rules: Struct, view: Struct, notes: Struct, out: Array) -> None
         if view.played_by[seat] & view.table == 0:
             no_wizard *= lacks_wizard
             no_eager_wizard *= lacks_wizard if side_needs(rules, view, view.viewer, seat) > 0 else 1.0
-        if place < tricks.SEATS_APART or place == rules.num_players - 1:
-            start = tricks.NUM_FEATURES + 2 * (min(place, tricks.SEATS_APART) - 1)
+        slot = slot_of(rules, place)
+        if slot != NONE:
+            start = tricks.NUM_FEATURES + 2 * slot
             put(out, start, (1 - lacks_wizard, 1 - chance_to_lack(view, notes, seat, rules.jesters)))
     put(out, NUM_FEATURES - 2, (no_wizard, no_eager_wizard))
 
