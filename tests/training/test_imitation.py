@@ -35,6 +35,19 @@ def test_in_teams_a_lesson_needs_a_partner_who_is_the_teacher_or_the_learner(tin
         assert taught == (left == right == "GreedyAgent" and partner != "HeuristicAgent")
 
 
+@pytest.mark.parametrize(("progress", "weight"), [(0, 1), (0.3, 0.25), (0.5, 0)])
+@pytest.mark.filterwarnings("ignore:.*sits out")
+def test_where_the_teacher_sits_out_heuristic_teaches_early_in_the_run(tiny, progress, weight):
+    mix = ("oh_hell hand_sizes=3", "oh_hell hand_sizes=3 scoring=2 * off")
+    learner = learner_for(tiny(mix=mix, opponents=("neural", "greedy"), imitate="neural", decisions=1000))
+    learner.counters.decisions = 1000 * progress
+    batch = next(batch for batch, _ in learner.deal(64)[0] if batch.rules.scoring == "2 * off")
+    step = batch.advance()
+    lessons = learner.policy().read(batch, step, np.arange(batch.num_games)).teacher_probs.numpy()
+    moves = batch.from_absolute(oh.load_agent("heuristic").act(batch.views()))
+    assert lessons == pytest.approx(weight * np.eye(lessons.shape[1])[moves])
+
+
 def test_a_run_comes_to_move_like_its_teacher(tiny):
     views = views_of_a_match("oh_hell", {"hand_sizes": [6] * 6})
     shares = []

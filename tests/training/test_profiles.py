@@ -17,7 +17,7 @@ SHORT = ("hand_sizes=3,2,3",)
 
 @pytest.mark.parametrize("game", ["oh_hell", "wizard"])
 def test_numpy_and_torch_read_every_part_alike(tiny, game):
-    learner = learner_for(tiny(game=game, tells=True, profiles=True, stakes=True, rule=SHORT))
+    learner = learner_for(tiny(game=game, tells=True, profiles=True, stakes=True, advice=True, rule=SHORT))
     generator = torch.Generator().manual_seed(0)
     for tensor in learner.network.state_dict().values():
         tensor.normal_(std=0.5, generator=generator)
@@ -28,7 +28,7 @@ def test_numpy_and_torch_read_every_part_alike(tiny, game):
         logits = torch.from_numpy(learner.weights().outputs(batch.views())[0]).log_softmax(dim=1)
         torch.testing.assert_close(logits[inputs.masks], policy(inputs)[0][inputs.masks], atol=1e-3, rtol=1e-4)
         step = batch.step(step.action_mask.argmax(axis=1))
-    for name in ("profiles", "stakes"):
+    for name in ("profiles", "stakes", "advice"):
         without = inputs._replace(parts=inputs.parts | {name: 0 * inputs.parts[name]})
         assert not torch.allclose(policy(inputs)[1], policy(without)[1])
 

@@ -41,6 +41,19 @@ def test_it_is_refused_if_it_leaves_a_table_empty_or_never_plays(tiny, settings)
         learner_for(tiny(**settings))
 
 
+@pytest.mark.parametrize(("at_once", "drawn"), [(None, 8), (3, 3), (11, 11), (20, 12)])
+def test_an_iteration_plays_as_many_games_of_the_mix_as_it_is_told(tiny, at_once, drawn):
+    mix = [f"oh_hell hand_sizes={size}" for size in range(1, 13)]
+    batches = [batch for batch, _ in learner_for(tiny(mix=mix, mix_at_once=at_once)).deal(100)[0]]
+    assert len({batch.rules for batch in batches}) == drawn
+    assert sum(batch.num_games for batch in batches) == 100
+
+
+def test_mix_at_once_is_refused_without_a_mix(tiny):
+    with pytest.raises(ValueError, match="mix_at_once needs mix"):
+        tiny(mix_at_once=2)
+
+
 def test_stakes_are_refused_without_bids(tiny):
     with pytest.raises(ValueError, match="stakes are for the trick games"):
         tiny(game="sevens", stakes=True)

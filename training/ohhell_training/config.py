@@ -104,6 +104,7 @@ class TrainConfig(_RemembersGiven):
         game: A preset, or a TOML file of house rules.
         rule: Sets one option of the game, such as num_players=5. May be repeated.
         mix: Games of one family to train on in place of `game`, each like "pocha num_players=5 hook=off".
+        mix_at_once: How many games of `mix` are played between updates. By default 8, or fewer in whole matches.
         reward: What the agent plays for. score is its own points, and margin is those less the mean of the others'.
             win is the change in its chance of winning the match, with a little margin. It may also be a function
             of your own, from a round's results to a reward for each seat.
@@ -132,6 +133,8 @@ class TrainConfig(_RemembersGiven):
             keeps them.
         stakes: In trick games, also reads what each number of tricks would pay, which suits a mix of scorings. An
             `init` with stakes keeps them.
+        advice: Also reads the move that heuristic would make, and learns when to trust it. An `init` with advice keeps
+            it.
         num_rounds: Rounds played between updates, in each process.
         num_epochs: Passes over those rounds in an update.
         sample_share: The share of decisions in a pass. Those with the largest gradients are drawn most often.
@@ -164,6 +167,7 @@ class TrainConfig(_RemembersGiven):
     game: _Text = "oh_hell"
     rule: _Texts = ()
     mix: _Texts = ()
+    mix_at_once: Annotated[int, Field(ge=1, le=MAX_LIST), _NUMBER] | None = None
     reward: str | Callable[..., Any] = "margin"
     features: Annotated[str | Callable[..., Any], BeforeValidator(_as_function)] | None = None
     margin_share: _Share = 0.03
@@ -184,6 +188,7 @@ class TrainConfig(_RemembersGiven):
     tells_pace: _Share = 0.1
     profiles: bool = False
     stakes: bool = False
+    advice: bool = False
     num_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS_AT_ONCE), _NUMBER] = 8192
     num_epochs: Annotated[int, Field(ge=1, le=64), _NUMBER] = 2
     sample_share: Annotated[float, Field(ge=0.01, le=1), _NUMBER] = 0.35
@@ -267,6 +272,7 @@ def check_together(config: TrainConfig) -> None:
     for name in ("imitation_coef", "imitation_elsewhere"):
         is_used = config.imitate is not None or getattr(config, name) == getattr(TrainConfig, name)
         _require(is_used, name, f"{name} needs imitate, the opponent to learn from")
+    _require(config.mix_at_once is None or bool(config.mix), "mix_at_once", "mix_at_once needs mix, the games to draw")
     _require(not config.grow or config.init is not None, "grow", "grow needs init, the weights to grow from")
     _check_rules(config, rules_of(config))
 
@@ -279,8 +285,11 @@ def _check_rules(config: TrainConfig, mix: Sequence[Rules]) -> None:
     _require(has_teams, "partner", "a partner needs teams, such as --rule teams=2")
     players = players_of(mix[0].family)
     offered = {"tells": players.tells, "profiles": players.profiles, "stakes": players.has_bids}
-    for name in extras_of(config):
-        _require(bool(offered[name]), name, f"{name} are for the trick games, and {presets} is not one")
+    for name, part in offered.items():
+        is_met = bool(part) or not getattr(config, name)
+        _require(is_met, name, f"{name} are for the trick games, and {presets} is not one")
+    has_adviser = bool(players.heuristic) or not config.advice
+    _require(has_adviser, "advice", f"advice comes from heuristic, which cannot play {presets}")
     has_rounds = not config.profiles or "round" not in map(episode_asked, mix)
     _require(has_rounds, "profiles", "profiles need the earlier rounds of a match, so leave episode=round out")
     with setting("encoding"):

@@ -69,17 +69,19 @@ class Network(nn.Module):
             self.query = nn.Linear(width, card_width(width))
         self.policy = nn.Linear(width, layout.num_actions)
         self.value = nn.Linear(width, 1)
+        if "advice" in self.reads:  # added to the logit of the advised move, whichever that is
+            self.trust = nn.Linear(width, 1)
         for name in self.reads:
             if name in ROW_LAYERS:
                 self.add_module(ROW_LAYERS[name], nn.Linear(sizes[name], width, bias=False))
         for name, head in self.named_children():
-            if isinstance(head, nn.Linear) and name in ("query", "policy", "value"):
+            if isinstance(head, nn.Linear) and name in ("query", "policy", "value", "trust"):
                 nn.init.normal_(head.weight, std=0.001)  # even chances, and no opinion of a position
                 nn.init.zeros_(head.bias)
 
     def hidden_matrices(self) -> list[Tensor]:
         named = self.named_parameters()
-        return [each for name, each in named if each.ndim == 2 and not name.startswith(("policy", "value"))]
+        return [each for name, each in named if each.ndim == 2 and not name.startswith(("policy", "value", "trust"))]
 
     def forward(self, observations: Tensor, masks: Tensor, *parts: Any) -> tuple[Tensor, Tensor]:
         """Logits (rows, actions) and values (rows,). The `parts` are those that `reads` names."""
@@ -104,6 +106,8 @@ class Network(nn.Module):
             hidden = hidden.add_(self.hand(sums), alpha=HAND_SCALE)
         hidden = self.norm(self.blocks(hidden))
         logits, values = self.policy(hidden)[:rows].float(), self.value(hidden)[:rows, 0].float()
+        if "advice" in self.reads:
+            logits = logits + self.trust(hidden)[:rows].float() * parts[self.reads.index("advice")]
         if hands:
             fits = (self.query(hidden).index_select(0, owners) * cards).sum(dim=1)[:num_cards].float()
             places = owners[:num_cards] * logits.shape[1] + hands.actions
@@ -122,7 +126,8 @@ def grown(small: Tensors, fresh: Tensors) -> Tensors:
         adds_to_stream = layer in ("embed", "hand", *ROW_LAYERS.values()) or (
             layer.startswith("blocks") and layer.endswith("second")
         )
-        tensor = tensors[name] = np.zeros_like(start) if adds_to_stream or layer == "query" else start.copy()
+        is_unheard = adds_to_stream or layer in ("query", "trust")
+        tensor = tensors[name] = np.zeros_like(start) if is_unheard else start.copy()
         if (old := small.get(name)) is None:
             continue
         if adds_to_stream:  # the norms ignore the mean. Without one, the new units stay at zero through them

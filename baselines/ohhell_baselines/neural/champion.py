@@ -103,6 +103,7 @@ def _lean_on_neural(views: Views, logits: Floats) -> None:
     skill, predictability = agreements(views)
     shares = (np.interp(skill, _SKILLED, (0, 1)) * np.interp(predictability, _PREDICTABLE, (1, 0))).astype(np.float32)
     if len(rows := np.flatnonzero(shares)):
-        own, neural = logits[rows], shipped_weights(views.rules).logits(cast(Views, views[rows]))
+        leaning = views if len(rows) == len(views) else cast(Views, views[rows])
+        own, neural = logits[rows], shipped_weights(views.rules).logits(leaning)
         gaps = np.subtract(neural, own, out=np.zeros_like(own), where=own > -np.inf)
         logits[rows] = own + shares[rows, None] * gaps

@@ -17,7 +17,8 @@ Floats = NDArray[np.float32]
 MAX_WIDTH, MAX_DEPTH = 2048, 16
 # Both are long sums. At full size they drown what the blocks add, and the network learns more slowly.
 OBSERVATION_SCALE, HAND_SCALE = 0.3, 0.5
-ROW_LAYERS = {"profiles": "profile", "stakes": "stakes"}  # these parts join the observation, each by a layer
+# These parts join the observation, each by a layer.
+ROW_LAYERS = {"profiles": "profile", "stakes": "stakes", "advice": "advice"}
 _PLACE = np.dtype(np.int32)
 
 
@@ -54,6 +55,8 @@ def shapes_of(
         narrow, features = card_width(width), sizes[reads[0]]
         layers |= {"card.first": (narrow, features), "card.second": (narrow, narrow)}
         layers |= {"hand": (width, narrow), "query": (narrow, width)}
+    if "advice" in reads:
+        layers["trust"] = (1, width)
     weights = {f"{name}.weight": shape for name, shape in layers.items()}
     biases = {f"{name}.bias": shape[:1] for name, shape in layers.items()}
     weights |= {f"{ROW_LAYERS[name]}.weight": (width, sizes[name]) for name in reads if name in ROW_LAYERS}
@@ -116,7 +119,10 @@ class Network:
             layers["hand"].add_to(hidden, hands, HAND_SCALE)
         for norm, first, second in self._blocks:
             second.add_to(hidden, first.rectified(norm.normalised(hidden, spare)))
-        heads, num_actions = self._heads.linear(layers["norm"].normalised(hidden, spare)), masks.shape[1]
+        last, num_actions = layers["norm"].normalised(hidden, spare), masks.shape[1]
+        heads = self._heads.linear(last)
+        if "trust" in layers:
+            heads[:, :num_actions] += layers["trust"].linear(last) * parts[self.reads.index("advice")]
         if has_cards:
             add_fits(cards, owners, actions, heads)
         return heads[:, :num_actions], heads[:, num_actions]

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from ohhell_baselines.neural.advice import advice_features
 from ohhell_baselines.neural.belief.tells import belief_features
 from ohhell_baselines.neural.cards import Allocate, Cards, card_features_for, cards_in
 from ohhell_baselines.neural.profiles.features import NUM_PROFILE_FEATURES, profile_features
@@ -14,7 +15,7 @@ from ohhell_env import Rules, Views
 from ohhell_env.core.codec import Codec
 from ohhell_env.kernels.compile import Array
 
-EXTRAS = ("tells", "profiles", "stakes")  # each is a switch of the built-in network
+EXTRAS = ("tells", "profiles", "stakes", "advice")  # each is a switch of the built-in network
 PARTS = ("cards", *EXTRAS)  # all come from the seat's view
 TRUE_HANDS = "hands"  # only the trainer has this one, and gives it to a critic alone
 
@@ -27,6 +28,7 @@ def part_sizes(codec: Codec, tables: Iterable[Rules] = ()) -> dict[str, int]:
         "tells": cards and players.tells and cards.size + players.tells.size,
         "profiles": NUM_PROFILE_FEATURES if players.profiles else 0,
         "stakes": players.has_bids and NUM_STAKES,
+        "advice": codec.num_actions if players.heuristic else 0,
         TRUE_HANDS: max(rules.num_players for rules in (codec.rules, *tables)) * codec.num_cards,
     }
     return {name: size for name, size in sizes.items() if size}
@@ -58,4 +60,6 @@ def read_parts(
         parts["profiles"] = profile_features(views)
     if "stakes" in names:
         parts["stakes"] = stakes_features(views)
+    if "advice" in names:
+        parts["advice"] = advice_features(codec, views)
     return [parts[name] for name in names]

@@ -53,6 +53,13 @@ def _even_shares(total: int, count: int) -> list[int]:
     return [len(range(place, total, count)) for place in range(count)]
 
 
+def _usual_at_once(tasks: tuple[Task, ...], num_rounds: int) -> int:
+    if any(task.played.episode == "round" for task in tasks):
+        return TASKS_AT_ONCE
+    matches = num_rounds / np.mean([rounds_in_a_game(task.played) for task in tasks])
+    return min(TASKS_AT_ONCE, max(int(matches / MATCHES_FOR_A_TASK), 2))
+
+
 class Learner:
     def __init__(
         self,
@@ -112,7 +119,7 @@ class Learner:
     def policy(self, part: int = 0) -> Policy:
         worker, config = self.worker, self.config
         imitated = self._company.tables_of(config.imitate)
-        teacher = Teacher(imitated, config.encoding, config.imitation_elsewhere) if imitated else None
+        teacher = Teacher(imitated, config.encoding, config.imitation_elsewhere, self.progress) if imitated else None
         return Policy(
             self.network,
             self._stores[part],
@@ -127,10 +134,7 @@ class Learner:
         """Every draw comes from (seed, process, iteration, part), so a checkpoint restores the generators too."""
         generator = self._generator(part)
         noise = torch.Generator(self.worker.device).manual_seed(int(generator.integers(2**63)))
-        at_once = TASKS_AT_ONCE
-        if all(task.played.episode == "match" for task in self.tasks):
-            matches = num_rounds / np.mean([rounds_in_a_game(task.played) for task in self.tasks])
-            at_once = min(at_once, max(int(matches / MATCHES_FOR_A_TASK), 2))
+        at_once = self.config.mix_at_once or _usual_at_once(self.tasks, num_rounds)
         chosen = generator.permutation(len(self.tasks))[: min(at_once, num_rounds)]
         batches = []
         for number, share in zip(chosen, _even_shares(num_rounds, len(chosen)), strict=True):
