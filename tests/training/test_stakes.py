@@ -33,6 +33,14 @@ def test_a_network_sits_out_the_games_whose_scoring_it_refuses(tiny):
     assert learner.iterate()[0] > 0
 
 
+def test_an_opponent_that_is_new_to_many_games_of_the_mix_warns_only_a_few_times(tiny):
+    run, mix = train(tiny("rival", decisions=1)), [f"oh_hell hand_sizes=2 ranks_per_suit={n}" for n in range(5, 12)]
+    with pytest.warns(UserWarning, match="not trained with ranks_per_suit") as caught:
+        learner_for(tiny(mix=mix, opponents=(str(run),)))
+    assert len(caught) == 4
+    assert "gave 4 more, the last being" in str(caught[-1].message)
+
+
 @pytest.mark.parametrize(
     "settings", [{"mix": MIX, "opponents": "neural"}, {"mix": MISS_TO_WIN, "opponents": ("neural", "self")}]
 )

@@ -1,13 +1,26 @@
 """The opponents and partners of a run that are not its own networks, loaded for each of its tables."""
 
+import contextlib
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from ohhell_baselines.neural.familiarity import RefusedScoringError
 from ohhell_env import Agent, Rules, load_agent
 from ohhell_env.plumbing.checks import shown
 from ohhell_training.config import OWN_NETWORKS, POOLS, TrainConfig, fixed_agents
+
+MOST_WARNINGS = 3  # for one agent. In a wide mix a network has one for nearly every table
+
+
+@contextlib.contextmanager
+def _first_warnings(agent: Any) -> Iterator[None]:
+    with warnings.catch_warnings(record=True) as caught:
+        yield
+    for each in caught[:MOST_WARNINGS]:
+        warnings.warn(each.message, stacklevel=1)
+    if more := caught[MOST_WARNINGS:]:
+        warnings.warn(f"loading {shown(agent)} gave {len(more)} more, the last being: {more[-1].message}", stacklevel=1)
 
 
 def _key_of(agent: Any) -> object:
@@ -24,11 +37,12 @@ class Company:
         named = {_key_of(agent): agent for agent in fixed_agents(config)}
         for key, agent in named.items():
             loaded = self._agents[key] = {}
-            for rules in tables:
-                try:
-                    loaded[rules] = load_agent(agent, rules, config.seed)
-                except RefusedScoringError as refusal:
-                    refusals[rules] = refusal
+            with _first_warnings(agent):
+                for rules in tables:
+                    try:
+                        loaded[rules] = load_agent(agent, rules, config.seed)
+                    except RefusedScoringError as refusal:
+                        refusals[rules] = refusal
             if not loaded:
                 raise refusals[rules]
         for rules, reason in refusals.items():
