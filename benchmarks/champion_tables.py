@@ -4,16 +4,19 @@ python benchmarks/champion_tables.py presets --seed 2028
 """
 
 import functools
+import time
 import warnings
 from typing import Literal
 
 import numpy as np
 import tyro
+from champion import gain as margin_and_wins
 from champion import points, print_row, reach_of
 from house_rules import random_tables, rules_in
 
 import ohhell_env as oh
 from ohhell_baselines import evaluate
+from ohhell_baselines.neural.agent import neural_can_play
 from ohhell_baselines.neural.champion import champion_choice
 from ohhell_baselines.neural.scales import reward_scale
 
@@ -21,6 +24,7 @@ FIELD = ("greedy", "heuristic", "neural")
 SIZES = {"oh_hell": (2, 3, 5, 7, 10), "pocha": (3, 4, 6, 8), "podrida": (3, 4, 7, 10), "wizard": (3, 4, 5, 6)}
 PRESETS = [f"{game} num_players={seats}" for game, sizes in SIZES.items() for seats in sizes]
 PRESETS += ["oh_hell teams=2", "oh_hell num_players=6 teams=3", "pocha teams=2", "podrida teams=2"]
+TIMED = ("oh_hell", "oh_hell num_players=10", "pocha", "oh_hell teams=2", "oh_hell scoring=2 * off", "wizard")
 STAND_INS = ("sevens opening_card=9H", "fan_tan opening_card=4H", "cinquillo opening_card=12o")
 
 
@@ -65,35 +69,63 @@ def print_partners(deals: int, seed: int) -> None:
         print_row(partner, map(cell, [*both, both[0] - both[1]]))
 
 
-def print_house_rules(deals: int, seed: int) -> None:
+def print_house_rules(deals: int, seed: int, count: int = 40, *, wizard: bool = False) -> None:
     """Each gain is also given in spreads of a round's margin under random play, so that tables can be averaged."""
-    on_neural, on_heuristic = {}, {}
-    for entry in random_tables(40, seed, kept_out=True):
+    rows = {"neural": {}, "heuristic": {}, "heuristic, where neural refuses": {}}
+    for entry in random_tables(count, seed, kept_out=True, wizard=wizard):
         rules = rules_in(entry)
-        if champion_choice(rules) == "search":  # which would take hours
-            print_row(entry, ["plays as search"])
-            continue
-        on_neural[entry], on_heuristic[entry] = (gain("champion", over, rules, deals, seed) for over in FIELD[:0:-1])
-        print_row(entry, [cell(on_neural[entry]), cell(on_heuristic[entry])])
-    for name, gains in (("neural", on_neural), ("heuristic", on_heuristic)):
+        field = FIELD if neural_can_play(rules) else FIELD[:2]
+        gains = {over: gain("champion", over, rules, deals, seed, field) for over in field[:0:-1]}
+        print_row(entry, [champion_choice(rules), *map(cell, gains.values())])
+        for over, each in gains.items():
+            rows[over if field == FIELD else "heuristic, where neural refuses"][entry] = each
+    for name, gains in rows.items():
         means, reaches = (np.array(list(map(each, gains.values()))) for each in (np.mean, reach_of))
         spreads = np.array([reward_scale(rules_in(entry)) for entry in gains])
         counts = len(gains), (means > reaches).sum(), (means < -reaches).sum()
         print_row(name, [*map(str, counts), cell(means), cell(100 * means / spreads)])
 
 
-def main(
-    part: Literal["presets", "stand_ins", "partners", "house_rules"], /, deals: int = 1000, seed: int = 2028
-) -> None:
-    """`deals` is for each pair of agents at each table, in whole matches."""
+def print_wizard_rounds(deals: int, seed: int) -> None:
+    """In single rounds of the other games it plays as `neural`."""
+    for seats in SIZES["wizard"]:
+        rules = oh.make_rules("wizard", num_players=seats, episode="round")
+        settings = {"game": rules, "matches": deals, "seed": seed}
+        print_row(seats, [margin_and_wins("champion", "neural", against, **settings) for against in FIELD])
+
+
+def print_moves(deals: int, seed: int) -> None:
+    """The processor time of a `choose` with more than one legal move. Against `neural` it runs two networks."""
+    for entry in TIMED:
+        rules, times = rules_in(entry), []
+        champion, others = oh.load_agent("champion", rules), "neural" if neural_can_play(rules) else "heuristic"
+        agents = [champion, *[oh.load_agent(others, rules)] * (rules.num_players - 1)]
+        for match in range(1 + deals // rules.num_rounds):
+            game = oh.Game(rules, seed=seed + match)
+            while not game.is_over:
+                view, start = game.view(game.current_player), time.thread_time()
+                move = agents[view.seat].choose(view)
+                if match and view.seat == 0 and len(view.legal_actions) > 1:  # the first match loads the code
+                    times.append(1000 * (time.thread_time() - start))
+                game.step(move)
+        print_row(entry, [f"{milliseconds:.2f} ms" for milliseconds in np.percentile(times, [50, 99])])
+
+
+PARTS = {
+    "presets": print_presets,
+    "stand_ins": print_stand_ins,
+    "partners": print_partners,
+    "house_rules": print_house_rules,
+    "wizard_rules": functools.partial(print_house_rules, count=20, wizard=True),
+    "wizard_rounds": print_wizard_rounds,
+    "moves": print_moves,
+}
+
+
+def main(part: Literal[*PARTS], /, deals: int = 1000, seed: int = 2028) -> None:
+    """`deals` is for each pair of agents at each table."""
     warnings.filterwarnings("ignore", ".*not trained with")
-    parts = {
-        "presets": print_presets,
-        "stand_ins": print_stand_ins,
-        "partners": print_partners,
-        "house_rules": print_house_rules,
-    }
-    parts[part](deals, seed)
+    PARTS[part](deals, seed)
 
 
 if __name__ == "__main__":

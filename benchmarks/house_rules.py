@@ -35,6 +35,14 @@ FORMULAS = (
     "{c} if off else 0",
     "{a} * off",
     "{b} * min(off, {a}) + bid",
+    "{b} * tricks - {a} * off",
+    "{a} * bid - {b} * tricks",
+    "{c} + bid if tricks <= bid else -{b} * off",
+    "{c} + {a} * tricks if tricks > bid else -off",
+    "{c} if tricks == bid - 1 else {a} if off == 0 else -off",
+    "{c} + bid if off == 2 else 0",
+    "{c} if tricks == 0 else {b} * tricks - off",
+    "{a} * bid * tricks - {b} * off ** 2",
 )
 KEPT_OUT_FORMULAS = (
     "{c} + {a} * bid if off == 0 else -{a} * (off * (off + 1) // 2)",
@@ -49,7 +57,7 @@ ROUNDS = 6  # short matches train faster, and are enough for the profiles
 
 
 def scoring(chance: random.Random, *, kept_out: bool) -> str:
-    if chance.random() < 0.35:
+    if chance.random() < 0.3:
         return chance.choice(NAMED)
     formula = chance.choice(KEPT_OUT_FORMULAS if kept_out and chance.random() < 0.4 else FORMULAS)
     return formula.format(a=chance.randint(1, 3), b=chance.randint(1, 10), c=chance.randint(5, 20))
@@ -73,6 +81,8 @@ def options_for(chance: random.Random, game: str, *, kept_out: bool) -> dict[str
         "sweep_bonus": (0.1, "on"),
         "ranks_per_suit": (0.1, chance.choice((6, 8, 9))),
     }
+    if game == "wizard":
+        drawn |= {"hook": (0.25, "on"), "num_wizards": (0.12, chance.choice((2, 3))), "num_jesters": (0.12, 2)}
     if kept_out:
         drawn |= {"num_suits": (0.1, 3), "hook_leader_only": (0.1, "on"), "hook_from": (0.1, 4)}
     return {"num_players": seats} | {name: value for name, (share, value) in drawn.items() if chance.random() < share}
@@ -83,11 +93,11 @@ def rules_in(entry: str) -> oh.Rules:
     return rules_from_flags(game, options)
 
 
-def random_tables(count: int, seed: int, *, kept_out: bool = False) -> list[str]:
+def random_tables(count: int, seed: int, *, kept_out: bool = False, wizard: bool = False) -> list[str]:
     """Those that are kept out have their preset's whole schedule."""
     chance, entries = random.Random(seed), []
     while len(entries) < count:
-        game = chance.choice(("oh_hell", "oh_hell", "oh_hell", "pocha", "podrida"))
+        game = "wizard" if wizard else chance.choice(("oh_hell", "oh_hell", "oh_hell", "pocha", "podrida"))
         options = options_for(chance, game, kept_out=kept_out)
         entry = " ".join([game, *(f"{name}={value}" for name, value in options.items())])
         try:
@@ -100,8 +110,8 @@ def random_tables(count: int, seed: int, *, kept_out: bool = False) -> list[str]
     return entries
 
 
-def main(count: int = 160, seed: int = 0, kept_out: bool = False) -> None:
-    for entry in random_tables(count, seed, kept_out=kept_out):
+def main(count: int = 185, seed: int = 0, kept_out: bool = False, wizard: bool = False) -> None:
+    for entry in random_tables(count, seed, kept_out=kept_out, wizard=wizard):
         print(f'    "{entry}",')
 
 

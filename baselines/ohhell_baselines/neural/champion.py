@@ -6,23 +6,23 @@ from typing import cast
 
 import numpy as np
 
+from ohhell_baselines.neural.advice import advice_features
 from ohhell_baselines.neural.agent import NeuralAgent, neural_knows, shipped, shipped_weights
+from ohhell_baselines.neural.choices import LEANING
 from ohhell_baselines.neural.network import Floats
 from ohhell_baselines.neural.profiles.features import agreements
+from ohhell_baselines.neural.trick_options import forgives_missing
 from ohhell_baselines.neural.weights import Weights
 from ohhell_baselines.registry import players_of
 from ohhell_baselines.scripted.agents import HeuristicAgent
-from ohhell_baselines.scripted.policy import SeededAgent
-from ohhell_baselines.search.agent import SearchAgent
-from ohhell_env import Opinion, Prediction, Rules, View, Views, make_rules
+from ohhell_env import Opinion, Prediction, Rules, TrickRules, View, Views
 from ohhell_env.agents.agent import certain_of, checked_view, checked_views
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Index
 
 _SKILLED = (0, 0.1)  # agreement with `heuristic`. Skilled networks reach 0.3, and `random` is far below 0
 _PREDICTABLE = (0.5, 0.65)  # agreement with a yardstick. One that plays just like it has 0.7 after a round
-_LEANING = ("champion_oh_hell", "champion_tricks")  # the networks that are behind `neural` against skilled players
-_STAND_INS = {"heuristic": HeuristicAgent, "search": SearchAgent}
+_CAUTION = 2.5  # added to the logit of `heuristic`'s move
 
 
 @functools.lru_cache(maxsize=256)
@@ -34,22 +34,28 @@ def champion_choice(rules: Rules) -> str:
 def champion_weights(rules: Rules) -> Weights:
     """Its own network for this table, or else `neural`'s."""
     choice = champion_choice(rules)
-    return shipped_weights(rules) if choice in ("neural", *_STAND_INS) else shipped(choice, rules)
+    return shipped_weights(rules) if choice in ("neural", "heuristic") else shipped(choice, rules)
+
+
+@functools.lru_cache(maxsize=256)
+def _leans_on_heuristic(rules: Rules) -> bool:
+    """Its networks have had little practice where a bid need not be met, and there their doubtful moves are poor."""
+    return "advice" in champion_weights(rules).extras and forgives_missing(cast(TrickRules, rules))
 
 
 class ChampionAgent(NeuralAgent):
     """The strongest agent over a match. It reads its opponents from `view.earlier_rounds`.
 
-    At a table where `neural`, `heuristic` or `search` is stronger than its own networks, it plays as that agent.
+    At a table where `neural` or `heuristic` is stronger than its own networks, it plays as that agent.
 
     Args:
         rules: A preset, a rules file or a rules object. The agent can sit at any table of the same family.
-        seed: Fixes its draws under a temperature, and where it plays as `search`.
+        seed: Fixes its draws under a temperature. Without one, the same view always gets the same move.
         temperature: As for `NeuralAgent`.
     """
 
     def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None, temperature: float = 0) -> None:
-        self._stand_ins = {name: kind(make_rules(rules), seed) for name, kind in _STAND_INS.items()}
+        self._heuristic = HeuristicAgent(rules, seed)
         super().__init__(rules, seed, temperature=temperature)
         if players_of(self._rules.family).profiles:  # it may yet be seated at a table where it reads earlier rounds
             self._is_thread_safe, self._has_memory = False, True
@@ -64,12 +70,13 @@ class ChampionAgent(NeuralAgent):
         is_certain = self._stand_in(checked_views(views).rules)
         return certain_of(views, self.act(views)) if is_certain else super().predict(views)
 
-    def _stand_in(self, rules: Rules) -> SeededAgent | None:
+    def _stand_in(self, rules: Rules) -> HeuristicAgent | None:
         self._check_family(rules.family)
-        stand_in = self._stand_ins.get(champion_choice(rules))
-        if stand_in and self._temperature:
-            raise ValueError(f"at this table champion plays as {champion_choice(rules)}, which has no temperature")
-        return stand_in
+        if champion_choice(rules) != "heuristic":
+            return None
+        if self._temperature:
+            raise ValueError("at this table champion plays as heuristic, which has no temperature")
+        return self._heuristic
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
         stand_in = self._stand_in(views.rules)
@@ -83,9 +90,7 @@ class ChampionAgent(NeuralAgent):
             champion_weights(rules).check_fits(rules, "champion")
 
     def _network_name(self, rules: Rules) -> str:
-        if self._stand_in(rules):
-            return f"none, since it plays as {champion_choice(rules)}"
-        return super()._network_name(rules)
+        return "none, since it plays as heuristic" if self._stand_in(rules) else super()._network_name(rules)
 
     def _identity(self, rules: Rules) -> Hashable:
         stand_in = self._stand_in(rules)
@@ -93,8 +98,10 @@ class ChampionAgent(NeuralAgent):
 
     def _outputs(self, views: Views) -> tuple[Floats, Floats]:
         logits, values = super()._outputs(views)
-        if champion_choice(views.rules) in _LEANING and neural_knows(views.rules):
+        if champion_choice(views.rules) in LEANING and neural_knows(views.rules):
             _lean_on_neural(views, logits)
+        if _leans_on_heuristic(views.rules):
+            logits += _CAUTION * advice_features(self._codec_at(views.rules), views)
         return logits, values
 
 

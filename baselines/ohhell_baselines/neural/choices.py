@@ -3,27 +3,28 @@
 docs/results.md has the measurements.
 """
 
-from ohhell_baselines.neural.agent import neural_can_play, neural_knows, trained_for
+from ohhell_baselines.neural.agent import neural_can_play, neural_knows, shipped, trained_for
 from ohhell_baselines.neural.familiarity import play_options
+from ohhell_baselines.neural.trick_options import pays_for_ducking
 from ohhell_env import RowRules, TrickRules
 from ohhell_env.core.rules import deck_of, sides_of
 
+LEANING = ("champion_oh_hell", "champion_tricks")  # the networks that are behind `neural` against skilled players
+
 
 def trick_choice(rules: TrickRules) -> str:
-    if not neural_can_play(rules):  # the general network is far behind `heuristic` under some such scorings
-        return "search"
     if rules.episode == "round" and neural_knows(rules):  # there are no opponents to get to know
         return "neural"
-    if (rules.num_players, len(sides_of(rules))) == (6, 2) and rules.bidding != "secret":
+    if (rules.num_players, len(sides_of(rules))) == (6, 2) and rules.bidding != "secret" and neural_can_play(rules):
         return "neural"
     specialist = "champion_teams" if rules.teams else "champion_oh_hell"
     return specialist if trained_for(rules, [specialist]) else "champion_tricks"
 
 
 def wizard_choice(rules: TrickRules) -> str:
-    if not neural_can_play(rules):
-        return "search"
-    return "neural" if rules.teams else "champion_wizard"
+    if pays_for_ducking(rules) and not rules.teams:
+        return "heuristic"
+    return "champion_wizard_rules" if shipped("champion_wizard", rules).unfamiliar(rules) else "champion_wizard"
 
 
 def row_choice(rules: RowRules) -> str:

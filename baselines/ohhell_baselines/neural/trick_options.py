@@ -1,6 +1,9 @@
 """The options of the trick games and of Wizard, as a network meets them."""
 
+from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from ohhell_env import TrickRules
 from ohhell_env.core.family import family_of
@@ -26,16 +29,32 @@ def trick_options_as_met(rules: TrickRules) -> dict[str, list[Any]]:
 
 
 def pays_for_missing(rules: TrickRules) -> bool:
+    return any((points.max(axis=1) > points.diagonal()).any() for points in _point_tables(rules))
+
+
+def forgives_missing(rules: TrickRules) -> bool:
+    """Whether it pays for missing, or one trick too many can be free."""
+    is_free = any((points.diagonal(1) >= points.diagonal()[:-1]).any() for points in _point_tables(rules))
+    return is_free or pays_for_missing(rules)
+
+
+def pays_for_ducking(rules: TrickRules) -> bool:
+    """Whether nothing pays more than a made bid of 0, while some bids pay best when they are missed."""
+    return pays_for_missing(rules) and all(points.max() == points[0, 0] for points in _point_tables(rules))
+
+
+def _point_tables(rules: TrickRules) -> Iterator[Array]:
+    """For each hand size, the points by bid and by tricks."""
     states = scratch(family_of(rules).state)
-    return any(_pays_for_missing(struct_of(rules), states, size) for size in round_shapes(rules).hand_sizes)
+    for size in round_shapes(rules).hand_sizes:
+        _put_points(struct_of(rules), states, points := np.empty((size + 1, size + 1), np.int64))
+        yield points
 
 
 @kernel
-def _pays_for_missing(rules_array: Array, states: Array, hand_size: int) -> bool:
+def _put_points(rules_array: Array, states: Array, out: Array) -> None:
     rules, state = rules_array[0], states[0]
-    state.hand_size = hand_size
-    for bid in range(hand_size + 1):
-        for tricks in range(hand_size + 1):
-            if points_for(rules, state, bid, tricks) > points_for(rules, state, bid, bid):
-                return True
-    return False
+    state.hand_size = len(out) - 1
+    for bid in range(len(out)):
+        for tricks in range(len(out)):
+            out[bid, tricks] = points_for(rules, state, bid, tricks)
