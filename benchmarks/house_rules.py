@@ -1,8 +1,9 @@
 """Random house rules for the trick games, as entries of a config's `mix`.
 
-python benchmarks/house_rules.py --count 160 --seed 0
+python benchmarks/house_rules.py --count 185 --seed 0
 
-Those of `champion_tricks.toml` come from this command. With `--kept-out`, it also draws rules that no recipe has.
+Those of `champion_tricks.toml` come from this command, and those of `champion_wizard_rules.toml` from `--wizard --count
+110`. With `--kept-out`, it also draws rules that no recipe has.
 """
 
 import random

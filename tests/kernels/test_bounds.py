@@ -30,8 +30,8 @@ def test_with_bounds_checks_on(preset, options):
     assert numba.config.BOUNDSCHECK
     rules, generator = oh.make_rules(preset, episode="round", **options), np.random.default_rng(0)
     agents = [oh.load_agent(name, rules, seed=0) for name in ("greedy", "heuristic", "search:samples=2", "champion")]
-    if rules.family == "tricks":  # in a single round `champion` would leave its general network out
-        agents.append(oh.load_agent(SHIPPED / "champion_tricks.safetensors", rules))
+    if general := {"tricks": "champion_tricks", "wizard": "champion_wizard_rules"}.get(rules.family):
+        agents.append(oh.load_agent(SHIPPED / f"{general}.safetensors", rules))  # `champion` would leave it out here
     for encoding in ("absolute", "relative", "match"):
         batch = oh.Batch(rules, 4, seed=0, encoding=encoding, autoreset=False, history=True)
         step, moves = batch.reset(), 0

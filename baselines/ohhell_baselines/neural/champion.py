@@ -22,7 +22,7 @@ from ohhell_env.kernels.compile import Index
 
 _SKILLED = (0, 0.1)  # agreement with `heuristic`. Skilled networks reach 0.3, and `random` is far below 0
 _PREDICTABLE = (0.5, 0.65)  # agreement with a yardstick. One that plays just like it has 0.7 after a round
-_CAUTION = 2.5  # added to the logit of `heuristic`'s move
+_CARD_CAUTION, _BID_CAUTION = 2.5, 5  # added to the logit of `heuristic`'s move
 
 
 @functools.lru_cache(maxsize=256)
@@ -101,7 +101,9 @@ class ChampionAgent(NeuralAgent):
         if champion_choice(views.rules) in LEANING and neural_knows(views.rules):
             _lean_on_neural(views, logits)
         if _leans_on_heuristic(views.rules):
-            logits += _CAUTION * advice_features(self._codec_at(views.rules), views)
+            codec = self._codec_at(views.rules)
+            caution = np.where(np.arange(codec.num_actions) < codec.num_cards, _CARD_CAUTION, _BID_CAUTION)
+            logits += caution * advice_features(codec, views)
         return logits, values
 
 

@@ -3,9 +3,9 @@
 docs/results.md has the measurements.
 """
 
-from ohhell_baselines.neural.agent import neural_can_play, neural_knows, shipped, trained_for
+from ohhell_baselines.neural.agent import neural_knows, shipped, trained_for
 from ohhell_baselines.neural.familiarity import play_options
-from ohhell_baselines.neural.trick_options import pays_for_ducking
+from ohhell_baselines.neural.trick_options import forgives_missing, pays_for_ducking
 from ohhell_env import RowRules, TrickRules
 from ohhell_env.core.rules import deck_of, sides_of
 
@@ -15,7 +15,8 @@ LEANING = ("champion_oh_hell", "champion_tricks")  # the networks that are behin
 def trick_choice(rules: TrickRules) -> str:
     if rules.episode == "round" and neural_knows(rules):  # there are no opponents to get to know
         return "neural"
-    if (rules.num_players, len(sides_of(rules))) == (6, 2) and rules.bidding != "secret" and neural_can_play(rules):
+    is_usual = rules.bidding != "secret" and not forgives_missing(rules)
+    if (rules.num_players, len(sides_of(rules))) == (6, 2) and is_usual:
         return "neural"
     specialist = "champion_teams" if rules.teams else "champion_oh_hell"
     return specialist if trained_for(rules, [specialist]) else "champion_tricks"

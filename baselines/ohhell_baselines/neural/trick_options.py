@@ -33,9 +33,11 @@ def pays_for_missing(rules: TrickRules) -> bool:
 
 
 def forgives_missing(rules: TrickRules) -> bool:
-    """Whether it pays for missing, or one trick too many can be free."""
-    is_free = any((points.diagonal(1) >= points.diagonal()[:-1]).any() for points in _point_tables(rules))
-    return is_free or pays_for_missing(rules)
+    """Whether it pays for missing, or a miss by one trick can be free."""
+    return pays_for_missing(rules) or any(
+        (points.diagonal(1) == points.diagonal()[:-1]).any() or (points.diagonal(-1) == points.diagonal()[1:]).any()
+        for points in _point_tables(rules)
+    )
 
 
 def pays_for_ducking(rules: TrickRules) -> bool:

@@ -212,7 +212,7 @@ class Weights:
         if self.misreads(rules):
             raise RefusedScoringError(
                 f"{name} cannot play scoring={rules.to_dict()['scoring']!r}, under which missing a bid can pay more "
-                "than making it: its network was never trained on that. Use search or champion, or train a network on it"
+                "than making it: its network was never trained on that. Use search or champion, or train one on it"
             )
         news = self.unfamiliar(rules)
         message = f"{name} was not trained with {', '.join(news)}, so it may play weakly"

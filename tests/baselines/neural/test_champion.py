@@ -28,7 +28,14 @@ from walks import replayed
         ("podrida", [{"num_players": seats} for seats in range(3, 11)], "champion_tricks"),
         ("oh_hell", [{"teams": 2}], "champion_teams"),
         ("pocha", [{"teams": 2}], "champion_teams"),
+        ("oh_hell", [{"scoring": "2 * off"}, {"scoring": "2 * off", "num_players": 6, "teams": 2}], "champion_tricks"),
+        ("oh_hell", [{"scoring": "7 if tricks <= bid else -off", "num_players": 6, "teams": 2}], "champion_tricks"),
+        ("oh_hell", [{"scoring": "-tricks"}, {"scoring": "2 * off", "episode": "round"}], "champion_tricks"),
         ("wizard", [{"num_players": seats} for seats in range(3, 7)], "champion_wizard"),
+        ("wizard", [{"hook": True}, {"bidding": "hidden"}, {"forehead": True}], "champion_wizard"),
+        ("wizard", [{"teams": 2}, {"bidding": "secret"}, {"scoring": "per_trick"}], "champion_wizard_rules"),
+        ("wizard", [{"scoring": "-off"}, {"scoring": "bid - 5 * tricks"}], "champion_wizard_rules"),
+        ("wizard", [{"scoring": "-tricks", "teams": 2}], "champion_wizard_rules"),
     ],
 )
 def test_every_table_of_the_trick_games_has_its_network(game, tables, network):
@@ -45,7 +52,7 @@ def test_every_table_of_the_trick_games_has_its_network(game, tables, network):
         ("sevens", {"num_rounds": 1, "opening_card": "9H", "free_pass": True}, "neural"),
         ("sevens", {"num_rounds": 1, "opening_card": "9H"}, "heuristic"),
         ("cinquillo", {"num_rounds": 1, "opening_card": "12o"}, "heuristic"),
-        ("wizard", {"hand_sizes": [5], "teams": 2}, "neural"),
+        ("wizard", {"hand_sizes": [5], "scoring": "(3 if off == 0 else 0) - 3 * tricks"}, "heuristic"),
         ("oh_hell", {"hand_sizes": [5], "num_players": 6, "teams": 2}, "neural"),
         ("oh_hell", {"hand_sizes": [10], "episode": "round"}, "neural"),
         ("pocha", {"hand_sizes": [8], "episode": "round", "num_players": 5}, "neural"),
@@ -69,10 +76,11 @@ def test_a_result_says_when_it_plays_as_heuristic_which_has_no_temperature():
         oh.load_agent("champion:temperature=1", rules)
 
 
-def test_the_general_network_trained_on_the_drawn_tables_and_on_none_that_are_kept_out():
+@pytest.mark.parametrize(("game", "count"), [("pocha", 185), ("wizard", 110)])
+def test_the_general_networks_trained_on_the_drawn_tables_and_on_none_that_are_kept_out(game, count):
     drawing = runpy.run_path(str(ROOT / "benchmarks" / "house_rules.py"))
-    known = champion_weights(oh.make_rules("pocha")).trained_on
-    assert set(map(drawing["rules_in"], drawing["random_tables"](160, 0))) < set(known)
+    known = champion_weights(oh.make_rules(game, scoring="-off")).trained_on
+    assert set(map(drawing["rules_in"], drawing["random_tables"](count, 0, wizard=game == "wizard"))) < set(known)
     assert not any(rules.num_suits < 4 or rules.hook_leader_only or rules.hook_from > 1 for rules in known)
 
 
@@ -117,6 +125,21 @@ def test_it_leans_on_neural_only_where_opponents_are_skilled_and_hard_to_predict
     expected = own ** (1 - share) * neural**share
     as_expected = np.isclose(blended, expected / expected.sum(axis=1, keepdims=True), atol=1e-4).all(axis=1)
     assert as_expected.mean() > 0.8  # random cards look skilled now and then
+
+
+@pytest.mark.parametrize("game", ["oh_hell", "wizard"])
+@pytest.mark.parametrize(
+    ("scoring", "leans"),
+    [("2 * off", True), ("min(tricks, bid) - 2 * (tricks < bid)", True), ("tricks <= bid", True), ("-off ** 2", False)],
+)
+def test_it_leans_on_heuristic_only_where_a_bid_need_not_be_met(game, scoring, leans):
+    views = views_of_a_match(game, {"scoring": scoring, "hand_sizes": [6, 4]})
+    agents = NeuralAgent(game, weights=champion_weights(views.rules)), oh.load_agent("heuristic", game)
+    own, advised = (agent.predict(views).probabilities for agent in agents)
+    is_card = np.arange(own.shape[1]) < (60 if game == "wizard" else 52)
+    expected = own * np.exp(leans * advised * np.where(is_card, 2.5, 5))
+    found = oh.load_agent("champion", game).predict(views).probabilities
+    assert found == pytest.approx(expected / expected.sum(axis=1, keepdims=True), abs=1e-4)
 
 
 def test_it_is_a_function_of_its_view():

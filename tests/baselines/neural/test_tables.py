@@ -47,12 +47,10 @@ def test_a_network_plays_such_a_scoring_if_it_was_trained_on_it():
     oh.load_agent("neural", oh.make_rules(scoring="per_trick", hand_sizes=[12]))  # 12 tricks pay more than a made 0
 
 
-def test_there_champion_plays_as_search():
-    champion, search = (evaluate(name, "random", MISS_TO_WIN, matches=8) for name in ("champion", "search"))
-    assert champion.margin == search.margin > 0
-    assert champion.networks == {"champion": "none, since it plays as search"}
-    view = views_of_a_match(MISS_TO_WIN, {})[0]
-    assert oh.load_agent("champion", seed=1).opinion(view) == oh.load_agent("search", seed=1).opinion(view)
+def test_there_champion_plays_with_its_general_network_and_beats_heuristic():
+    result = evaluate("champion", "heuristic", scoring="2 * off", matches=12)
+    assert result.networks == {"champion": "champion_tricks"}
+    assert result.margin_interval[0] > 0
 
 
 def test_there_the_terminal_seats_search(monkeypatch, capsys):
