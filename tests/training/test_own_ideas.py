@@ -122,7 +122,7 @@ def test_any_network_gets_the_parts_that_it_names_and_its_critic_the_true_hands(
         ({"reads": ("hands",)}, "oh_hell", "a policy never sees the true hands"),
         ({"reads": ("tell",)}, "oh_hell", "Did you mean 'tells'"),
         ({"reads": "cards"}, "oh_hell", "reads must be a list"),
-        ({"reads": ("tells",)}, "sevens", "this game and encoding have only cards, hands"),
+        ({"reads": ("tells",)}, "sevens", "this game and encoding have only cards, advice, hands"),
         ({"critic_reads": ("hands",)}, "oh_hell", "needs a method critic"),
     ],
 )
