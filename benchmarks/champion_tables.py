@@ -24,6 +24,7 @@ FIELD = ("greedy", "heuristic", "neural")
 SIZES = {"oh_hell": (2, 3, 5, 7, 10), "pocha": (3, 4, 6, 8), "podrida": (3, 4, 7, 10), "wizard": (3, 4, 5, 6)}
 PRESETS = [f"{game} num_players={seats}" for game, sizes in SIZES.items() for seats in sizes]
 PRESETS += ["oh_hell teams=2", "oh_hell num_players=6 teams=3", "pocha teams=2", "podrida teams=2"]
+PRESETS += ["wizard teams=2", "wizard num_players=6 teams=3"]
 TIMED = ("oh_hell", "oh_hell num_players=10", "pocha", "oh_hell teams=2", "oh_hell scoring=2 * off", "wizard")
 STAND_INS = ("sevens opening_card=9H", "fan_tan opening_card=4H", "cinquillo opening_card=12o")
 
