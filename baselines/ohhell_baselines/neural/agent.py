@@ -67,6 +67,11 @@ def neural_knows(rules: Rules) -> bool:
     return neural_can_play(rules) and not shipped_weights(rules).unfamiliar(rules)
 
 
+def rows_of(views: Views, rows: Index) -> Views:
+    """`rows` are in rising order, so all of them need no copy."""
+    return views if len(rows) == len(views) else cast(Views, views[rows])
+
+
 def how_to_load(source: str, **code: str) -> str:
     return f"load it as {AgentSpec(source, code)}"
 
@@ -118,7 +123,7 @@ class NeuralAgent(SeededAgent):
         """Returns its move in `view`, and the probability that the network gives each legal move."""
         codec, legal = self._codec_at(checked_view(view).rules), view.legal_actions
         ids = codec.encode(states_of(view), np.zeros(len(legal), np.int64), np.array(legal))
-        logits = self._tempered(self._outputs(alone(view))[0])[0, ids].astype(np.float64)
+        logits = self._tempered(self._logits(alone(view)))[0, ids].astype(np.float64)
         odds = np.exp(logits - logits.max())
         return Opinion(self.choose(view), "probability", dict(zip(legal, (odds / odds.sum()).tolist(), strict=True)))
 
@@ -167,6 +172,9 @@ class NeuralAgent(SeededAgent):
     def _outputs(self, views: Views) -> tuple[Floats, Floats]:
         return self._weights_for(views.rules).outputs(views, self._network, self._features)
 
+    def _logits(self, views: Views) -> Floats:
+        return self._outputs(views)[0]
+
     def _tempered(self, logits: Floats) -> Array:
         return logits.astype(np.float64) / max(self._temperature, 1e-200) if self._temperature else logits
 
@@ -176,7 +184,7 @@ class NeuralAgent(SeededAgent):
         with_choice = rows[: _make_forced_moves(states, actions, rows)]
         for first in range(0, len(with_choice), _ROWS_AT_ONCE):
             index = with_choice[first : first + _ROWS_AT_ONCE]
-            logits = self._outputs(views if len(index) == len(views) else cast(Views, views[index]))[0]
+            logits = self._logits(rows_of(views, index))
             if self._temperature:
                 _add_noise(keys[index], logits := self._tempered(logits))
             actions[index] = codec.decode(states, index, logits.argmax(axis=1))[0]

@@ -2,20 +2,18 @@
 
 import functools
 from collections.abc import Hashable
-from typing import cast
 
 import numpy as np
 
 from ohhell_baselines.neural.advice import advice_features
-from ohhell_baselines.neural.agent import NeuralAgent, neural_knows, shipped, shipped_weights
+from ohhell_baselines.neural.agent import NeuralAgent, neural_can_play, neural_knows, rows_of, shipped, shipped_weights
 from ohhell_baselines.neural.choices import LEANING
 from ohhell_baselines.neural.network import Floats
 from ohhell_baselines.neural.profiles.features import agreements
-from ohhell_baselines.neural.trick_options import forgives_missing
 from ohhell_baselines.neural.weights import Weights
 from ohhell_baselines.registry import players_of
 from ohhell_baselines.scripted.agents import HeuristicAgent
-from ohhell_env import Opinion, Prediction, Rules, TrickRules, View, Views
+from ohhell_env import Opinion, Prediction, Rules, View, Views
 from ohhell_env.agents.agent import certain_of, checked_view, checked_views
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Index
@@ -35,12 +33,6 @@ def champion_weights(rules: Rules) -> Weights:
     """Its own network for this table, or else `neural`'s."""
     choice = champion_choice(rules)
     return shipped_weights(rules) if choice in ("neural", "heuristic") else shipped(choice, rules)
-
-
-@functools.lru_cache(maxsize=256)
-def _leans_on_heuristic(rules: Rules) -> bool:
-    """Its networks have had little practice where a bid need not be met, and there their doubtful moves are poor."""
-    return "advice" in champion_weights(rules).extras and forgives_missing(cast(TrickRules, rules))
 
 
 class ChampionAgent(NeuralAgent):
@@ -98,21 +90,31 @@ class ChampionAgent(NeuralAgent):
 
     def _outputs(self, views: Views) -> tuple[Floats, Floats]:
         logits, values = super()._outputs(views)
-        if champion_choice(views.rules) in LEANING and neural_knows(views.rules):
-            _lean_on_neural(views, logits)
-        if _leans_on_heuristic(views.rules):
-            codec = self._codec_at(views.rules)
-            caution = np.where(np.arange(codec.num_actions) < codec.num_cards, _CARD_CAUTION, _BID_CAUTION)
-            logits += caution * advice_features(codec, views)
-        return logits, values
+        return _leaning(views, logits, _shares_of_neural(views)), values
+
+    def _logits(self, views: Views) -> Floats:
+        shares = _shares_of_neural(views)
+        if (shares == 1).all():  # its own network would count for nothing
+            return shipped_weights(views.rules).logits(views)
+        return _leaning(views, champion_weights(views.rules).logits(views), shares)
 
 
-def _lean_on_neural(views: Views, logits: Floats) -> None:
+def _shares_of_neural(views: Views) -> Floats:
     """Learning to exploit costs a network some of `neural`'s precision, which pays more against skilled players."""
+    if champion_choice(views.rules) not in LEANING or not neural_knows(views.rules):
+        return np.zeros(len(views), np.float32)
     skill, predictability = agreements(views)
-    shares = (np.interp(skill, _SKILLED, (0, 1)) * np.interp(predictability, _PREDICTABLE, (1, 0))).astype(np.float32)
+    return (np.interp(skill, _SKILLED, (0, 1)) * np.interp(predictability, _PREDICTABLE, (1, 0))).astype(np.float32)
+
+
+def _leaning(views: Views, logits: Floats, shares: Floats) -> Floats:
+    """Its own network's `logits`, changed in place."""
     if len(rows := np.flatnonzero(shares)):
-        leaning = views if len(rows) == len(views) else cast(Views, views[rows])
-        own, neural = logits[rows], shipped_weights(views.rules).logits(leaning)
-        gaps = np.subtract(neural, own, out=np.zeros_like(own), where=own > -np.inf)
-        logits[rows] = own + shares[rows, None] * gaps
+        own, share = logits[rows], shares[rows, None]
+        neural = shipped_weights(views.rules).logits(rows_of(views, rows))
+        logits[rows] = (1 - share) * np.where(own > -np.inf, own, 0) + share * neural
+    if not neural_can_play(views.rules):  # where a miss pays, its doubtful moves are worse than `heuristic`'s
+        codec = champion_weights(views.rules).codec_for(views.rules)
+        caution = np.where(np.arange(codec.num_actions) < codec.num_cards, _CARD_CAUTION, _BID_CAUTION)
+        logits += caution * advice_features(codec, views)
+    return logits

@@ -45,6 +45,18 @@ def pays_for_ducking(rules: TrickRules) -> bool:
     return pays_for_missing(rules) and all(points.max() == points[0, 0] for points in _point_tables(rules))
 
 
+def pays_for_boldness(rules: TrickRules) -> bool:
+    """Whether a made bid of 1 pays more than a made bid of 0, by at least half."""
+    none, one = max(_point_tables(rules), key=len).diagonal()[:2]
+    return bool(one > none and one >= 1.5 * none)
+
+
+def pays_for_overbidding(rules: TrickRules) -> bool:
+    """Whether it pays for missing, and in the largest hand nothing beats bidding every trick and taking none or one."""
+    points = max(_point_tables(rules), key=len)
+    return pays_for_missing(rules) and bool(points[-1, :2].min() == points.max())
+
+
 def _point_tables(rules: TrickRules) -> Iterator[Array]:
     """For each hand size, the points by bid and by tricks."""
     states = scratch(family_of(rules).state)

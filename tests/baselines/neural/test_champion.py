@@ -31,11 +31,18 @@ from walks import replayed
         ("oh_hell", [{"scoring": "2 * off"}, {"scoring": "2 * off", "num_players": 6, "teams": 2}], "champion_tricks"),
         ("oh_hell", [{"scoring": "7 if tricks <= bid else -off", "num_players": 6, "teams": 2}], "champion_tricks"),
         ("oh_hell", [{"scoring": "-tricks"}, {"scoring": "2 * off", "episode": "round"}], "champion_tricks"),
+        ("oh_hell", [{"scoring": "7 + bid if tricks <= bid else -off"}], "champion_tricks"),
+        (
+            "oh_hell",
+            [{"bidding": "secret", "teams": 2}, {"bidding": "secret", "scoring": "2 * off"}],
+            "champion_tricks",
+        ),
         ("wizard", [{"num_players": seats} for seats in range(3, 7)], "champion_wizard"),
         ("wizard", [{"hook": True}, {"bidding": "hidden"}, {"forehead": True}], "champion_wizard"),
         ("wizard", [{"teams": 2}, {"bidding": "secret"}, {"scoring": "per_trick"}], "champion_wizard_rules"),
         ("wizard", [{"scoring": "-off"}, {"scoring": "bid - 5 * tricks"}], "champion_wizard_rules"),
         ("wizard", [{"scoring": "-tricks", "teams": 2}], "champion_wizard_rules"),
+        ("wizard", [{"scoring": "exact", "teams": 2, "bidding": "secret"}], "champion_wizard_rules"),
     ],
 )
 def test_every_table_of_the_trick_games_has_its_network(game, tables, network):
@@ -53,6 +60,15 @@ def test_every_table_of_the_trick_games_has_its_network(game, tables, network):
         ("sevens", {"num_rounds": 1, "opening_card": "9H"}, "heuristic"),
         ("cinquillo", {"num_rounds": 1, "opening_card": "12o"}, "heuristic"),
         ("wizard", {"hand_sizes": [5], "scoring": "(3 if off == 0 else 0) - 3 * tricks"}, "heuristic"),
+        ("wizard", {"hand_sizes": [5], "scoring": "tricks >= bid", "teams": 2, "bidding": "secret"}, "heuristic"),
+        (
+            "oh_hell",
+            {"hand_sizes": [5], "scoring": "2 * tricks - 3 * off", "teams": 2, "bidding": "secret"},
+            "heuristic",
+        ),
+        ("wizard", {"hand_sizes": [5], "teams": 2, "bidding": "secret"}, "heuristic"),
+        ("pocha", {"hand_sizes": [1, 5], "scoring": "6 if off else 0", "teams": 2}, "heuristic"),
+        ("oh_hell", {"hand_sizes": [5, 2], "scoring": "3 * min(off, 3) + bid"}, "heuristic"),
         ("oh_hell", {"hand_sizes": [5], "num_players": 6, "teams": 2}, "neural"),
         ("oh_hell", {"hand_sizes": [10], "episode": "round"}, "neural"),
         ("pocha", {"hand_sizes": [8], "episode": "round", "num_players": 5}, "neural"),
@@ -127,12 +143,21 @@ def test_it_leans_on_neural_only_where_opponents_are_skilled_and_hard_to_predict
     assert as_expected.mean() > 0.8  # random cards look skilled now and then
 
 
+@pytest.mark.parametrize("opponent", ["neural", "greedy", "variation:of=neural,random_cards=0.4"])
+def test_one_move_has_the_probabilities_of_many_although_it_may_skip_a_network(opponent):
+    views, champion = after_a_match_with(opponent), oh.load_agent("champion")
+    for view, expected in zip(views, champion.predict(views).probabilities, strict=True):
+        opinion = champion.opinion(view)
+        assert list(opinion.numbers.values()) == pytest.approx(expected[list(opinion.numbers)], abs=1e-4)
+        assert opinion.action == expected.argmax()
+
+
 @pytest.mark.parametrize("game", ["oh_hell", "wizard"])
 @pytest.mark.parametrize(
     ("scoring", "leans"),
-    [("2 * off", True), ("min(tricks, bid) - 2 * (tricks < bid)", True), ("tricks <= bid", True), ("-off ** 2", False)],
+    [("2 * off", True), ("2 * tricks - off", True), ("tricks >= bid", False), ("-off ** 2", False)],
 )
-def test_it_leans_on_heuristic_only_where_a_bid_need_not_be_met(game, scoring, leans):
+def test_it_leans_on_heuristic_only_where_a_miss_can_pay(game, scoring, leans):
     views = views_of_a_match(game, {"scoring": scoring, "hand_sizes": [6, 4]})
     agents = NeuralAgent(game, weights=champion_weights(views.rules)), oh.load_agent("heuristic", game)
     own, advised = (agent.predict(views).probabilities for agent in agents)
