@@ -16,7 +16,7 @@ from house_rules import random_tables, rules_in
 
 import ohhell_env as oh
 from ohhell_baselines import evaluate
-from ohhell_baselines.neural.agent import neural_can_play
+from ohhell_baselines.neural.agent import neural_can_play, trained_for
 from ohhell_baselines.neural.champion import champion_choice
 from ohhell_baselines.neural.scales import reward_scale
 
@@ -73,7 +73,9 @@ def print_partners(deals: int, seed: int) -> None:
 def print_house_rules(deals: int, seed: int, count: int = 40, *, wizard: bool = False) -> None:
     """Each gain is also given in spreads of a round's margin under random play, so that tables can be averaged."""
     rows = {"neural": {}, "heuristic": {}, "heuristic, where neural refuses": {}}
-    for entry in random_tables(count, seed, kept_out=True, wizard=wizard):
+    networks = ["champion_wizard", "champion_wizard_rules"] if wizard else ["champion_oh_hell", "champion_tricks"]
+    drawn = random_tables(2 * count, seed, kept_out=True, wizard=wizard)
+    for entry in [entry for entry in drawn if not trained_for(rules_in(entry), networks)][:count]:
         rules = rules_in(entry)
         field = FIELD if neural_can_play(rules) else FIELD[:2]
         gains = {over: gain("champion", over, rules, deals, seed, field) for over in field[:0:-1]}
