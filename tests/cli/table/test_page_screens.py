@@ -36,6 +36,7 @@ def test_all_that_a_move_needs_is_in_view(open_page, url, saves):
         "ten-finished": played_out("oh_hell", num_players=10, hand_sizes=[1]),
         "foreheads": game_at("bidding", "oh_hell", num_players=10, hand_sizes=[1], forehead=True),
         "twenty-cards": game_at("bidding", "wizard", num_players=3, hand_sizes=[20]),
+        "on-the-hook": game_at("bidding", "wizard", num_players=3, hand_sizes=[20], hook=True),
         "shown-card": game_at("bidding", "pocha", num_players=8, teams=4, hand_sizes=[5]),
         "seven-in-rows": game_at("playing", "fan_tan", num_players=7),
         "pairs-in-rows": game_at("playing", "sevens", num_players=6, teams=3),
