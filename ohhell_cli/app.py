@@ -84,12 +84,11 @@ def _as_agents_fault(error: Exception, who: str, what: str, when: str) -> str | 
 
 def _as_mistake(error: Exception) -> str | None:
     """The line to print, or None for a fault of ours, which keeps its traceback."""
-    from ohhell_env.plumbing.refusals import is_refusal
+    from ohhell_env.plumbing.refusals import RefusalError
 
     if isinstance(error, MemoryError):
         return f"not enough memory: {error}"
-    is_refused = isinstance(error, ValueError | TypeError | ImportError | FloatingPointError) and is_refusal(error)
-    return str(error) if is_refused or isinstance(error, OSError) else None
+    return str(error) if isinstance(error, RefusalError | OSError) else None
 
 
 def _run(arguments: list[str]) -> None:

@@ -11,6 +11,7 @@ from ohhell_env.engine.presets import RulesLike
 from ohhell_env.envs.seat import Observation
 from ohhell_env.envs.seat_vector import SeatVectorEnv
 from ohhell_env.plumbing.checks import import_extra, one_of
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 __all__ = ["SeatVecEnv"]
 
@@ -33,7 +34,7 @@ class SeatVecEnv(_VecEnv):  # type: ignore[misc]
         options = self._options[0]
         if options.get("deals") is not None or any(each is not options and each != options for each in self._options):
             self._reset_options()
-            raise ValueError("fixed deals, and options for each game, need single environments, in a DummyVecEnv")
+            raise BadValueError("fixed deals, and options for each game, need single environments, in a DummyVecEnv")
         observation, info = self.vector.reset(seed=self._seeds, options=options)
         self.reset_infos = [{"score": score} for score in info["score"].tolist()]
         self._reset_seeds()
@@ -66,7 +67,7 @@ class SeatVecEnv(_VecEnv):  # type: ignore[misc]
         return [getattr(self.vector, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: _Indices = None) -> None:
-        raise TypeError(f"cannot set {attr_name}: the options are fixed when a SeatVecEnv is made")
+        raise BadTypeError(f"cannot set {attr_name}: the options are fixed when a SeatVecEnv is made")
 
     def env_method(self, method_name: str, *args: Any, indices: _Indices = None, **keywords: Any) -> list[Any]:
         """Calls one of the two methods that give a result for each game."""

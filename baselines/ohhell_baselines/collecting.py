@@ -14,6 +14,7 @@ from ohhell_env.api.batch import games_of
 from ohhell_env.api.rewards import Reward, RewardLike
 from ohhell_env.core.codec import Codec
 from ohhell_env.plumbing.checks import seed_or_fresh, whole_number
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.records.arrays import Played, arrays_of
 
 _ROUNDS_AT_ONCE = 20_000
@@ -50,7 +51,7 @@ def collect(
     first: Any = agents
     if isinstance(agents, list | tuple):
         if len(agents) != rules.num_players:
-            raise ValueError(
+            raise BadValueError(
                 f"a list of agents names one for each of the {rules.num_players} seats, not {len(agents)}. "
                 'For a pool to draw from, give weights: {"heuristic": 3, "random": 1}'
             )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ohhell_env import Rules
 from ohhell_env.kernels.compile import Array, Struct
+from ohhell_env.plumbing.refusals import BadValueError
 
 Policy = Callable[[Struct, Struct, int], int]  # a kernel: (rules, the mover's view, a random key) -> action
 # (rules, a view, moves, a key, the first sample's number, outcomes by sample and move, weights by sample)
@@ -69,5 +70,5 @@ def players_of(family: str) -> Players:
 def part_for(rules: Rules, agent: str) -> Any:
     """The part of the family's `Players` that is named after this agent."""
     if not (part := getattr(players_of(rules.family), agent)):
-        raise ValueError(f"{agent} cannot play {rules.preset}, since nothing is registered for its family")
+        raise BadValueError(f"{agent} cannot play {rules.preset}, since nothing is registered for its family")
     return part

@@ -21,6 +21,7 @@ from ohhell_env.core.family import family_of
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import MissingExtraError, import_extra, whole_number
 from ohhell_env.plumbing.files import check_outputs
+from ohhell_env.plumbing.refusals import BadValueError
 
 _PEERS: dict[str, Callable[[], Loop]] = {
     "open_spiel_core": peers.open_spiel_core,
@@ -78,7 +79,7 @@ def bench(
     """
     rules, repeats = rules_from_flags(game, rule), whole_number("repeats", repeats, 1, 1000)
     if not 0 <= seconds <= 600:
-        raise ValueError(f"seconds must be from 0 to 600, not {seconds}")
+        raise BadValueError(f"seconds must be from 0 to 600, not {seconds}")
     if chart:
         import_extra("matplotlib", "plot")
     check_outputs(chart, overwrite=overwrite)

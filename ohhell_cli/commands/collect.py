@@ -11,6 +11,7 @@ from ohhell_cli.terminal.flags import GameFlag, OverwriteFlag, RuleFlags, Weight
 from ohhell_cli.terminal.reports import progress_bar
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.files import check_outputs, output_path, writing_atomically
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 def collect(
@@ -40,7 +41,7 @@ def collect(
     """
     rules, seated = rules_from_flags(game, rule), agents_from("AGENTS", agents, weights)
     if out is None:
-        raise ValueError("name the file to write with --out, as in --out moves.npz")
+        raise BadValueError("name the file to write with --out, as in --out moves.npz")
     check_outputs(out, overwrite=overwrite)
     with progress_bar("Playing", matches) as advance:
         data = ohhell_baselines.collect(

@@ -11,6 +11,7 @@ from ohhell_env.core.descriptions import preset_in_words
 from ohhell_env.core.rules import deck_of, given_options, options_of
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.printing import columns
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.plumbing.settings import assignment
 
 
@@ -27,7 +28,7 @@ def games(
         game: A preset, or a TOML file of house rules.
     """
     if preset is not None and game is not None:
-        raise ValueError("name the game once: as PRESET or with --game")
+        raise BadValueError("name the game once: as PRESET or with --game")
     named = game if preset is None else preset
     if named is None and not rule:
         print(_presets())

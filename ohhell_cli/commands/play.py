@@ -17,6 +17,7 @@ from ohhell_env.core.rules import checked_seat
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import seed_or_fresh, shown
 from ohhell_env.plumbing.printing import columns
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.plumbing.seeds import agent_seed
 
 _HELP = "Type a card, a bid, `hint`, `rules`, `help` or `quit`. When there is only one move, Enter makes it."
@@ -50,11 +51,13 @@ def play(
     usual = "neural" if neural_can_play(rules) else "search"
     opponents = (usual,) if opponents is None else opponents
     if partner is not None and not rules.teams:
-        raise ValueError("a partner needs teams, such as --rule teams=2")
+        raise BadValueError("a partner needs teams, such as --rule teams=2")
     partners = Game(rules).view(checked_seat(rules, seat)).partners
     others = [other for other in range(rules.num_players) if other != seat and not (partner and other in partners)]
     if len(opponents) not in (1, len(others)):
-        raise ValueError(f"--opponents takes one agent, or one for each of {len(others)} seats, not {len(opponents)}")
+        raise BadValueError(
+            f"--opponents takes one agent, or one for each of {len(others)} seats, not {len(opponents)}"
+        )
     names = dict(zip(others, opponents * (len(others) // len(opponents)), strict=True))
     names |= dict.fromkeys(partners, partner) if partner else {}
     seed = seed_or_fresh(seed)

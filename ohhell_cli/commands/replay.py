@@ -16,6 +16,7 @@ from ohhell_env.core.position_text import hand_text
 from ohhell_env.plumbing.checks import whole_number
 from ohhell_env.plumbing.files import check_outputs
 from ohhell_env.plumbing.printing import columns, printable
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.records.record import RecordBetweenRounds
 
 _MAX_MATCH_NUMBER = 2**31
@@ -39,7 +40,7 @@ def replay(
     """
     check_outputs(gif, overwrite=overwrite)
     if gif is not None and gif.resolve() == file.resolve():
-        raise ValueError(f"--gif needs another file than the records, {file}")
+        raise BadValueError(f"--gif needs another file than the records, {file}")
     for number, record in _chosen(file, match):
         awaits_deal = isinstance(record, RecordBetweenRounds)
         if gif is not None:
@@ -60,9 +61,9 @@ def _chosen(file: Path, match: int | None) -> Iterator[tuple[int, Record]]:
         if match in (None, number):
             yield number, record
     if not number:
-        raise ValueError(f"{file} holds no whole record")
+        raise BadValueError(f"{file} holds no whole record")
     if match is not None and number < match:
-        raise ValueError(f"there is no match {match}: the last in {file} is match {number}")
+        raise BadValueError(f"there is no match {match}: the last in {file} is match {number}")
 
 
 def _seat_names(record: Record) -> list[str]:

@@ -7,6 +7,7 @@ import platformdirs
 from ohhell_cli.terminal.flags import GameFlag, RuleFlags
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import import_extra, seed_or_fresh, whole_number
+from ohhell_env.plumbing.refusals import BadValueError
 
 MAX_PORT = 65_535
 
@@ -40,7 +41,7 @@ def serve(
 
     rules, seed = rules_from_flags(game, rule), seed_or_fresh(seed)
     if saves is not None and saves.expanduser().is_file():
-        raise ValueError(f"--saves must be a folder, but {saves} is a file")
+        raise BadValueError(f"--saves must be a folder, but {saves} is a file")
     folder = saves.expanduser() if saves else platformdirs.user_data_path("ohhell-env", appauthor=False) / "matches"
     with listen(host, whole_number("--port", port, 0, MAX_PORT)) as listener:
         token = token_for(listener)

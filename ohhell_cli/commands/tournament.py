@@ -17,6 +17,7 @@ from ohhell_cli.terminal.reports import print_method, print_table, progress_bar,
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import import_extra, shown
 from ohhell_env.plumbing.files import check_outputs
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 def tournament(
@@ -56,7 +57,7 @@ def tournament(
         import_extra("matplotlib", "plot")
     check_outputs(csv, heat_map, overwrite=overwrite)
     if against and not cross_play:
-        raise ValueError("--against is for --cross-play: in a tournament, the agents meet each other")
+        raise BadValueError("--against is for --cross-play: in a tournament, the agents meet each other")
     named = _by_name(agents)
     total, names = matches * len(named) * (len(named) - 1 + cross_play), tuple(named)
     results: list[Evaluation] = []
@@ -88,7 +89,7 @@ def _by_name(agents: tuple[str, ...]) -> dict[str, str]:
         match = None if os.path.exists(agent) else re.fullmatch(r"([\w .-]+)=(.+)", agent)
         name, source = match.groups() if match else (agent, agent)
         if name in named:
-            raise ValueError(f"{shown(name)} is in the tournament twice")
+            raise BadValueError(f"{shown(name)} is in the tournament twice")
         named[name] = source
     return named
 

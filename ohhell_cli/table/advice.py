@@ -13,6 +13,7 @@ from ohhell_cli.table.wording import for_a_player, page_of
 from ohhell_env import Rules, View, make_view
 from ohhell_env.core.rules import deck_of, sides_of
 from ohhell_env.plumbing.checks import shown, whole_number
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 # The arguments of `make_view`, as its errors name them and as the page does.
 _FIELD_WORDS = {
@@ -65,7 +66,7 @@ def scene(rules: Rules, fields: Mapping[str, Any]) -> dict[str, Any]:
 def opinion(rules: Rules, fields: Mapping[str, Any], roster: Roster) -> dict[str, Any]:
     view = _typed_view(rules, fields)
     if view.current_player != YOUR_SEAT:
-        raise ValueError("you have no move to make")
+        raise BadValueError("you have no move to make")
     return roster.load(fields.get("agent"), view.rules).opinion(view)
 
 
@@ -97,9 +98,11 @@ def _typed_view(rules: Rules, fields: Mapping[str, Any]) -> View:
         _typed(typed_cards, rules, fields, name) for name in ("hand", "turned", "foreheads", "drawn")
     )
     if not hand and not foreheads:
-        raise ValueError("enter your hand as it was dealt, with the cards that you have played since")
+        raise BadValueError("enter your hand as it was dealt, with the cards that you have played since")
     if len(turned) > 1 or len(foreheads) not in (0, rules.num_players - 1):
-        raise ValueError("only one card is turned" if turned[1:] else "enter one forehead card for each other player")
+        raise BadValueError(
+            "only one card is turned" if turned[1:] else "enter one forehead card for each other player"
+        )
     rules = page_of(rules).with_room_for(rules, len(hand))
     moves, standing = _typed(typed_moves, rules, fields, "moves"), _standing(rules, fields)
 
@@ -127,7 +130,7 @@ def _typed_view(rules: Rules, fields: Mapping[str, Any]) -> View:
                 named = {*hand, *turned, *foreheads, *moves}
                 fitting = [each for each in alike[card] if each in held] or sorted(set(alike[card]) - named)
                 if not fitting:
-                    raise ValueError(f"there are too many {card}s: the deck has only {len(alike[card])}")
+                    raise BadValueError(f"there are too many {card}s: the deck has only {len(alike[card])}")
                 cards[place] = fitting[0]
     return view_after(moves)
 
@@ -142,7 +145,7 @@ def _typed(read: Callable[[Rules, str], list[str]], rules: Rules, fields: Mappin
 def _text(fields: Mapping[str, Any], name: str) -> str:
     text = fields.get(name, "")
     if not isinstance(text, str):
-        raise TypeError(f"{name} must be text, not {shown(text)}")
+        raise BadTypeError(f"{name} must be text, not {shown(text)}")
     return text
 
 
@@ -150,14 +153,14 @@ def _standing(rules: Rules, fields: Mapping[str, Any]) -> dict[str, Any]:
     def numbers(name: str, count: int, wanted: str) -> list[int]:
         words = re.findall(r"[^\s,;]+", _text(fields, name).replace("\N{MINUS SIGN}", "-"))
         if len(words) not in (0, count) or not all(re.fullmatch(r"[-+]?\d{1,8}", word) for word in words):
-            raise ValueError(f"the {name} must be {wanted}")
+            raise BadValueError(f"the {name} must be {wanted}")
         return [int(word) for word in words]
 
     standing: dict[str, Any] = {}
     if number := numbers("round", 1, "a whole number, such as 1"):
         standing["round"] = whole_number("the round", number[0], 1, rules.num_rounds) - 1
     elif page_of(rules).advice_fields(rules).get("round"):
-        raise ValueError("trump changes from round to round, so enter the number of this round, such as 1")
+        raise BadValueError("trump changes from round to round, so enter the number of this round, such as 1")
     sides = sorted(sides_of(rules))  # in the order of play, from your own
     whose = "one for each team, yours first" if rules.teams else "yours first"
     example = " ".join(str(10 * side) for side in range(len(sides)))

@@ -27,6 +27,7 @@ from ohhell_cli.table.saves import SaveFolder
 from ohhell_cli.table.threads import StoppingError, in_thread
 from ohhell_env import Rules
 from ohhell_env.plumbing.checks import shown
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.plumbing.settings import check_nesting
 
 MAX_RECORD_BYTES = 2**20
@@ -102,7 +103,7 @@ class _Api:
         choices = await _fields(request)
         rules, players = Form(self._defaults, choices).rules, choices.get("players")
         if not isinstance(players, list) or len(players) != rules.num_players:
-            raise ValueError(f"players must be a list of {rules.num_players}, not {shown(players)}")
+            raise BadValueError(f"players must be a list of {rules.num_players}, not {shown(players)}")
         key, number = new_key(), next(self._match_numbers)
         file = self._folder.new_file(key)
         self._matches.open(key, await in_thread(Match.start, rules, players, self._seed, number, file, self._roster))
@@ -208,7 +209,7 @@ async def _fields(request: Request) -> dict[str, Any]:
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict):
-        raise ValueError(f"a request must be a JSON object, not {shown(text)}")
+        raise BadValueError(f"a request must be a JSON object, not {shown(text)}")
     return fields
 
 

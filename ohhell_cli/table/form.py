@@ -11,6 +11,7 @@ from ohhell_env.core.page import HouseRule
 from ohhell_env.core.rules import given_options, presets_of, sides_of
 from ohhell_env.core.teams import checked_teams
 from ohhell_env.plumbing.checks import one_of, shown, unknown
+from ohhell_env.plumbing.refusals import BadTypeError
 
 _PRESETS = {name: preset_in_words(make_rules(name)) for name in PRESETS}
 
@@ -55,7 +56,7 @@ class Form:
 
     def _checked_options(self, options: object) -> dict[str, Any]:
         if not isinstance(options, dict):
-            raise TypeError(f"the options must be a JSON object, not {shown(options)}")
+            raise BadTypeError(f"the options must be a JSON object, not {shown(options)}")
         offered = ("num_players", "teams", *_house_rules(self._base))
         for name in options:
             if name not in offered:

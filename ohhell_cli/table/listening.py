@@ -11,12 +11,13 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from ohhell_env.plumbing.checks import shown
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 def listen(host: str, port: int) -> socket.socket:
     """Binds here and not in uvicorn, so that a failure is one line and the address is known before serving."""
     if not host.strip():
-        raise ValueError("--host is empty; give an address, such as 127.0.0.1")
+        raise BadValueError("--host is empty; give an address, such as 127.0.0.1")
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

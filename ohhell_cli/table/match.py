@@ -17,6 +17,7 @@ from ohhell_cli.table.saves import SaveFile
 from ohhell_cli.table.scene import scene_of
 from ohhell_env import Game, Rules
 from ohhell_env.plumbing.checks import integer, shown
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_env.plumbing.seeds import agent_seed
 from ohhell_env.records.record import record_line
 
@@ -61,9 +62,9 @@ class Match:
             return self.scene()
         position = self._at(turn)
         if self._you is None or position.shown.current_player != self._you:
-            raise ValueError("it is not your turn")
+            raise BadValueError("it is not your turn")
         if not isinstance(move, str):
-            raise TypeError(f"a move is a name, not {shown(move)}")
+            raise BadTypeError(f"a move is a name, not {shown(move)}")
         return self._go_to(position.after(move))
 
     def advance(self, turn: object) -> dict[str, Any]:
@@ -73,7 +74,7 @@ class Match:
         if position.awaits_deal:
             return self._go_to(position.after(None))
         if seat not in self._bots:
-            raise ValueError("the match is over" if seat is None else "it is your turn")
+            raise BadValueError("the match is over" if seat is None else "it is your turn")
         return self._go_to(position.after(self._bots[seat].choose(position.game.view(seat))))
 
     def opinion(self, turn: object, agent: object) -> dict[str, Any]:
@@ -81,25 +82,25 @@ class Match:
         seat = game.current_player
         # An opinion on a bot's move would list that bot's cards.
         if seat is None or self._you not in (None, seat):
-            raise ValueError("you have no move to make")
+            raise BadValueError("you have no move to make")
         return self._adviser(agent).opinion(game.view(seat))
 
     def record(self) -> str:
         """The finished rounds, since a record shows every card of every round in it."""
         game = self._saved.position.game
         if not game.sheet:
-            raise ValueError("a record holds finished rounds only, and there is none yet")
+            raise BadValueError("a record holds finished rounds only, and there is none yet")
         return record_line(game, [player.in_a_record for player in self._players], hides_round_in_play=True)
 
     def _review(self) -> Review:
         game = self._saved.position.game
         if not game.is_over:  # it shows every hand
-            raise ValueError("a match can be stepped through only once it is over")
+            raise BadValueError("a match can be stepped through only once it is over")
         return Review(game, self._players, self._roster)
 
     def _costs(self) -> list[dict[str, Any]]:
         if self._you is None:
-            raise ValueError("you did not play in this match")
+            raise BadValueError("you did not play in this match")
         return costliest_moves(self._saved.position.game.rules, self.review().moves_of(self._you))
 
     def _go_to(self, position: Position) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from ohhell_cli.table.save_format import is_saved_match, parse_saved
 from ohhell_cli.table.scene import scene_of
 from ohhell_env import Game, View
 from ohhell_env.plumbing.checks import whole_number
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.records.record import RecordBetweenRounds, parse_record
 
 
@@ -47,7 +48,7 @@ class Review:
         """What the agent makes of the move to come, knowing only what that seat knew."""
         game = self._at(turn).shown
         if game.current_player is None:
-            raise ValueError("nobody has a move to make")
+            raise BadValueError("nobody has a move to make")
         return self._adviser(agent).opinion(game.view(game.current_player))
 
     def moves_of(self, seat: int) -> Iterator[tuple[int, View, str]]:

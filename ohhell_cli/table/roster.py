@@ -13,7 +13,7 @@ from ohhell_env import PRESETS, Rules, View, load_agent, make_rules
 from ohhell_env.agents.blame import checked_opinion, fault_in, forget_view, legal_choice
 from ohhell_env.agents.loading import agent_names
 from ohhell_env.plumbing.checks import shown, unknown
-from ohhell_env.plumbing.refusals import is_refusal
+from ohhell_env.plumbing.refusals import BadValueError, RefusalError
 
 USUAL_AGENT = "champion"  # the opponent and the adviser, unless the command line names another
 
@@ -30,9 +30,9 @@ class Bot:
         try:
             self._agent = load_agent(source, rules, seed)
         except Exception as error:
-            if fault_in(error) or not is_refusal(error):  # our own refusal says all in its message
+            if fault_in(error) or not isinstance(error, RefusalError):  # our own refusal says all in its message
                 _log_fault(label, error)
-            raise ValueError(f"{label} cannot play this game: {error}") from None
+            raise BadValueError(f"{label} cannot play this game: {error}") from None
 
     def choose(self, view: View) -> str:
         with self._blamed():
@@ -90,7 +90,7 @@ class Roster:
         """For a saved match, whose labels are never taken for a path or a module."""
         for label in labels:
             if label not in self._sources:
-                raise ValueError(
+                raise BadValueError(
                     f"this match is played with {shown(label)}, which this server does not offer: "
                     "name that agent after `ohhell serve`, as when the match began"
                 )

@@ -9,6 +9,7 @@ from typing import Any
 from ohhell_cli.table.position import Position
 from ohhell_env import Game
 from ohhell_env.plumbing.checks import integer, switch
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.plumbing.settings import check_nesting
 from ohhell_env.records.record import parse_record, record_line
 
@@ -17,7 +18,7 @@ YOUR_SEAT = 0
 PERSON = "human"  # what a record calls the person
 
 
-class NewerFormatError(ValueError):
+class NewerFormatError(BadValueError):
     """A later release wrote it."""
 
 
@@ -59,19 +60,19 @@ def parse_saved(text: str) -> SavedMatch:
     try:
         return _from_fields(json.loads(text))
     except json.JSONDecodeError as error:
-        raise ValueError(f"the saved match is not whole JSON: {error}") from None
+        raise BadValueError(f"the saved match is not whole JSON: {error}") from None
     except KeyError as error:
-        raise ValueError(f"the saved match has no {error}") from None
+        raise BadValueError(f"the saved match has no {error}") from None
 
 
 def _from_fields(fields: Any) -> SavedMatch:
     version = integer("version", fields["version"])
     if version != FORMAT_VERSION:
-        kind = NewerFormatError if version > FORMAT_VERSION else ValueError
+        kind = NewerFormatError if version > FORMAT_VERSION else BadValueError
         raise kind(f"the saved match has format version {version}, but this release reads version {FORMAT_VERSION}")
     record = parse_record(json.dumps(fields["record"]))
     if record.players is None:
-        raise ValueError("the saved match names no players")
+        raise BadValueError("the saved match names no players")
     seed, number = integer("seed", fields["seed"]), fields["episode_number"]
     game = Game(record.game.rules, seed=seed, episode_number=number, deals=record.game.deals)
     last_round = 0  # the one in which the last move was made
@@ -80,7 +81,7 @@ def _from_fields(fields: Any) -> SavedMatch:
         game.step(move)
     awaits_deal = switch("awaits_deal", fields["awaits_deal"])
     if awaits_deal and last_round == game.round:
-        raise ValueError("the saved match awaits a deal, but no round has just ended")
+        raise BadValueError("the saved match awaits a deal, but no round has just ended")
     position = Position(game, len(game.history) + game.round - awaits_deal, awaits_deal)
     you = YOUR_SEAT if switch("has_person", fields["has_person"]) else None
     return SavedMatch(position, record.players, you, seed, number)

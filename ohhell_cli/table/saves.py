@@ -10,6 +10,7 @@ from ohhell_cli.table.position import StaleError
 from ohhell_cli.table.save_format import NewerFormatError, SavedMatch, parse_saved, text_of
 from ohhell_env.plumbing.files import open_text, write_atomically
 from ohhell_env.plumbing.printing import printable
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.records.record import MAX_LINE_LENGTH
 
 _SUFFIX = ".json"
@@ -57,14 +58,16 @@ class SaveFile:
 def checked_match(path: Path, text: str | None) -> SavedMatch:
     """The details of damage go to the terminal only, because they may name hidden cards."""
     if text is None:
-        raise ValueError(f"the saved match {path.name} cannot be read")
+        raise BadValueError(f"the saved match {path.name} cannot be read")
     try:
         return parse_saved(text)
     except NewerFormatError:
-        raise ValueError(f"the saved match {path.name} is from a newer release: upgrade ohhell-env") from None
+        raise BadValueError(f"the saved match {path.name} is from a newer release: upgrade ohhell-env") from None
     except (ValueError, TypeError) as damage:
         logging.getLogger(__name__).warning("%s", printable(f"{path} is damaged: {damage}"))
-        raise ValueError(f"the saved match {path.name} is damaged; the terminal of `ohhell serve` says how") from None
+        raise BadValueError(
+            f"the saved match {path.name} is damaged; the terminal of `ohhell serve` says how"
+        ) from None
 
 
 class SaveFolder:
@@ -90,4 +93,4 @@ class SaveFolder:
         try:
             path.unlink(missing_ok=True)
         except OSError as error:
-            raise ValueError(f"{path.name} cannot be removed: {error.strerror}") from None
+            raise BadValueError(f"{path.name} cannot be removed: {error.strerror}") from None

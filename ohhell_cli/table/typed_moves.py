@@ -11,6 +11,7 @@ from ohhell_env.core.cards import KIND_OF, SUIT_NAMES, squeezed, suit_spellings
 from ohhell_env.core.replies import move_spellings
 from ohhell_env.core.rules import deck_of
 from ohhell_env.plumbing.checks import shown
+from ohhell_env.plumbing.refusals import BadValueError
 
 _SYMBOLS = "".join(symbol for suit in SUIT_NAMES for symbol in suit_spellings(suit)[2:])
 _PHRASE = re.compile(r"""[^,;:./|\n()\[\]'"]+""")
@@ -19,7 +20,7 @@ _FILLERS = ("the", "and", "then")
 _LONGEST_NAME = 3  # words
 
 
-class TypingError(ValueError):
+class TypingError(BadValueError):
     """Its message is already in a player's words, and quotes theirs."""
 
 

@@ -6,6 +6,7 @@ from ohhell_env import Rules
 from ohhell_env.core.family import family_of
 from ohhell_env.core.page import Page
 from ohhell_env.core.rules import deck_of
+from ohhell_env.plumbing.refusals import BadValueError
 
 # What the shared sentences say for those who type moves and options. Here cards are pictures, and moves are buttons.
 _FOR_TYPISTS = re.compile(r" A card's name is .*| [WJ]1 to [WJ]4|, with a move such as `[^`]*`| \(\w+=\w+\)")
@@ -13,7 +14,7 @@ _FOR_TYPISTS = re.compile(r" A card's name is .*| [WJ]1 to [WJ]4|, with a move s
 
 def page_of(rules: Rules) -> Page:
     if (page := family_of(rules).page) is None:
-        raise ValueError(f"the browser table cannot show {rules.preset}")
+        raise BadValueError(f"the browser table cannot show {rules.preset}")
     return page
 
 

@@ -17,6 +17,7 @@ import docstring_parser
 import ohhell_env as oh
 from ohhell_env.core.rules import options_of
 from ohhell_env.plumbing.checks import plain_name, shown, unknown
+from ohhell_env.plumbing.refusals import BadValueError
 
 _METAVARS = {int: "N", float: "NUMBER", Path: "PATH", str: "TEXT"}
 
@@ -37,7 +38,7 @@ class FlagsOf(NamedTuple):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise ValueError(f"{message} (`{self.prog} --help` lists the arguments)")
+        raise BadValueError(f"{message} (`{self.prog} --help` lists the arguments)")
 
 
 class _LastCounts(argparse.Action):
@@ -150,11 +151,11 @@ def _with_default(words: str, default: Any) -> str:
     return words.replace("%", "%%")
 
 
-def _unknown_flag(word: str, *later: str, known: list[str]) -> ValueError:
+def _unknown_flag(word: str, *later: str, known: list[str]) -> BadValueError:
     flag, _, value = word.partition("=")
     option = plain_name(flag.removeprefix("--").removeprefix("no-"))
     if "--rule" in known and any(option in options_of(oh.make_rules(preset)) for preset in oh.PRESETS):
         values = itertools.takewhile(lambda each: not each.startswith("--"), later)
         value = value or ",".join(values) or str(not flag.startswith("--no-")).lower()
-        return ValueError(f"{flag} is a house rule: write --rule {option}={value}")
+        return BadValueError(f"{flag} is a house rule: write --rule {option}={value}")
     return unknown("flag", flag, known)

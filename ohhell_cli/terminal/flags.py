@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from ohhell_cli.terminal.arguments import Flag
+from ohhell_env.plumbing.refusals import BadValueError
 
 GameFlag = Annotated[str, Flag("PRESET|FILE", "The game: a preset from `ohhell games`, or a TOML file of house rules.")]
 RuleFlags = Annotated[tuple[str, ...], Flag("KEY=VALUE", "Sets one option, such as num_players=5. May be repeated.")]
@@ -33,9 +34,9 @@ OverwriteFlag = Annotated[bool, Flag(help="Replace output files that exist. With
 def agents_from(flag: str, named: Sequence[str], weights: Sequence[float]) -> Any:
     """One agent for every seat, one for each seat, or with weights a pool."""
     if not named:
-        raise ValueError(f"{flag} needs an agent")
+        raise BadValueError(f"{flag} needs an agent")
     if not weights:
         return named[0] if len(named) == 1 else list(named)
     if len(weights) != len(named) or len(set(named)) != len(named):
-        raise ValueError(f"--weights needs one number for each of {len(named)} different agents of {flag}")
+        raise BadValueError(f"--weights needs one number for each of {len(named)} different agents of {flag}")
     return dict(zip(named, weights, strict=True))

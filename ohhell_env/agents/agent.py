@@ -15,6 +15,7 @@ from ohhell_env.core.view import View, Views, states_of
 from ohhell_env.engine.referee import Referee
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.plumbing.checks import integer_array, shown, whole_number
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 
 class Opinion(NamedTuple):
@@ -148,15 +149,15 @@ def actions_of(views: Views, choices: Any) -> Index:
 def checked_view(view: object) -> View:
     """A view whose seat has a move to make."""
     if not isinstance(view, View):
-        raise TypeError(f"an agent chooses from game.view(seat), not from {shown(view)}")
+        raise BadTypeError(f"an agent chooses from game.view(seat), not from {shown(view)}")
     if not states_of(view)["legal"][0]:
-        raise ValueError(f"seat {view.seat} has no move to make")
+        raise BadValueError(f"seat {view.seat} has no move to make")
     return view
 
 
 def checked_views(views: object) -> Views:
     if not isinstance(views, Views):
-        raise TypeError(f"an agent acts on batch.views() or Views.of([view]), not on {shown(views)}")
+        raise BadTypeError(f"an agent acts on batch.views() or Views.of([view]), not on {shown(views)}")
     return views
 
 

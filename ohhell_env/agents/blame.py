@@ -16,6 +16,7 @@ from ohhell_env.core.state import NONE
 from ohhell_env.core.view import View, Views, states_of
 from ohhell_env.engine.referee import describe_illegal
 from ohhell_env.plumbing.checks import shown
+from ohhell_env.plumbing.refusals import BadValueError
 
 # These would end a loop, or the program, as if all were well.
 _QUIET_ENDINGS = (StopIteration, StopAsyncIteration, GeneratorExit, SystemExit)
@@ -82,7 +83,7 @@ def checked_opinion(agent: Agent, view: View) -> Opinion:
     with Blame(f"the agent {shown(name_of(agent))}", view):
         action, measure, numbers = agent.opinion(view)
         if action not in view.legal_actions or not all(math.isfinite(numbers[each]) for each in view.legal_actions):
-            raise ValueError(f"an opinion needs a legal action, and a finite number for each: {shown(numbers)}")
+            raise BadValueError(f"an opinion needs a legal action, and a finite number for each: {shown(numbers)}")
         return Opinion(int(action), str(measure), {each: float(numbers[each]) for each in view.legal_actions})
 
 

@@ -16,6 +16,7 @@ from typing import Any
 
 from ohhell_env.agents.blame import Blame
 from ohhell_env.plumbing.checks import shown, unknown
+from ohhell_env.plumbing.refusals import BadValueError
 
 _DOTTED = r"\w+(?:\.\w+)*"
 _REFERENCE = re.compile(rf"(?P<file>.+\.(?i:py))(?::(?P<in_file>{_DOTTED}))?|(?P<module>{_DOTTED}):(?P<name>{_DOTTED})")
@@ -47,14 +48,14 @@ def import_attribute(reference: str, what: str) -> Any:
     """`what` is for errors, such as "the agent"."""
     match = _REFERENCE.fullmatch(reference.strip())
     if not match:
-        raise ValueError(f"{what} must be named as module:attribute or file.py:attribute, not {shown(reference)}")
+        raise BadValueError(f"{what} must be named as module:attribute or file.py:attribute, not {shown(reference)}")
     source, attribute = match["file"] or match["module"], match["in_file"] or match["name"]
     # A package may have a module named "py".
     is_file = bool(match["file"]) and (os.path.isfile(source) or not attribute or not re.fullmatch(_DOTTED, source))
     if is_file and not os.path.isfile(source):
-        raise ValueError(f"cannot import {what} {reference!r}: there is no file {source}")
+        raise BadValueError(f"cannot import {what} {reference!r}: there is no file {source}")
     if not attribute:
-        raise ValueError(f"name {what} in {source} too, as in {source}:NAME, where NAME is a function or a class")
+        raise BadValueError(f"name {what} in {source} too, as in {source}:NAME, where NAME is a function or a class")
     who = f"{what} {reference!r}"
     with (
         _on_path(os.path.dirname(os.path.abspath(source)) if is_file else os.getcwd()),
@@ -65,7 +66,7 @@ def import_attribute(reference: str, what: str) -> Any:
                 return operator.attrgetter(attribute)(_module_in(Path(source).resolve()))
             return pkgutil.resolve_name(f"{source}:{attribute}")
         except (ImportError, SyntaxError) as error:
-            failure = ValueError(f"cannot import {who}: {error}")
+            failure = BadValueError(f"cannot import {who}: {error}")
         except AttributeError as error:
             if error.name not in attribute.split("."):  # it came from the module's own code
                 raise

@@ -16,6 +16,7 @@ from ohhell_env.core.view import Views, states_of
 from ohhell_env.kernels.compile import Index
 from ohhell_env.plumbing.checks import check_version, shown
 from ohhell_env.plumbing.files import open_text, write_atomically
+from ohhell_env.plumbing.refusals import BadValueError
 
 FORMAT, VERSION = "ohhell-decisions", 1
 
@@ -47,7 +48,7 @@ class Journal:
             elif place and isinstance(entry, list) and [type(each) for each in entry] == [int] * 4:
                 self._known[entry[0]] = entry[1:]
             else:
-                raise ValueError(f"{self.path}, line {number}: this is no line of an evaluation's decisions")
+                raise BadValueError(f"{self.path}, line {number}: this is no line of an evaluation's decisions")
 
     def _check_same(self, stored: dict[str, Any], wanted: dict[str, Any]) -> None:
         check_version(str(self.path), stored["version"] if type(stored.get("version")) is int else 0, VERSION)
@@ -57,7 +58,9 @@ class Journal:
             if stored.get(name) != value
         ]
         if changes:
-            raise ValueError(f"cannot resume from {self.path}: {'; '.join(changes)}. Name another file to start afresh")
+            raise BadValueError(
+                f"cannot resume from {self.path}: {'; '.join(changes)}. Name another file to start afresh"
+            )
 
     def answers(self, views: Views, keys: Index, ask: Callable[[list[int]], Iterable[Answer]]) -> Iterator[Answer]:
         """Those that are known, and then those that `ask` gives for the other rows, which it numbers from 0."""
@@ -68,7 +71,7 @@ class Journal:
             elif self._known[key][0] == positions[row]:
                 yield Answer(row, *self._known[key][1:])
             else:
-                raise ValueError(f"cannot resume from {self.path}: an agent no longer plays as it did then")
+                raise BadValueError(f"cannot resume from {self.path}: an agent no longer plays as it did then")
         for place, action, calls in ask(missing) if missing else ():
             row = missing[place]
             with self._lock, self.path.open("a", encoding="ascii") as file:

@@ -14,6 +14,7 @@ from ohhell_env.core.state import NONE
 from ohhell_env.core.view import View, Views, alone
 from ohhell_env.plumbing.checks import number, shown, whole_number
 from ohhell_env.plumbing.limits import MAX_THREADS
+from ohhell_env.plumbing.refusals import BadTypeError
 
 _LONGEST_WAIT = 60  # seconds, unless `backoff` itself is longer
 
@@ -40,7 +41,7 @@ class LanguageAgent(Agent):
         name: str | None = None,
     ) -> None:
         if not callable(ask):
-            raise TypeError(f"ask must be a function from a prompt to a reply, not {shown(ask)}")
+            raise BadTypeError(f"ask must be a function from a prompt to a reply, not {shown(ask)}")
         self._ask, self._name = ask, str(name or getattr(ask, "__name__", type(ask).__name__))
         self._retries, self._backoff = whole_number("retries", retries, 0, 100), number("backoff", backoff, 0, 3600)
         self._concurrency = whole_number("concurrency", concurrency, 1, MAX_THREADS)

@@ -20,6 +20,7 @@ from ohhell_env.core.view import View
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.plumbing.checks import plain_name, seed_or_fresh, shown, unknown
 from ohhell_env.plumbing.limits import MAX_NESTING
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_env.plumbing.settings import parse_value, split_assignment
 
 AgentLike: TypeAlias = str | os.PathLike[str] | Agent | Callable[[View], int | str] | Any
@@ -100,7 +101,7 @@ def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None 
         made = _made(import_attribute(source, "the agent"), offered, written | options)
     else:
         error = unknown("agent", source, agent_names())
-        raise ValueError(f"{error} It is no path to weights either, nor module:attribute.")
+        raise BadValueError(f"{error} It is no path to weights either, nor module:attribute.")
     vars(made)["_name"] = os.fspath(agent)
     return made
 
@@ -140,13 +141,13 @@ def _made(player: Any, offered: dict[str, Any], options: dict[str, Any]) -> Agen
     if inspect.isclass(player):
         return _as_agent(_build(player, offered, options))
     if options and not inspect.isfunction(player):
-        raise TypeError(f"{shown(player)} is already made, so it takes no options such as {next(iter(options))}")
+        raise BadTypeError(f"{shown(player)} is already made, so it takes no options such as {next(iter(options))}")
     if options:
         options = _as_parameters(options, inspect.signature(player))
         try:
             inspect.signature(player).bind("a view", **options)
         except TypeError as error:
-            raise TypeError(f"{player.__name__} takes no options such as these: {error}") from None
+            raise BadTypeError(f"{player.__name__} takes no options such as these: {error}") from None
         player = functools.update_wrapper(functools.partial(player, **options), player)
     return _as_agent(player)
 
@@ -163,7 +164,7 @@ def _build(factory: Callable[..., Any], offered: dict[str, Any], options: dict[s
     try:
         signature.bind(**arguments)
     except TypeError as error:
-        raise TypeError(f"cannot make {factory.__name__}: {error}; it may ask for `rules` and `seed`") from None
+        raise BadTypeError(f"cannot make {factory.__name__}: {error}; it may ask for `rules` and `seed`") from None
     is_ours = factory.__module__.startswith("ohhell_")  # whose errors are a user's mistakes, and say so
     with contextlib.nullcontext() if is_ours else Blame(f"the agent {shown(factory.__name__)}", "as it was made"):
         return factory(**arguments)
@@ -175,4 +176,4 @@ def _as_agent(player: object) -> Agent:
     can_choose = hasattr(player, "choose") and not isinstance(player, np.ndarray | np.generic)  # theirs is another
     if callable(player) or can_choose or hasattr(player, "act"):
         return UserAgent(player)
-    raise TypeError(f"an agent is a name, a function of a view, or an object with `choose`, not {shown(player)}")
+    raise BadTypeError(f"an agent is a name, a function of a view, or an object with `choose`, not {shown(player)}")

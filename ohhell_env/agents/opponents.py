@@ -20,6 +20,7 @@ from ohhell_env.kernels.compile import Array, Index, kernel
 from ohhell_env.kernels.direct import direct
 from ohhell_env.kernels.random import derive, draw_below, draw_fraction
 from ohhell_env.plumbing.checks import shown
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 Pool: TypeAlias = Mapping[AgentLike, float]
 Opponents: TypeAlias = AgentLike | Pool | list[AgentLike | Pool]
@@ -48,7 +49,7 @@ class OpponentPools:
         draw fills the team.
         """
         if partner is not None and not rules.teams:
-            raise ValueError("a partner needs teams, such as teams=2")
+            raise BadValueError("a partner needs teams, such as teams=2")
         self._rules, self._alike = rules, alike
         self._partners = _AS_OPPONENTS if partner is None else _AS_PLAYER if partner is player else _OWN_POOL
         places = [("the opponent", each) for each in _by_place(rules, opponents, has_partner=partner is not None)]
@@ -107,7 +108,7 @@ def _by_place(rules: Rules, opponents: Opponents, *, has_partner: bool) -> list[
         return [opponents] * places
     if len(opponents) != places:
         seats = "seats of the other teams" if has_partner else "other seats"
-        raise ValueError(
+        raise BadValueError(
             f"a list of opponents names one for each of the {places} {seats}, not {len(opponents)}. "
             'For a pool to draw from, give weights: {"heuristic": 3, "random": 1}'
         )
@@ -116,16 +117,16 @@ def _by_place(rules: Rules, opponents: Opponents, *, has_partner: bool) -> list[
 
 def weighted(place: AgentLike | Pool) -> list[tuple[AgentLike, float]]:
     if isinstance(place, Set):
-        raise TypeError('a set has no order to draw from; give a pool its weights: {"heuristic": 3, "random": 1}')
+        raise BadTypeError('a set has no order to draw from; give a pool its weights: {"heuristic": 3, "random": 1}')
     if not isinstance(place, Mapping):
         return [(place, 1.0)]
     for agent, weight in place.items():
         if isinstance(weight, bool) or not isinstance(weight, numbers.Real):
-            raise TypeError(f"the weight of {shown(agent)} must be a number, not {shown(weight)}")
+            raise BadTypeError(f"the weight of {shown(agent)} must be a number, not {shown(weight)}")
         if weight < 0 or not weight <= sys.float_info.max:
-            raise ValueError(f"the weight of {shown(agent)} must be 0 or more, and finite")
+            raise BadValueError(f"the weight of {shown(agent)} must be 0 or more, and finite")
     if not any(map(float, place.values())):
-        raise ValueError("a pool needs an agent with a weight above 0")
+        raise BadValueError("a pool needs an agent with a weight above 0")
     return list(place.items())
 
 

@@ -28,6 +28,7 @@ from ohhell_env.core.view import View, Views, alone, states_of
 from ohhell_env.engine.referee import describe_illegal
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.plumbing.checks import integer, integer_array, shown
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 
 def _name_of(player: object) -> str:
@@ -89,7 +90,7 @@ class PolicyAgent(Agent):
         features: FeaturesLike = None,
     ) -> None:
         if not callable(policy):
-            raise TypeError(f"the policy must be a function of (observation, mask), not {shown(policy)}")
+            raise BadTypeError(f"the policy must be a function of (observation, mask), not {shown(policy)}")
         self._policy, self._batched = policy, batched
         self._encoding = checked_encoding(encoding)
         self._features = None if features is None else UserFunction("features", features)
@@ -154,7 +155,7 @@ def _as_logits(answers: Any, masks: Array) -> Array | None:
     if logits.dtype.kind != "f" or logits.ndim != 2:
         return None
     if logits.shape != masks.shape:
-        raise ValueError(f"a policy's logits must have the shape of its masks, {masks.shape}, not {logits.shape}")
+        raise BadValueError(f"a policy's logits must have the shape of its masks, {masks.shape}, not {logits.shape}")
     if not np.isfinite(np.where(masks, logits, -np.inf).max(axis=1)).all():
-        raise ValueError("a policy's logits for the legal actions must be finite")
+        raise BadValueError("a policy's logits for the legal actions must be finite")
     return logits

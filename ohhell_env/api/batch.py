@@ -36,6 +36,7 @@ from ohhell_env.kernels.random import streams_of
 from ohhell_env.plumbing.checks import flag_array, integer_array, seed_or_fresh, share, switch, whole_number
 from ohhell_env.plumbing.indexes import picked_row, picked_rows
 from ohhell_env.plumbing.limits import MAX_GAMES
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 class SeatingChart(NamedTuple):
@@ -223,7 +224,7 @@ class Batch:
         """
         games, index = self._games, self._selected(where)
         if not self._is_dealt and len(index) < self.num_games:
-            raise ValueError("the first reset must deal every game, so leave `where` out")
+            raise BadValueError("the first reset must deal every game, so leave `where` out")
         start = self._standing if standing is None else checked_standing(self.rules, standing, self.num_games)
         streams = None if seed is None else streams_of(seed_or_fresh(seed), self._slots[index])
         if self._seated:
@@ -317,7 +318,7 @@ class Batch:
         the same object as `player`, one draw fills the team.
         """
         if self._autoreset:
-            raise ValueError("seated agents need autoreset=False; restart games with reset(where=step.done)")
+            raise BadValueError("seated agents need autoreset=False; restart games with reset(where=step.done)")
         seats = np.full(self.num_games, NONE) if seat is None else self._seats(seat)
         on_illegal, alike = self._games.referee.on_illegal, share("alike", alike)
         pools = OpponentPools(
@@ -358,12 +359,12 @@ class Batch:
 
     def _dealt_games(self) -> GameArray:
         if not self._is_dealt:
-            raise ValueError(NOT_DEALT)
+            raise BadValueError(NOT_DEALT)
         return self._games
 
     def _seated_agents(self) -> SeatedAgents:
         if self._seated is None:
-            raise ValueError("nobody is seated yet: call seat() first")
+            raise BadValueError("nobody is seated yet: call seat() first")
         return self._seated
 
     def _seats(self, seat: Any) -> Index:

@@ -13,6 +13,7 @@ from ohhell_env.core.rules import Rules, deck_of
 from ohhell_env.engine.game_array import GameArray
 from ohhell_env.plumbing.checks import whole_number
 from ohhell_env.plumbing.limits import MAX_GAMES
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 class DealShape(NamedTuple):
@@ -53,10 +54,10 @@ def games_with_hands(
 ) -> GameArray:
     """The engine deals the first. In a trick game nothing else at the start depends on the hands, so it is copied."""
     if not family_of(rules).opens_alike:
-        raise ValueError(f"from_hands deals trick games only; for {rules.preset} use from_games")
+        raise BadValueError(f"from_hands deals trick games only; for {rules.preset} use from_games")
     held, shape = np.asarray(hands), (rules.num_players, deck_of(rules).size)
     if held.dtype != np.bool_ or held.shape[1:] != shape:
-        raise ValueError(f"hands must be booleans of shape (games, {shape[0]}, {shape[1]}), as Batch.hands() gives")
+        raise BadValueError(f"hands must be booleans of shape (games, {shape[0]}, {shape[1]}), as Batch.hands() gives")
     whole_number("the number of games", len(held), 1, MAX_GAMES)
     names = [[rules.moves[card] for card in np.flatnonzero(hand)] for hand in held[0]]
     deal = {"dealer": dealer, "hands": names, "turned": turned, "round": number}
@@ -70,7 +71,7 @@ def games_with_hands(
         f"puts the turned card, {turned}, in a hand where it cannot be": ((sets ^ sets[0]) & shown).any(axis=1),
     }.items():
         if is_wrong.any():
-            raise ValueError(f"hands[{is_wrong.argmax()}] {problem}")
+            raise BadValueError(f"hands[{is_wrong.argmax()}] {problem}")
     games = GameArray.of_matches([match_of(first)], history).take(np.zeros(len(held), np.int64))
     games.states["hands"][:, : shape[0]] = sets
     return games

@@ -21,6 +21,7 @@ from ohhell_env.core.rules import Rules, action_id, checked_seat, deck_of, struc
 from ohhell_env.core.state import NONE
 from ohhell_env.core.view import View, states_of, view_of
 from ohhell_env.kernels.compile import Array
+from ohhell_env.plumbing.refusals import BadValueError
 
 HIDDEN_BID = "bid ?"
 
@@ -58,7 +59,7 @@ class TypedRound:
         named = [card for cards in known.values() for card in cards]
         for card in named:
             if named.count(card) > 1 or (card == turned and self._left_over):
-                raise ValueError(f"{rules.moves[card]} is dealt twice")
+                raise BadValueError(f"{rules.moves[card]} is dealt twice")
         for holder, cards in known.items():
             for card in cards:
                 self._placement.confine(card, self._dealt[holder])
@@ -87,7 +88,7 @@ class TypedRound:
         try:
             return Game(rules, seed=0, deals=[deal], standing=self._standing)
         except ValueError as error:
-            raise ValueError(str(error).removeprefix("deals[0]: ")) from None
+            raise BadValueError(str(error).removeprefix("deals[0]: ")) from None
 
     def played(self, history: list[Any], draws: list[int]) -> View:
         states, actions = match_of(self._dealt_game(self._rules, self._placed_deal())).states, []
@@ -194,7 +195,7 @@ class TypedRound:
 
     def _check_nothing_is_made_up(self, view: View, history: list[Any], played: list[tuple[int, str]]) -> None:
         if not self._own and view.hand:
-            raise ValueError(f"all have bid, so seat {self._seat} has seen its card: name it in hand")
+            raise BadValueError(f"all have bid, so seat {self._seat} has seen its card: name it in hand")
         for number, (move, (mover, made)) in enumerate(zip(history, played, strict=True)):
             is_hidden = (mover, made) not in view.history
             if _is_hidden_bid(move[1] if isinstance(move, tuple | list) else move) and not is_hidden:

@@ -11,6 +11,7 @@ from ohhell_env.core.view import View
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.engine.standing import checked_standing
 from ohhell_env.plumbing.checks import as_list, shown, whole_number
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 _MOST_MOVES = 1000  # no round has more
 
@@ -47,12 +48,12 @@ def make_view(
     rules = make_rules(game, **options)
     seat, dealer = checked_seat(rules, seat), whole_number("dealer", dealer, 0, rules.num_players - 1)
     if not isinstance(known_hands, Mapping | None):
-        raise TypeError(f"known_hands must map seats to their cards, not {shown(known_hands)}")
+        raise BadTypeError(f"known_hands must map seats to their cards, not {shown(known_hands)}")
     known = {
         checked_seat(rules, other): _cards(rules, "a known hand", cards) for other, cards in (known_hands or {}).items()
     }
     if seat in known:
-        raise ValueError(f"known_hands is for the other seats; the cards of seat {seat} go in hand")
+        raise BadValueError(f"known_hands is for the other seats; the cards of seat {seat} go in hand")
     known[seat] = _cards(rules, "hand", hand)
     history = as_list("moves", moves)
     whole_number("the number of moves", len(history), 0, _MOST_MOVES)
@@ -70,7 +71,7 @@ def make_view(
     if not views:
         raise IllegalMoveError(str(max(errors, key=lambda error: error.number)))
     if len(views) > 1 and views[0].current_player != seat:
-        raise ValueError("these moves do not show who began the round: name that seat as starter")
+        raise BadValueError("these moves do not show who began the round: name that seat as starter")
     return views[0]
 
 
@@ -96,7 +97,7 @@ def _possible_starters(
     named = None if starter is None else whole_number("starter", starter, 0, players - 1)
     if opener is None:
         if named not in (None, (dealer + 1) % players):
-            raise ValueError(f"the seat after the dealer starts, so starter cannot be {named}")
+            raise BadValueError(f"the seat after the dealer starts, so starter cannot be {named}")
         return [None]
     if named is not None:
         return [named]

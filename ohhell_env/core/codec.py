@@ -16,6 +16,7 @@ from ohhell_env.core.state import NONE
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.kernels.direct import direct
 from ohhell_env.plumbing.checks import integer_array, one_of
+from ohhell_env.plumbing.refusals import BadValueError
 
 NO_ORDERS = np.zeros((0, 4), np.int64)  # where no step has kept the games' orders of suits
 _FLOAT, _BYTE = np.dtype(np.float32), np.dtype(np.int8)  # NumPy would look each up for every array
@@ -31,7 +32,7 @@ def _chosen(rules: Rules, label: str) -> tuple[str, Layout]:
         ):
             return name, encoding.layout(rules)
     advice = f": use {plain_encoding(label)}, which picks the version" * (label != plain_encoding(label))
-    raise ValueError(f"the {label} encoding {problem}, so it cannot describe this table{advice}")
+    raise BadValueError(f"the {label} encoding {problem}, so it cannot describe this table{advice}")
 
 
 class Codec:
@@ -118,7 +119,7 @@ class Codec:
             game, column = np.argwhere(converted == NONE)[0]
             place = f"game {game}: " if len(states) > 1 else ""
             source = self.name if to_absolute else "absolute"
-            raise ValueError(
+            raise BadValueError(
                 f"{place}the {source} action id {actions[game, column]} names no move that is still in play"
             )
         return converted.reshape(given.shape)

@@ -1,7 +1,9 @@
 """The errors of a move that cannot be made."""
 
+from ohhell_env.plumbing.refusals import BadValueError
 
-class IllegalMoveError(ValueError):
+
+class IllegalMoveError(BadValueError):
     """A move that the rules do not allow. The game is as it was."""
 
 

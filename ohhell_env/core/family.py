@@ -16,6 +16,7 @@ from ohhell_env.core.page import HouseRule, Page
 from ohhell_env.core.rules import Rules
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.plumbing.checks import one_of, plain_name, unknown
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 @kernel
@@ -84,9 +85,9 @@ class RealTable:
     def check_known(self, rules: Any, seat: int, known: Mapping[int, list[int]], due: int) -> None:
         """Checks the hands that the seat says it has seen, by seat. It is `due` that many cards itself."""
         if len(known) > 1:
-            raise ValueError("no other seat's cards show in this round, so leave known_hands out")
+            raise BadValueError("no other seat's cards show in this round, so leave known_hands out")
         if len(known[seat]) != due:
-            raise ValueError(f"seat {seat} is dealt {due} cards, but hand has {len(known[seat])}")
+            raise BadValueError(f"seat {seat} is dealt {due} cards, but hand has {len(known[seat])}")
 
     def opening_card(self, rules: Any) -> int | None:
         """The card whose holder starts the round. Without one, the seat after the dealer starts."""
@@ -160,7 +161,7 @@ class Family:
     def add_encoding(self, encoding: Encoding) -> None:
         label = encoding_label(encoding.name, encoding.version)
         if label in self.encodings:
-            raise ValueError(f"the {self.rules.family} family has the encoding {label} already")
+            raise BadValueError(f"the {self.rules.family} family has the encoding {label} already")
         kernels = encoding.observe, encoding.suit_order, encoding.to_absolute, encoding.from_absolute
         self.encodings[label] = encoding, EncodingLoops(self.start_match, self.next_round, self.play, *kernels)
 

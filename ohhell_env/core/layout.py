@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import LANES, store_bits, store_scaled
+from ohhell_env.plumbing.refusals import BadValueError
 
 RELEASED_SEATS = 7  # the seats that version 1 of each encoding has room for
 SCORE_SCALE = 100  # the score that is squashed to one half
@@ -54,7 +55,7 @@ class Layout:
         """The fields of an `observation`, or of a batch of them, by name and in their shapes."""
         array = np.asarray(observation)
         if array.shape[-1:] != (self.size,):
-            raise ValueError(f"this layout has {self.size} features, but the shape given is {array.shape}")
+            raise BadValueError(f"this layout has {self.size} features, but the shape given is {array.shape}")
         return {field.name: array[..., span].reshape(array.shape[:-1] + field.shape) for field, span in self._spans()}
 
 

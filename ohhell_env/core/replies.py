@@ -14,6 +14,7 @@ from ohhell_env.core.rules import Rules, deck_of, spellings_of
 from ohhell_env.core.single import legal_actions
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import shown
+from ohhell_env.plumbing.refusals import BadValueError
 
 _NUMBERS = (
     "zero one two three four five six seven eight nine ten "
@@ -102,7 +103,7 @@ def _action_in(rules: Rules, states: Array, reply: object) -> int:
 def read_move(rules: Rules, states: Array, reply: object) -> str:
     """`View.read_move`. `states` is the mover's view."""
     if not (legal := legal_actions(states)):
-        raise ValueError(f"seat {states[0].viewer} has no move to make")
+        raise BadValueError(f"seat {states[0].viewer} has no move to make")
     try:
         return rules.moves[_action_in(rules, states, reply)]
     except ReplyError as error:

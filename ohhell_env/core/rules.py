@@ -19,6 +19,7 @@ from ohhell_env.core.teams import checked_teams, is_listed
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import check_version, one_of, shown, switch, unknown, whole_number
 from ohhell_env.plumbing.limits import MAX_CARDS, MAX_PLAYERS, MAX_TARGET_SCORE, reading_stored_rules
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_env.plumbing.settings import setting, typed
 
 COMMON_FIELDS = [
@@ -155,13 +156,13 @@ class Rules(ABC):
     def _for_each_seat(self, numbers: ArrayLike) -> NDArray[Any]:
         array = np.asarray(numbers)
         if array.shape[-1:] != (self.num_players,):
-            raise ValueError(f"the last axis must have {self.num_players} seats, but the shape is {array.shape}")
+            raise BadValueError(f"the last axis must have {self.num_players} seats, but the shape is {array.shape}")
         return array
 
     def _by_seat(self, convert: Callable[[Array, Array], None], numbers: ArrayLike) -> NDArray[np.float64]:
         converted = np.array(self._for_each_seat(numbers), np.float64, order="C")
         if self.teams and (converted != converted[..., self._same_side.argmax(axis=1)]).any():
-            raise ValueError("partners always have the same points, but these differ. `team_totals` adds them up")
+            raise BadValueError("partners always have the same points, but these differ. `team_totals` adds them up")
         convert(self._struct, converted.reshape(-1, self.num_players))
         return converted
 
@@ -291,7 +292,7 @@ def spellings_of(rules: Rules) -> Mapping[str, int]:
 
 def action_id(rules: Rules, move: object) -> int:
     if not isinstance(move, str):
-        raise TypeError(f"a move's name must be text, such as {rules.moves[0]!r}, not {shown(move)}")
+        raise BadTypeError(f"a move's name must be text, such as {rules.moves[0]!r}, not {shown(move)}")
     spelt = move if move in rules._spellings else squeezed(move)
     if spelt not in rules._spellings:
         raise unknown("move", move, rules.moves)

@@ -8,6 +8,7 @@ from ohhell_env.kernels.bits import contains
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import lowest
 from ohhell_env.plumbing.checks import integer, plain_name, shown, whole_number
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 def checked_teams(value: Any, seats: int) -> tuple[int, ...] | None:
@@ -16,18 +17,18 @@ def checked_teams(value: Any, seats: int) -> tuple[int, ...] | None:
         return None
     if is_listed(value):
         if len(value) != seats:
-            raise ValueError(f"teams lists {len(value)} seats, but num_players is {seats}: give each seat's team")
+            raise BadValueError(f"teams lists {len(value)} seats, but num_players is {seats}: give each seat's team")
         teams = tuple(whole_number("a seat's team in teams", each, 0, seats - 1) for each in value)
     else:
         count = integer("teams, unless it is a list,", value)
         teams = tuple(seat % max(count, 1) for seat in range(seats))
     sizes = [size for _, size in sorted(Counter(teams).items())]
     if len(sizes) < 2:
-        raise ValueError(f"teams={shown(value)} makes no two teams. For each to play alone, leave teams out")
+        raise BadValueError(f"teams={shown(value)} makes no two teams. For each to play alone, leave teams out")
     if max(teams) >= len(sizes):
-        raise ValueError(f"teams={shown(value)} skips a number: teams are numbered from 0")
+        raise BadValueError(f"teams={shown(value)} skips a number: teams are numbered from 0")
     if len(set(sizes)) > 1 or sizes[0] < 2:
-        raise ValueError(
+        raise BadValueError(
             f"teams={shown(value)} with num_players={seats} makes teams of {', '.join(map(str, sizes))} seats. "
             "They must all be of one size, with two seats or more"
         )

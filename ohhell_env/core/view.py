@@ -25,6 +25,7 @@ from ohhell_env.kernels.compile import Array, Index, Struct
 from ohhell_env.plumbing.checks import seed_or_fresh, shown, whole_number
 from ohhell_env.plumbing.indexes import picked_row, picked_rows
 from ohhell_env.plumbing.limits import MAX_GAMES
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 NOT_KEPT = "the earlier rounds were not kept: the Batch, or the vector environment, needs history=True"
 
@@ -137,7 +138,7 @@ class View(ABC):
 
     def _kept_rounds(self) -> Array:
         if self._earlier is None:
-            raise ValueError(NOT_KEPT)
+            raise BadValueError(NOT_KEPT)
         return joined([self._earlier], self._states.dtype)
 
     @property
@@ -267,20 +268,20 @@ class Views(ViewArrays):
 def members_under_same_rules(name: str, members: Any, kind: type[Any]) -> list[Any]:
     """Some views or games, checked, to make a batch of."""
     if not np.iterable(members):
-        raise TypeError(f"{name} must be a list, not {shown(members)}; for one, write [{name[:-1]}]")
+        raise BadTypeError(f"{name} must be a list, not {shown(members)}; for one, write [{name[:-1]}]")
     listed = list(itertools.islice(members, MAX_GAMES + 1))
     whole_number(f"the number of {name}", len(listed), 1, MAX_GAMES)
     for place, member in enumerate(listed):
         if not isinstance(member, kind):
-            raise TypeError(f"{name}[{place}] must be a {kind.__name__}, not {shown(member)}")
+            raise BadTypeError(f"{name}[{place}] must be a {kind.__name__}, not {shown(member)}")
         if member.rules != listed[0].rules:
-            raise ValueError(f"{name}[{place}] has different rules from {name}[0]: {shown(member.rules)}")
+            raise BadValueError(f"{name}[{place}] has different rules from {name}[0]: {shown(member.rules)}")
     return listed
 
 
 def check_in_play(views: Array) -> None:
     if (views["round_is_over"] & ~views["is_over"]).any():
-        raise ValueError("a view of an earlier round cannot be sampled, since its match has gone on")
+        raise BadValueError("a view of an earlier round cannot be sampled, since its match has gone on")
 
 
 @functools.singledispatch

@@ -11,6 +11,7 @@ from ohhell_env.core.state import NONE
 from ohhell_env.core.structs import copied
 from ohhell_env.kernels.bits import as_flags
 from ohhell_env.kernels.compile import Array
+from ohhell_env.plumbing.refusals import BadValueError
 
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -147,5 +148,5 @@ class ViewArrays:
     def _checked(self, method: str, array: ArrayLike, axis: int, length: int, wanted: str) -> NDArray[Any]:
         values = np.asarray(array)
         if values.ndim < 2 or (len(values), values.shape[axis]) != (len(self._states), length):
-            raise ValueError(f"{method} takes the shape {wanted} for {len(self._states)} views, not {values.shape}")
+            raise BadValueError(f"{method} takes the shape {wanted} for {len(self._states)} views, not {values.shape}")
         return values

@@ -24,6 +24,7 @@ from ohhell_env.engine.threads import checked_threads, run_sliced
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.kernels.random import streams_of
 from ohhell_env.plumbing.checks import switch
+from ohhell_env.plumbing.refusals import BadValueError
 
 NOT_DEALT = "no game is dealt yet: call reset() first"
 
@@ -228,7 +229,7 @@ class GameArray:
 def _keeps_rounds(history: bool | None, are_kept: bool) -> bool:
     """For copies. None keeps the earlier rounds if the originals have them."""
     if history is not None and switch("history", history) and not are_kept:
-        raise ValueError(NOT_KEPT)
+        raise BadValueError(NOT_KEPT)
     return are_kept if history is None else history
 
 

@@ -24,6 +24,7 @@ from ohhell_env.engine.history import as_seen, fresh_ids
 from ohhell_env.engine.referee import Referee, describe_illegal
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import as_list, whole_number
+from ohhell_env.plumbing.refusals import BadValueError
 
 Deals: TypeAlias = Sequence[Mapping[str, Any]]
 LARGEST_ID = 2**62
@@ -101,7 +102,7 @@ class Match:
 
     def check_rounds_are_kept(self) -> None:
         if self.lost_rounds:
-            raise ValueError(NOT_KEPT)
+            raise BadValueError(NOT_KEPT)
 
     def play(self, action: int) -> int:
         """Returns the next player, ROUND_OVER (the next round is dealt), or ILLEGAL (nothing has changed)."""
@@ -168,7 +169,7 @@ class Match:
         for number, deal in enumerate(as_list("deals", deals)):
             try:
                 if number and rules.episode == "round":
-                    raise ValueError("episode='round' plays one deal only")
+                    raise BadValueError("episode='round' plays one deal only")
                 if not number and isinstance(deal, Mapping) and "dealer" in deal:  # any seat may deal first
                     states["dealer"] = whole_number("dealer", deal["dealer"], 0, rules.num_players - 1)
                 states["round"] = first + number

@@ -10,6 +10,7 @@ from ohhell_env.families.rows.family import FAMILY as ROWS
 from ohhell_env.families.tricks.family import FAMILY as TRICKS
 from ohhell_env.families.wizard.family import FAMILY as WIZARD
 from ohhell_env.plumbing.checks import plain_name, shown, unknown
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_env.plumbing.settings import parse_value, plain_table, setting, settings_in, split_assignment
 
 RulesLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Rules
@@ -51,7 +52,7 @@ def make_rules(game: RulesLike = "oh_hell", **options: Any) -> Rules:
     if isinstance(game, Mapping):
         return rules_from_text(game).replace(**options)
     if not isinstance(game, str | os.PathLike):
-        raise TypeError(f"the game must be a preset's name, a rules file or a Rules object, not {shown(game)}")
+        raise BadTypeError(f"the game must be a preset's name, a rules file or a Rules object, not {shown(game)}")
     path = os.fspath(game)
     names_a_file = not isinstance(game, str) or path.lower().endswith(".toml") or os.path.exists(path)
     if is_preset(game) or not names_a_file:
@@ -67,5 +68,5 @@ def rules_from_flags(game: RulesLike, assignments: Sequence[str]) -> Rules:
     rules = make_rules(game)
     options = {plain_name(key): parse_value(text) for key, text in map(split_assignment, assignments)}
     if "preset" in options:
-        raise ValueError("the preset is not an option: name it as the game, as in --game pocha")
+        raise BadValueError("the preset is not an option: name it as the game, as in --game pocha")
     return rules.replace(**_typed_options(rules, options))

@@ -9,6 +9,7 @@ from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import Rules, struct_of
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.plumbing.checks import shown, unknown, whole_number
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 MAX_SCORE = 10**8  # leaves room in 32 bits for any rounds to come
 
@@ -24,7 +25,7 @@ class Standing(NamedTuple):
 def checked_standing(rules: Rules, standing: object, num_games: int) -> Standing:
     """`round` and `scores` are for all the games, or have a row for each."""
     if not isinstance(standing, Mapping):
-        raise TypeError(f'standing must be like {{"round": 2, "scores": [...]}}, not {shown(standing)}')
+        raise BadTypeError(f'standing must be like {{"round": 2, "scores": [...]}}, not {shown(standing)}')
     for key in standing:
         if key not in ("round", "scores"):
             raise unknown("key of standing", key, ("round", "scores"))
@@ -32,9 +33,9 @@ def checked_standing(rules: Rules, standing: object, num_games: int) -> Standing
     rounds = _numbers("round", standing.get("round", 0), (num_games,), 0, rules.num_rounds - 1)
     scores = _numbers("scores", standing.get("scores", [0] * seats), (num_games, seats), -MAX_SCORE, MAX_SCORE)
     if rules.episode == "round" and rounds.any():
-        raise ValueError("episode='round' has no later rounds, so the standing's round must be 0")
+        raise BadValueError("episode='round' has no later rounds, so the standing's round must be 0")
     if (target := rules.target_score) and scores.max() >= target:
-        raise ValueError(f"the standing has a score of {scores.max()}, so a match to {target} is already over")
+        raise BadValueError(f"the standing has a score of {scores.max()}, so a match to {target} is already over")
     return Standing(rounds, scores)
 
 
@@ -44,10 +45,10 @@ def _numbers(name: str, value: Any, shape: tuple[int, ...], least: int, most: in
     except (TypeError, ValueError, RuntimeError):  # ragged, or a tensor on a GPU
         numbers = np.asarray(None)
     if numbers.dtype.kind not in "iu":
-        raise TypeError(f"the standing's {name} must be in whole numbers, not {shown(value)}")
+        raise BadTypeError(f"the standing's {name} must be in whole numbers, not {shown(value)}")
     if numbers.shape not in (shape, shape[1:]):
         one = f"one for each of the {shape[1]} seats" if shape[1:] else "one number"
-        raise ValueError(f"the standing's {name} must be {one}, or that for each game, not {shown(value)}")
+        raise BadValueError(f"the standing's {name} must be {one}, or that for each game, not {shown(value)}")
     for extreme in (numbers.min(), numbers.max()):
         whole_number(f"the standing's {name}", extreme, least, most)
     return np.broadcast_to(numbers, shape).astype(np.int64)

@@ -19,6 +19,7 @@ from ohhell_env.engine.match import Match
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.envs.base import OneGame, action_space, observation_space
 from ohhell_env.plumbing.checks import integer, unknown
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
 
 
@@ -96,7 +97,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
         if type(agent) is not str or agent not in self._seats:
             self._checked_agent(agent)
         if self._game is None:
-            raise ValueError(NOT_DEALT)
+            raise BadValueError(NOT_DEALT)
         return self._observation(self._match, self._seats[agent])
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -113,7 +114,7 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         """Gives the agent to move until the match is over, `max_iter` times at most."""
         if self._game is None:
-            raise ValueError(NOT_DEALT)
+            raise BadValueError(NOT_DEALT)
         for _ in range(max_iter):
             if not self.agents:
                 return
@@ -181,8 +182,8 @@ class CardEnv(OneGame, AECEnv):  # type: ignore[misc]
             raise unknown("agent", agent, self._names)
         return agent
 
-    def _nobody_to_move(self) -> ValueError:
-        return ValueError(NOT_DEALT if self._game is None else "the match is over: call reset()")
+    def _nobody_to_move(self) -> BadValueError:
+        return BadValueError(NOT_DEALT if self._game is None else "the match is over: call reset()")
 
 
 def env(game: RulesLike = "oh_hell", **options: Any) -> CardEnv:

@@ -19,6 +19,7 @@ from ohhell_env.engine.game_array import NOT_DEALT
 from ohhell_env.engine.match import LARGEST_ID, Match
 from ohhell_env.engine.referee import Referee
 from ohhell_env.plumbing.checks import seed_or_fresh, shown, unknown, whole_number
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_env.render.modes import checked_render_mode, checked_render_seat
 
 
@@ -40,7 +41,7 @@ def action_space(layout: Layout) -> "spaces.Discrete[Any]":
 def reset_options(options: object, *known: str) -> Mapping[str, Any]:
     """An unknown option only warns, since wrappers and test suites pass their own. PettingZoo's passes "options"."""
     if options is not None and not isinstance(options, Mapping):
-        raise TypeError(f"options must be a mapping, not {shown(options)}")
+        raise BadTypeError(f"options must be a mapping, not {shown(options)}")
     for name in options or ():
         if name not in ("deals", "standing", "options", *known):
             warnings.warn(f"reset ignores the {unknown('option', name, ('deals', 'standing', *known))}", stacklevel=4)
@@ -101,7 +102,7 @@ class OneGame(Environment):
     def game(self) -> Game:
         """The game being played. Read it freely, but move through `step`."""
         if self._game is None:
-            raise ValueError(NOT_DEALT)
+            raise BadValueError(NOT_DEALT)
         return self._game
 
     def from_absolute(self, action: Any) -> Any:

@@ -22,6 +22,7 @@ from ohhell_env.envs.base import Environment, OneGame, action_space, observation
 from ohhell_env.envs.single_game import SingleGameArray
 from ohhell_env.kernels.compile import Index
 from ohhell_env.plumbing.checks import integer, share
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
@@ -81,7 +82,7 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
     def seat(self) -> int:
         """The learner's seat in this episode."""
         if self._game is None:
-            raise ValueError(NOT_DEALT)
+            raise BadValueError(NOT_DEALT)
         return self._seat
 
     def reset(

@@ -23,6 +23,7 @@ from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.kernels.random import streams_of
 from ohhell_env.plumbing.checks import flag_array, integer, integer_array, seed_or_fresh, switch, unknown, whole_number
 from ohhell_env.plumbing.limits import MAX_GAMES, MAX_SEED
+from ohhell_env.plumbing.refusals import BadValueError
 
 Flags = NDArray[np.bool_]
 Seeds = int | Sequence[int | None] | None
@@ -170,17 +171,17 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
 
     def _dealt_games(self) -> GameArray:
         if not self._is_dealt:
-            raise ValueError(NOT_DEALT)
+            raise BadValueError(NOT_DEALT)
         return self._games
 
     def _selected(self, options: Mapping[str, Any]) -> Index:
         if options.get("deals") is not None:
-            raise ValueError('fixed deals need single environments: make_vec(..., vectorization_mode="sync")')
+            raise BadValueError('fixed deals need single environments: make_vec(..., vectorization_mode="sync")')
         if options.get("reset_mask") is None:
             return self._games.everyone
         index = np.flatnonzero(flag_array("reset_mask", options["reset_mask"], self.num_envs))
         if not self._is_dealt and len(index) < self.num_envs:
-            raise ValueError("the first reset must deal every game, so leave `reset_mask` out")
+            raise BadValueError("the first reset must deal every game, so leave `reset_mask` out")
         return index
 
     def _start(self, index: Index, standing: Standing | None = None) -> None:
@@ -248,5 +249,5 @@ def _seed_for_each(seed: Seeds, num_envs: int) -> Array:
     if not isinstance(seed, list | tuple):
         return whole_number("seed", seed, 0, MAX_SEED - num_envs + 1) + np.arange(num_envs, dtype=object)
     if len(seed) != num_envs:
-        raise ValueError(f"a list of seeds needs one for each of the {num_envs} games, not {len(seed)}")
+        raise BadValueError(f"a list of seeds needs one for each of the {num_envs} games, not {len(seed)}")
     return np.array([None if each is None else seed_or_fresh(each) for each in seed], object)

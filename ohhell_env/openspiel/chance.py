@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ohhell_env.api.dealt import DealShape, deal_shapes
 from ohhell_env.core.rules import Rules
+from ohhell_env.plumbing.refusals import BadValueError
 
 ROUND, DEALER = range(2)  # the first two nodes
 
@@ -42,7 +43,7 @@ class Dealing(NamedTuple):
 
     def after(self, outcome: int) -> "Dealing":
         if outcome not in dict(self.outcomes()):
-            raise ValueError(f"chance cannot draw {outcome} here, only one of {list(dict(self.outcomes()))}")
+            raise BadValueError(f"chance cannot draw {outcome} here, only one of {list(dict(self.outcomes()))}")
         return Dealing(self.rules, (*self.drawn, outcome))
 
     def outcomes(self) -> list[tuple[int, float]]:

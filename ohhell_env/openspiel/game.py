@@ -17,6 +17,7 @@ from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.openspiel.chance import ROUND, Dealing, nodes_in
 from ohhell_env.plumbing.checks import import_extra, one_of
 from ohhell_env.plumbing.limits import MAX_PLAYERS
+from ohhell_env.plumbing.refusals import BadValueError
 
 pyspiel: Any = import_extra("pyspiel", "openspiel")
 
@@ -95,7 +96,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "Observer | None":
         """The only observation is all that one seat knows. OpenSpiel expects None for any other."""
         if parameters:
-            raise ValueError("the observation takes no parameters")
+            raise BadValueError("the observation takes no parameters")
         is_one_seats = not kind or (kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER)
         return Observer(self.rules) if is_one_seats else None
 
@@ -106,11 +107,13 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         if deal_shapes(self.rules)[0].round is not None:
             deal.setdefault("round", view.round)
             if deal["round"] >= self.rules.num_rounds:
-                raise ValueError("a tie-break round is no part of the OpenSpiel game: play with tie_break='shared'")
+                raise BadValueError("a tie-break round is no part of the OpenSpiel game: play with tie_break='shared'")
         for action in (*Dealing.of(self.rules, deal).drawn, *(sample.action_id(move) for _, move in sample.history)):
             state.apply_action(action)
         if state.view(view.seat).legal_actions != view.legal_actions:
-            raise ValueError("the scores bar a move here, as under hook_leader_only, and the OpenSpiel game has none")
+            raise BadValueError(
+                "the scores bar a move here, as under hook_leader_only, and the OpenSpiel game has none"
+            )
         return state
 
 
@@ -127,7 +130,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def _dealt(self) -> Game:
         if self._game is None:
-            raise ValueError("the cards are still being dealt")
+            raise BadValueError("the cards are still being dealt")
         return self._game
 
     def current_player(self) -> int:

@@ -12,6 +12,7 @@ from ohhell_env.core.rules import Rules
 from ohhell_env.core.view import View, alone
 from ohhell_env.openspiel.game import SpielGame, SpielState, load_game
 from ohhell_env.plumbing.checks import import_extra, seed_or_fresh, shown
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 _Policy: Any = import_extra("open_spiel.python.policy", "openspiel").Policy
 
@@ -31,7 +32,7 @@ class OpenSpielAgent(Agent):
 
     def __init__(self, policy: Any, seed: int | None = None) -> None:
         if not hasattr(policy, "action_probabilities"):
-            raise TypeError(f"an OpenSpiel policy has action_probabilities(state), which {shown(policy)} lacks")
+            raise BadTypeError(f"an OpenSpiel policy has action_probabilities(state), which {shown(policy)} lacks")
         self._policy, self._generator = policy, np.random.default_rng(seed_or_fresh(seed))
         self._name, self._has_memory = type(policy).__name__, type(self) is not OpenSpielAgent
 
@@ -42,11 +43,13 @@ class OpenSpielAgent(Agent):
         game = _game_for(checked_view(view).rules)
         made_for = getattr(self._policy, "game", game)
         if getattr(made_for, "rules", None) != game.rules:
-            raise ValueError(f"this policy is for {getattr(made_for, 'rules', made_for)}, and cannot play {game.rules}")
+            raise BadValueError(
+                f"this policy is for {getattr(made_for, 'rules', made_for)}, and cannot play {game.rules}"
+            )
         given = self._policy.action_probabilities(game.state_behind(view, int(self._generator.integers(2**63))))
         chances = np.array([given.get(action, 0) for action in view.legal_actions], np.float64)
         if not (chances >= 0).all() or not abs(chances.sum() - 1) < 1e-3:
-            raise ValueError(f"a policy's chances of the legal moves must add up to 1, but it gave {shown(given)}")
+            raise BadValueError(f"a policy's chances of the legal moves must add up to 1, but it gave {shown(given)}")
         chances /= chances.sum()
         action = int(self._generator.choice(view.legal_actions, p=chances))
         return Opinion(action, "probability", dict(zip(view.legal_actions, chances.tolist(), strict=True)))
@@ -60,7 +63,7 @@ class AgentPolicy(_Policy):  # type: ignore[misc]
 
     def __init__(self, game: Any, agent: AgentLike, seed: int | None = None) -> None:
         if not isinstance(game, SpielGame):
-            raise TypeError(f"the game must come from ohhell_env.openspiel.load_game, not be {shown(game)}")
+            raise BadTypeError(f"the game must come from ohhell_env.openspiel.load_game, not be {shown(game)}")
         super().__init__(game, list(range(game.num_players())))
         self._agent = load_agent(agent, game.rules, seed)
 

@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_env.plumbing.limits import MAX_SEED
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError, RefusalError
 
 
 def shown(value: object) -> str:
@@ -35,7 +36,7 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip()).casefold()
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> ValueError:
+def unknown(kind: str, name: object, known: Iterable[str]) -> BadValueError:
     names = {plain_name(each): each for each in known}
     nearest = difflib.get_close_matches(plain_name(name[:80]), names, 3, 0.5) if isinstance(name, str) else []
     message = f"unknown {kind} {shown(name)}."
@@ -43,7 +44,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> ValueError:
         message += f" Did you mean {' or '.join(repr(names[each]) for each in nearest)}?"
     if not nearest or len(names) <= 8:
         message += f" Known: {', '.join(names.values())}."
-    return ValueError(message)
+    return BadValueError(message)
 
 
 def one_of(name: str, value: object, choices: Collection[str]) -> str:
@@ -57,7 +58,7 @@ def one_of(name: str, value: object, choices: Collection[str]) -> str:
 
 def switch(name: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
-        raise TypeError(f"{name} must be true or false, not {shown(value)}")
+        raise BadTypeError(f"{name} must be true or false, not {shown(value)}")
     return bool(value)
 
 
@@ -70,13 +71,13 @@ def integer(name: str, value: Any) -> int:
             return operator.index(value)
         except (TypeError, RuntimeError):  # torch raises the second for a tensor that holds no data
             pass
-    raise TypeError(f"{name} must be a whole number, not {shown(value)}")
+    raise BadTypeError(f"{name} must be a whole number, not {shown(value)}")
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
     whole = integer(name, value)
     if not least <= whole <= most:
-        raise ValueError(f"{name} must be from {least:,} to {most:,}, not {shown(whole)}")
+        raise BadValueError(f"{name} must be from {least:,} to {most:,}, not {shown(whole)}")
     return whole
 
 
@@ -85,9 +86,9 @@ def number(name: str, value: object, least: float, most: float) -> float:
         with contextlib.suppress(ValueError):
             value = float(value)
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {shown(value)}")
+        raise BadTypeError(f"{name} must be a number, not {shown(value)}")
     if not least <= float(value) <= most:
-        raise ValueError(f"{name} must be from {least:,} to {most:,}, not {shown(value)}")
+        raise BadValueError(f"{name} must be from {least:,} to {most:,}, not {shown(value)}")
     return float(value)
 
 
@@ -97,7 +98,7 @@ def share(name: str, value: object) -> float:
 
 def check_version(what: str, version: int, newest: int) -> None:
     if version > newest:
-        raise ValueError(f"{what}: version {version} is newer than this release's {newest}, so upgrade ohhell-env")
+        raise BadValueError(f"{what}: version {version} is newer than this release's {newest}, so upgrade ohhell-env")
 
 
 def seed_or_fresh(seed: object) -> int:
@@ -107,7 +108,7 @@ def seed_or_fresh(seed: object) -> int:
 
 def as_list(name: str, value: object) -> list[Any]:
     if isinstance(value, str | bytes) or not isinstance(value, Sequence):
-        raise TypeError(f"{name} must be a list, not {shown(value)}")
+        raise BadTypeError(f"{name} must be a list, not {shown(value)}")
     return list(value)
 
 
@@ -115,11 +116,11 @@ def _flat_array(name: str, values: Any, length: int, kinds: str, wanted: str, mo
     try:
         array = np.asarray(values)
     except (TypeError, ValueError, RuntimeError) as error:  # ragged, or a tensor on a GPU
-        raise TypeError(f"{name} must be an array of {wanted}: {error}") from None
+        raise BadTypeError(f"{name} must be an array of {wanted}: {error}") from None
     if array.dtype.kind not in kinds and array.size:
-        raise TypeError(f"{name} must be {wanted}, not {array.dtype}")
+        raise BadTypeError(f"{name} must be {wanted}, not {array.dtype}")
     if array.shape[: 1 if more_axes else None] != (length,):
-        raise ValueError(
+        raise BadValueError(
             f"{name} must have shape ({length},{' ...' * more_axes}), one for each game, not {array.shape}"
         )
     return array
@@ -134,7 +135,7 @@ def flag_array(name: str, values: object, length: int) -> NDArray[np.bool_]:
     return _flat_array(name, values, length, "b", "booleans").astype(np.bool_, order="C")
 
 
-class MissingExtraError(ImportError):
+class MissingExtraError(RefusalError, ImportError):
     """An optional dependency is not installed."""
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from ohhell_env.plumbing.checks import switch
+from ohhell_env.plumbing.refusals import BadValueError
 
 _PAUSES = (0.01, 0.05, 0.25)  # seconds
 
@@ -22,7 +23,7 @@ def open_text(path: str | os.PathLike[str]) -> TextIO:
     try:
         file = open(path, "rb")  # noqa: SIM115  (the caller closes it)
     except OSError as error:
-        raise ValueError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
+        raise BadValueError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
     return io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="replace")
 
 
@@ -63,14 +64,16 @@ def check_outputs(*paths: str | os.PathLike[str] | None, overwrite: bool) -> Non
     """The one rule for every file that a user names for us to write. Call it before the work starts."""
     overwrite, named = switch("overwrite", overwrite), [Path(path) for path in paths if path is not None]
     if len({path.resolve() for path in named}) < len(named):
-        raise ValueError(f"each output needs a file of its own, but they are {', '.join(map(str, named))}")
+        raise BadValueError(f"each output needs a file of its own, but they are {', '.join(map(str, named))}")
     for path in named:
         if (path.exists() and not path.is_file()) or not path.parent.is_dir():
-            raise ValueError(f"cannot write {path}: name a file in a folder that exists")
+            raise BadValueError(f"cannot write {path}: name a file in a folder that exists")
         if os.path.lexists(path) and not overwrite:
-            raise ValueError(f"{path} already exists: name a new file, or pass --overwrite (overwrite=True in Python)")
+            raise BadValueError(
+                f"{path} already exists: name a new file, or pass --overwrite (overwrite=True in Python)"
+            )
         if not os.access(path.parent, os.W_OK):
-            raise ValueError(f"cannot write {path}: its folder is read-only")
+            raise BadValueError(f"cannot write {path}: its folder is read-only")
 
 
 def spare_name(path: Path, label: str) -> Path:

@@ -4,6 +4,8 @@ import contextlib
 from collections.abc import Iterator
 from contextvars import ContextVar
 
+from ohhell_env.plumbing.refusals import BadValueError
+
 MAX_PLAYERS = 10  # what a state has room for
 MAX_CARDS = 60
 MAX_ROUNDS = 1_000
@@ -25,7 +27,7 @@ _is_stored = ContextVar("is_stored", default=False)
 
 def check_rounds_to_target(num_rounds: int) -> None:
     if num_rounds > MAX_ROUNDS_TO_TARGET and not _is_stored.get():
-        raise ValueError(f"a match with target_score has {MAX_ROUNDS_TO_TARGET} rounds at most, not {num_rounds}")
+        raise BadValueError(f"a match with target_score has {MAX_ROUNDS_TO_TARGET} rounds at most, not {num_rounds}")
 
 
 @contextlib.contextmanager

@@ -12,7 +12,7 @@ import tomlkit
 from ohhell_env.plumbing.checks import plain_name, shown
 from ohhell_env.plumbing.files import open_text
 from ohhell_env.plumbing.limits import MAX_NESTING, MAX_SETTINGS_BYTES
-from ohhell_env.plumbing.refusals import is_refusal
+from ohhell_env.plumbing.refusals import BadValueError, RefusalError
 
 _SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 # Closing quotes are optional: a pattern that could fail would be tried again at every quote, in quadratic time.
@@ -63,7 +63,7 @@ def check_nesting(text: str) -> None:
     for bracket in re.findall(r"[\[\]{}]", re.sub(_STRING_OR_COMMENT, "", text)):
         depth += 1 if bracket in "[{" else -1
         if depth > MAX_NESTING:
-            raise ValueError(f"brackets nest more than {MAX_NESTING} deep")
+            raise BadValueError(f"brackets nest more than {MAX_NESTING} deep")
 
 
 def plain_table(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -72,7 +72,7 @@ def plain_table(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     for key, item in pairs:
         if plain_name(key) in table:
             with setting(plain_name(key)):
-                raise ValueError(f"{shown(key)} is set twice")
+                raise BadValueError(f"{shown(key)} is set twice")
         table[plain_name(key)] = item
     return table
 
@@ -85,7 +85,7 @@ def _as_strict_toml(text: str) -> str:
 
     check_nesting(text)
     if re.search(rf"(?:\.[^.=,\n]*){{{MAX_NESTING}}}", re.sub(_STRING_OR_COMMENT, "", text)):
-        raise ValueError(f"a dotted key nests more than {MAX_NESTING} deep")
+        raise BadValueError(f"a dotted key nests more than {MAX_NESTING} deep")
     return re.sub(rf"{_STRING_OR_COMMENT}|{_SWITCH_VALUE}|\xa0", corrected, text)
 
 
@@ -99,16 +99,16 @@ def settings_in(path: str | os.PathLike[str], overridden: Container[str] = ()) -
     with open_text(path) as file:
         text = file.read(MAX_SETTINGS_BYTES + 1)
     if len(text) > MAX_SETTINGS_BYTES:
-        raise ValueError(f"{name} is longer than the limit of {MAX_SETTINGS_BYTES:,} characters")
+        raise BadValueError(f"{name} is longer than the limit of {MAX_SETTINGS_BYTES:,} characters")
     with _blamed_on(name, text, ()):
         strict = _as_strict_toml(text)
     try:
         table = tomllib.loads(strict)
     except ValueError as error:
         hint = '; write text in straight quotes, as in preset = "pocha"' if "value (" in str(error) else ""
-        raise ValueError(f"{name} is not valid TOML: {error}{hint}") from None
+        raise BadValueError(f"{name} is not valid TOML: {error}{hint}") from None
     if not table:  # far more likely a failed save than a wish for the defaults
-        raise ValueError(f"{name} sets nothing: it needs a line of the form key = value")
+        raise BadValueError(f"{name} sets nothing: it needs a line of the form key = value")
     with _blamed_on(name, text, overridden):
         yield plain_table(table.items())
 
@@ -117,9 +117,9 @@ def settings_in(path: str | os.PathLike[str], overridden: Container[str] = ()) -
 def _blamed_on(name: str, text: str, overridden: Container[str]) -> Iterator[None]:
     try:
         yield
-    except (ValueError, TypeError) as error:
+    except RefusalError as error:
         keys, place = _keys_of(error), ""
-        if not is_refusal(error) or (keys and keys[0] in overridden):
+        if keys and keys[0] in overridden:
             raise
         lines = {}
         for number, line in enumerate(text.split("\n"), 1):
@@ -127,7 +127,7 @@ def _blamed_on(name: str, text: str, overridden: Container[str]) -> Iterator[Non
                 lines[plain_name(start[1])] = number
         for key in keys:
             place = f", line {lines[key]}" if key in lines else place
-        raise ValueError(f"{name}{place}: {error}") from None
+        raise BadValueError(f"{name}{place}: {error}") from None
 
 
 def assignment(key: str, value: object) -> str:
@@ -140,7 +140,7 @@ def assignment(key: str, value: object) -> str:
 def split_assignment(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals or not key.strip():
-        raise ValueError(f"expected key=value, such as num_players=5, not {shown(text)}")
+        raise BadValueError(f"expected key=value, such as num_players=5, not {shown(text)}")
     return key.strip(), value.strip()
 
 

@@ -21,6 +21,7 @@ from ohhell_env.core.structs import joined
 from ohhell_env.core.view import Views, views_of
 from ohhell_env.engine.history import as_seen, fresh_ids
 from ohhell_env.kernels.compile import Array, Index
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_env.records.files import read_records
 from ohhell_env.records.record import Record, as_record
 
@@ -92,7 +93,7 @@ def records_to_arrays(
     if isinstance(records, str | os.PathLike):
         records = read_records(records)
     if not isinstance(records, Iterable):
-        raise TypeError("records must be a path, or a list of games or records; for one, write [game]")
+        raise BadTypeError("records must be a path, or a list of games or records; for one, write [game]")
     groups: list[Played] = []
     for rules, alike in itertools.groupby(map(as_record, records), lambda record: record.game.rules):
         _check_same_meaning(groups, rules, encoding)
@@ -115,13 +116,13 @@ def _check_same_meaning(earlier: Sequence[Played], rules: Rules, encoding: str) 
         problem = f"differs from match 0 in {names}; only encoding='relative' can mix rules"
     else:
         return
-    raise ValueError(f"match {sum(len(group.players) for group in earlier)} {problem}")
+    raise BadValueError(f"match {sum(len(group.players) for group in earlier)} {problem}")
 
 
 def arrays_of(groups: Sequence[Played], encoding: str, reward: Reward, features: Features | None) -> RecordArrays:
     lengths = [_replayed(group.rules, group.rounds, 0)[0] for group in groups]
     if not (total := sum(int(each.sum()) for each in lengths)):
-        raise ValueError("the records hold no moves")
+        raise BadValueError("the records hold no moves")
     codec = Codec.for_all([group.rules for group in groups], encoding)
     kinds: dict[str, Any] = {
         "observation": (np.float32, (layout_of(codec, features).size,)),

@@ -9,6 +9,7 @@ from typing import TextIO
 
 from ohhell_env.api.game import Game
 from ohhell_env.plumbing.files import check_outputs, open_text, output_path, spare_name
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_env.records.record import (
     MAX_LINE_LENGTH,
     CutOffError,
@@ -33,7 +34,7 @@ def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
                     problem = "the last line was cut off, so the file is unfinished and may lack later matches"
                     warnings.warn(f"{name}, line {number}: {problem}", stacklevel=2)
                     return
-                raise ValueError(f"{name}, line {number}: {error}") from None
+                raise BadValueError(f"{name}, line {number}: {error}") from None
             yield record
 
 
@@ -43,7 +44,7 @@ def write_records(path: str | os.PathLike[str], games: Iterable[Game | Record], 
     A file that exists is refused. With `overwrite` it is replaced, once the last match has been written.
     """
     if not isinstance(games, Iterable):
-        raise TypeError("games must be a list of games, or another iterable; for one, write [game]")
+        raise BadTypeError("games must be a list of games, or another iterable; for one, write [game]")
     path = Path(path)
     check_outputs(path, overwrite=overwrite)
     lines = map(_line_of, games)

@@ -13,6 +13,7 @@ from ohhell_env.core.rules import action_id
 from ohhell_env.engine.presets import rules_from_text
 from ohhell_env.plumbing.checks import as_list, integer, shown, switch, unknown
 from ohhell_env.plumbing.limits import reading_stored_rules
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_env.plumbing.settings import check_nesting, plain_table, typed
 
 FORMAT_VERSION = 1
@@ -37,9 +38,11 @@ class Record:
 
     def __post_init__(self) -> None:
         if not isinstance(self.game, Game):
-            raise TypeError(f"a record is made from a Game, not from {shown(self.game)}")
+            raise BadTypeError(f"a record is made from a Game, not from {shown(self.game)}")
         if not match_of(self.game).is_whole:
-            raise ValueError("this game was begun, sampled or copied in mid-match, so its earlier rounds are unknown")
+            raise BadValueError(
+                "this game was begun, sampled or copied in mid-match, so its earlier rounds are unknown"
+            )
         if self.players is not None:
             object.__setattr__(self, "players", _checked_players(self.players, self.game.rules.num_players))
 
@@ -48,7 +51,7 @@ class RecordBetweenRounds(Record):
     """One that stops after a round. A game cannot wait there, so its last deal is made up, and is not to be shown."""
 
 
-class CutOffError(ValueError):
+class CutOffError(BadValueError):
     """A line that ends before its record does."""
 
 
@@ -79,7 +82,7 @@ def record_line(game: Game, players: Sequence[str] | None = None, *, hides_round
 def parse_record(line: str) -> Record:
     """Replays a line. Whatever is wrong with it is a ValueError, which counts rounds and moves from 1."""
     if not isinstance(line, str):
-        raise TypeError(f"a record is a line of text, not {shown(line)}")
+        raise BadTypeError(f"a record is a line of text, not {shown(line)}")
     with _blamed_on(None):
         fields = _checked_fields(_parse_json(line))
     with _blamed_on("rules"), reading_stored_rules():
@@ -102,12 +105,12 @@ def _blamed_on(place: str | None) -> Iterator[None]:
     except CutOffError:
         raise
     except (ValueError, TypeError) as error:
-        raise ValueError(f"{place}: {error}" if place else str(error)) from None
+        raise BadValueError(f"{place}: {error}" if place else str(error)) from None
 
 
 def _parse_json(line: str) -> Any:
     if len(line) > MAX_LINE_LENGTH:
-        raise ValueError(f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters")
+        raise BadValueError(f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters")
     # Joining files that start with a byte-order mark leaves one at the start of a line.
     text = line.replace("\xa0", " ").strip().lstrip("\ufeff")
     check_nesting(text)
@@ -117,9 +120,9 @@ def _parse_json(line: str) -> Any:
         if _is_cut_off(text, error):
             raise CutOffError("the line ends in the middle of its record; each record must be on one line") from None
         cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        raise ValueError(f"a record must be one JSON object on one line. {cause}") from None
+        raise BadValueError(f"a record must be one JSON object on one line. {cause}") from None
     if "\ufffd" in text:
-        raise ValueError("the line has characters that cannot be read; save the file as UTF-8")
+        raise BadValueError("the line has characters that cannot be read; save the file as UTF-8")
     return value
 
 
@@ -137,10 +140,10 @@ def _whole_if_possible(text: str) -> float:
 
 def _as_table(name: str, value: object, required: Sequence[str] = ()) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise TypeError(f"{name} must be a JSON object, not {shown(value)}")
+        raise BadTypeError(f"{name} must be a JSON object, not {shown(value)}")
     for key in required:
         if key not in value:
-            raise ValueError(f"{name} must have '{key}'")
+            raise BadValueError(f"{name} must have '{key}'")
     return value
 
 
@@ -150,7 +153,7 @@ def _checked_fields(value: object) -> dict[str, Any]:
     version = integer("version", typed(fields["version"]))
     if version != FORMAT_VERSION:
         advice = "; upgrade ohhell-env to read it" if version > FORMAT_VERSION else ""
-        raise ValueError(
+        raise BadValueError(
             f"the record has format version {shown(version)}, but this is version {FORMAT_VERSION}{advice}"
         )
     if "record" in fields:  # a match that the browser table has saved
@@ -164,21 +167,21 @@ def _checked_fields(value: object) -> dict[str, Any]:
 def _checked_players(players: object, num_players: int) -> tuple[str, ...]:
     names = as_list("players", players)
     if len(names) != num_players:
-        raise ValueError(f"players has {len(names)} names for {num_players} seats")
+        raise BadValueError(f"players has {len(names)} names for {num_players} seats")
     for name in names:
         if not isinstance(name, str):
-            raise TypeError(f"a player's name must be text, not {shown(name)}")
+            raise BadTypeError(f"a player's name must be text, not {shown(name)}")
         if len(name) > MAX_NAME_LENGTH:
-            raise ValueError(f"a player's name is longer than the limit of {MAX_NAME_LENGTH:,} characters")
+            raise BadValueError(f"a player's name is longer than the limit of {MAX_NAME_LENGTH:,} characters")
     return tuple(names)
 
 
 def _play_round(game: Game, number: int, entry: object) -> None:
     with _blamed_on(f"round {number}"):
         if game.is_over:
-            raise ValueError("the match is already over")
+            raise BadValueError("the match is already over")
         if game.round + 1 != number:
-            raise ValueError(f"round {number - 1} is not finished")
+            raise BadValueError(f"round {number - 1} is not finished")
         deal = dict(_as_table("a round", entry, ["dealer", "hands", "moves"]))
         moves, points = as_list("moves", deal.pop("moves")), typed(deal.pop("points", None))
         deal = {key: value if key == "hands" else typed(value) for key, value in deal.items()}
@@ -188,7 +191,7 @@ def _play_round(game: Game, number: int, entry: object) -> None:
         if points is None:
             return
         if len(match_of(game).finished) < number:
-            raise ValueError(f"it has points, but its {len(moves)} moves do not finish it")
+            raise BadValueError(f"it has points, but its {len(moves)} moves do not finish it")
         _check_numbers("points", points, match_of(game).last_points)
 
 
@@ -197,27 +200,27 @@ def _play_moves(game: Game, number: int, moves: list[Any]) -> None:
     for count, entry in enumerate(moves, 1):
         try:  # not `_blamed_on`, which costs more than a move
             if len(match.finished) == number:
-                raise ValueError("the round is already over")
+                raise BadValueError("the round is already over")
             if not isinstance(entry, list) or len(entry) != 2:
                 example = f'[0, "{game.legal_moves()[0]}"]'
-                raise ValueError(f"a move is a seat and a name, such as {example}, not {shown(entry)}")
+                raise BadValueError(f"a move is a seat and a name, such as {example}, not {shown(entry)}")
             seat, name = entry
             if (seat if type(seat) is int else integer("the seat", typed(seat))) != match.mover:
-                raise ValueError(f"it is the turn of seat {match.mover}, not of seat {shown(typed(seat))}")
+                raise BadValueError(f"it is the turn of seat {match.mover}, not of seat {shown(typed(seat))}")
             game.step(action_id(match.rules, name))
         except (ValueError, TypeError) as error:
-            raise ValueError(f"round {number}, move {count}: {error}") from None
+            raise BadValueError(f"round {number}, move {count}: {error}") from None
 
 
 def _check_ending(game: Game, num_rounds: int, fields: dict[str, Any]) -> None:
     is_over = switch("is_over", typed(fields["is_over"]))
     if game.round == num_rounds and (is_over or not num_rounds):  # an unfinished match may stop between two rounds
-        raise ValueError(f"round {num_rounds + 1} is missing")
+        raise BadValueError(f"round {num_rounds + 1} is missing")
     if is_over != game.is_over:
-        raise ValueError(f"is_over is wrong: by its moves the match {'is' if game.is_over else 'is not'} over")
+        raise BadValueError(f"is_over is wrong: by its moves the match {'is' if game.is_over else 'is not'} over")
     _check_numbers("scores", typed(fields["scores"]), game.scores)
 
 
 def _check_numbers(name: str, written: object, actual: list[int]) -> None:
     if [integer(f"each of the {name}", number) for number in as_list(name, written)] != actual:
-        raise ValueError(f"the {name} are given as {shown(written)}, but the moves make them {actual}")
+        raise BadValueError(f"the {name} are given as {shown(written)}, but the moves make them {actual}")

@@ -9,6 +9,7 @@ from ohhell_baselines.neural.user_network import NetworkLike
 from ohhell_env.agents.features import FeaturesLike
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.plumbing.checks import import_extra
+from ohhell_env.plumbing.refusals import BadTypeError
 from ohhell_training.config import TrainConfig
 from ohhell_training.config_files import read_config
 
@@ -31,10 +32,10 @@ def train(
         iterate: A function that takes the place of `iterate` in `ppo.py`. A resume needs the same function again.
     """
     if not isinstance(config, TrainConfig):
-        raise TypeError(f"train takes a TrainConfig, not {type(config).__name__}")
+        raise BadTypeError(f"train takes a TrainConfig, not {type(config).__name__}")
     for name, function in (("callback", callback), ("iterate", iterate)):
         if function is not None and not callable(function):
-            raise TypeError(f"{name} must be a function, not {type(function).__name__}")
+            raise BadTypeError(f"{name} must be a function, not {type(function).__name__}")
     # Read as torch is imported. Threads that spin while they wait starve each other on a busy machine.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     for module in ("torch", "tensorboard", "matplotlib"):

@@ -25,6 +25,7 @@ from ohhell_env.core.rules import given_options
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import one_of, plain_name, shown, unknown
 from ohhell_env.plumbing.limits import MAX_SEED, MAX_THREADS
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.plumbing.settings import setting
 
 DEFAULT_MINUTES, DEFAULT_WIDTH, DEFAULT_DEPTH = 5, 64, 2
@@ -40,7 +41,7 @@ def _as_number(value: Any) -> Any:
     if getattr(value, "ndim", None) == 0:
         value = value.item()
     if isinstance(value, bool):
-        raise ValueError("Input should be a number")
+        raise BadValueError("Input should be a number")
     if isinstance(value, str) and "e" in value.lower():
         with contextlib.suppress(ValueError):
             return float(value)
@@ -49,13 +50,13 @@ def _as_number(value: Any) -> Any:
 
 def _as_network(value: Any) -> Any:
     if not isinstance(value, type) and not (isinstance(value, str) and is_reference(value)):
-        raise ValueError("Input should be a class, module:Class or file.py:Class")
+        raise BadValueError("Input should be a class, module:Class or file.py:Class")
     return value
 
 
 def _as_function(value: Any) -> Any:
     if not is_users_own(value):
-        raise ValueError("Input should be a function, module:function or file.py:function")
+        raise BadValueError("Input should be a function, module:function or file.py:function")
     return value
 
 
@@ -63,7 +64,7 @@ def _as_agent(value: Any) -> Any:
     """A name, a path, or any agent of the user's."""
     if not isinstance(value, str | os.PathLike):
         if not any(hasattr(value, method) for method in ("__call__", "choose", "act")):
-            raise ValueError("Input should be an agent or its name")
+            raise BadValueError("Input should be an agent or its name")
         return value
     name = os.fspath(value)
     return plain_name(name) if plain_name(name) in OWN_NETWORKS else name
@@ -250,7 +251,7 @@ def checked(settings: Mapping[str, Any]) -> dict[str, Any]:
             except ValidationError as error:
                 problem = error.errors()[0]
                 wanted = re.sub(r"^(Value error, )?\w+ |, (unable|got|not) .*", "", problem["msg"])
-                raise ValueError(f"{name} {wanted}, not {shown(problem['input'])}") from None
+                raise BadValueError(f"{name} {wanted}, not {shown(problem['input'])}") from None
             if name in _CHOICES and not (name == "reward" and is_users_own(value)):
                 values[name] = one_of(name, values[name], _CHOICES[name])
             if name == "device":
@@ -308,7 +309,7 @@ def _check_rules(config: TrainConfig, mix: Sequence[Rules]) -> None:
 def _require(holds: bool, key: str, message: str) -> None:
     if not holds:
         with setting(key):
-            raise ValueError(message)
+            raise BadValueError(message)
 
 
 def split_entry(entry: str) -> list[str]:

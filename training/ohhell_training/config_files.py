@@ -16,6 +16,7 @@ from ohhell_env.agents.loading import AgentSpec, agent_names, names_code
 from ohhell_env.api.rewards import is_users_own
 from ohhell_env.plumbing.checks import plain_name
 from ohhell_env.plumbing.printing import printable
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.plumbing.settings import assignment, plain_table, setting, settings_in
 from ohhell_training.config import OWN_CODE, OWN_NETWORKS, POOLS, TrainConfig, checked, settings_of, split_entry
 
@@ -69,7 +70,7 @@ def _values_in(table: Settings, path: Path) -> Settings:
     values = checked({name: value.strip() if isinstance(value, str) else value for name, value in table.items()})
     if values.get("overwrite"):
         with setting("overwrite"):
-            raise ValueError("a file never deletes a run: give --overwrite on the command line")
+            raise BadValueError("a file never deletes a run: give --overwrite on the command line")
     folder = path.parent
     values = _with_games(values, lambda game: str(folder / game) if is_rules_file(game, folder) else game)
     return values | (_in_place_of_a_lost_file(values, folder) if path.name == CONFIG_NAME else {})
@@ -98,7 +99,7 @@ def _check_names_no_code(values: Settings) -> None:
     if words:
         with setting(words[0].removeprefix("--")):
             advice = f"If you trust that code, name it yourself: add {printable(oslex.join(words))}"
-            raise ValueError(f"it names code to import, and a file never causes an import. {advice}")
+            raise BadValueError(f"it names code to import, and a file never causes an import. {advice}")
 
 
 def config_files_of(config: TrainConfig) -> dict[str, bytes]:
@@ -150,7 +151,7 @@ def about_run(folder: Path) -> dict[str, Any]:
         about = json.loads((folder / ABOUT_NAME).read_bytes())
         return {**about, "rules": [dict(each) for each in about["rules"]], "release": about["versions"]["ohhell-env"]}
     except (ValueError, TypeError, KeyError):
-        raise ValueError(f"{folder / ABOUT_NAME} is damaged: remove it, and it is written again") from None
+        raise BadValueError(f"{folder / ABOUT_NAME} is damaged: remove it, and it is written again") from None
 
 
 def _with_games(values: Settings, change: Callable[[str], str]) -> Settings:

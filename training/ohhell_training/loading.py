@@ -20,6 +20,7 @@ from ohhell_env.agents.agent import checked_views
 from ohhell_env.agents.features import FeaturesLike, observe
 from ohhell_env.plumbing.checks import plain_name, unknown
 from ohhell_env.plumbing.files import check_outputs
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_training.network import Network
 from ohhell_training.policy import MASKED
 from ohhell_training.run.networks import tensors_of
@@ -31,7 +32,7 @@ def weights_named(source: str | os.PathLike[str], rules: Rules) -> Weights:
     if isinstance(source, str) and plain_name(source) in _SHIPPED:
         return _SHIPPED[plain_name(source)](rules)
     if not os.path.exists(source):
-        raise ValueError(f"{unknown('network', os.fspath(source), _SHIPPED)} It is no path to weights either.")
+        raise BadValueError(f"{unknown('network', os.fspath(source), _SHIPPED)} It is no path to weights either.")
     return Weights.load(source, rules)
 
 
@@ -62,7 +63,7 @@ class LoadedNetwork(nn.Module):
     def inputs(self, views: Views) -> tuple[Any, ...]:
         """The observations, the masks and the parts that it reads, for these `views`, on the network's device."""
         if checked_views(views).rules.family != self._weights.trained_on[0].family:
-            raise ValueError(
+            raise BadValueError(
                 f"{self._weights.source} cannot read views of {views.rules.preset}, which is of another family"
             )
         codec, reads, sample = self._weights.codec_for(views.rules), reads_of(self.module), next(self.parameters())

@@ -14,6 +14,7 @@ from ohhell_env import Batch, Step, Views
 from ohhell_env.api.batch import games_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.kernels.compile import Index
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_training.belief import BeliefCounter
 from ohhell_training.imitation import Teacher
 from ohhell_training.inputs import Inputs, InputStore
@@ -117,12 +118,12 @@ class Policy:
             with torch.set_grad_enabled(learns):
                 outputs: object = self._outputs(inputs)
             if not isinstance(outputs, tuple | list) or [isinstance(each, Tensor) for each in outputs] != [True] * 2:
-                raise TypeError(f"{name} must return two tensors, {wanted}, not {type(outputs).__name__}")
+                raise BadTypeError(f"{name} must return two tensors, {wanted}, not {type(outputs).__name__}")
             logits, values = outputs
             if (logits.shape, values.shape) != ((rows, actions), (rows,)):
                 found = f"{tuple(logits.shape)} and {tuple(values.shape)}"
-                raise ValueError(f"{name} must return {wanted}. For {rows} rows it gave {found}")
+                raise BadValueError(f"{name} must return {wanted}. For {rows} rows it gave {found}")
             if not (logits[inputs.masks].isfinite().all() and values.isfinite().all()):
-                raise ValueError(f"{name} gave outputs that are not finite. It must return finite {wanted}")
+                raise BadValueError(f"{name} gave outputs that are not finite. It must return finite {wanted}")
         if not logits.requires_grad:
-            raise ValueError(f"{name} gave logits that depend on no parameter, so it cannot learn")
+            raise BadValueError(f"{name} gave logits that depend on no parameter, so it cannot learn")

@@ -13,6 +13,7 @@ from ohhell_baselines.arena.statistics import Interval, Range, difference_of_gro
 from ohhell_baselines.env_internals import AgentLike, Opponents, Pool, RulesLike
 from ohhell_env import make_rules
 from ohhell_env.plumbing.checks import seed_or_fresh, shown
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def _group(side: Any) -> list[Any]:
     if not isinstance(side, list | tuple):
         return [side]
     if len(side) < 2 or any(run in side[:place] for place, run in enumerate(side)):
-        raise ValueError(f"a group needs two different runs or more, each named once, not {shown(side)}")
+        raise BadValueError(f"a group needs two different runs or more, each named once, not {shown(side)}")
     return list(side)
 
 

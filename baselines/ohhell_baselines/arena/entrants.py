@@ -8,6 +8,7 @@ from typing import Any
 from ohhell_baselines.env_internals import AgentLike, Opponents, Pool, name_of
 from ohhell_baselines.scripted.policy import identity_of, network_of
 from ohhell_env import Agent, Rules, load_agent
+from ohhell_env.plumbing.refusals import BadTypeError
 from ohhell_env.plumbing.seeds import agent_seed
 
 
@@ -45,7 +46,7 @@ class Entrants:
         partner: AgentLike | Pool | None = None,
     ) -> None:
         if isinstance(agent, list | tuple | Set):
-            raise TypeError('the agent to measure is one agent, or a pool with weights such as {"a": 1, "b": 3}')
+            raise BadTypeError('the agent to measure is one agent, or a pool with weights such as {"a": 1, "b": 3}')
         self._rules, self._seed = rules, seed
         self._loaded: dict[Hashable, Agent] = {}
         members = list(agent) if isinstance(agent, Mapping) else [agent]

@@ -11,6 +11,7 @@ from ohhell_baselines.search.agent import SearchAgent
 from ohhell_env import Agent, Record, write_records
 from ohhell_env.plumbing.checks import switch
 from ohhell_env.plumbing.files import check_outputs, spare_name
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 def journal_path(record: str | os.PathLike[str]) -> Path:
@@ -21,13 +22,15 @@ def check_files(record: str | os.PathLike[str] | None, *, overwrite: bool, resum
     if not switch("resume", resume):
         return check_outputs(record, overwrite=overwrite)
     if record is None or overwrite:
-        raise ValueError("resume needs record, the file to go on with, and cannot be given with overwrite")
+        raise BadValueError("resume needs record, the file to go on with, and cannot be given with overwrite")
     path, journal = Path(record), journal_path(record)
     check_outputs(path, journal, overwrite=True)
     if journal.exists() and not path.exists():
-        raise ValueError(f"{path} is gone, but its decisions are in {journal}: delete that too, to start afresh")
+        raise BadValueError(f"{path} is gone, but its decisions are in {journal}: delete that too, to start afresh")
     if path.exists() and path.stat().st_size and not journal.exists():
-        raise ValueError(f"{path} cannot be resumed, since there is no {journal} with its decisions: name a new file")
+        raise BadValueError(
+            f"{path} cannot be resumed, since there is no {journal} with its decisions: name a new file"
+        )
 
 
 def open_journal(record: str | os.PathLike[str], about: Mapping[str, Any]) -> Journal:

@@ -15,6 +15,7 @@ from ohhell_baselines.arena.statistics import Interval, weighted_sum
 from ohhell_baselines.env_internals import AgentLike, Opponents, Pool, RulesLike
 from ohhell_env import Rules, make_rules
 from ohhell_env.plumbing.checks import seed_or_fresh, shown
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 
 def tournament(
@@ -102,18 +103,18 @@ class _Entrant(NamedTuple):
 def _named(agents: Any, rules: Rules, seed: int, fewest: int) -> list[_Entrant]:
     """Each is loaded, since an agent that cannot play here should fail now, and not an hour in."""
     if isinstance(agents, str) or not isinstance(agents, Sequence | Mapping) or len(agents) < fewest:
-        raise ValueError(
+        raise BadValueError(
             f"this needs a list of {'two agents' if fewest > 1 else 'one agent'} or more, not {shown(agents)}"
         )
     if isinstance(agents, Mapping):
         if not all(isinstance(name, str) for name in agents) or any(isinstance(x, Real) for x in agents.values()):
-            raise TypeError(f'a dict gives each agent a name, as in {{"mine": agent}}, and is not {shown(agents)}')
+            raise BadTypeError(f'a dict gives each agent a name, as in {{"mine": agent}}, and is not {shown(agents)}')
         named = dict(agents)
     else:
         named, labels = {}, [label_of(agent) for agent in agents]
         for place, (label, agent) in enumerate(zip(labels, agents, strict=True)):
             if agent in agents[:place]:
-                raise ValueError(f"{shown(agent)} is in the tournament twice")
+                raise BadValueError(f"{shown(agent)} is in the tournament twice")
             named[label + f" ({labels[:place].count(label) + 1})" * (label in labels[:place])] = agent
     behind = {name: " and ".join(Entrants(agent, [], rules, seed).networks().values()) for name, agent in named.items()}
     return [_Entrant(name, agent, {name: behind[name]} if behind[name] else {}) for name, agent in named.items()]
@@ -166,11 +167,11 @@ def payoffs(results: Sequence[Evaluation]) -> tuple[list[str], NDArray[np.float6
 
 def _entrants_of(results: Sequence[Evaluation], caller: str) -> list[str]:
     if not isinstance(results, Sequence) or not results or not all(isinstance(each, Evaluation) for each in results):
-        raise TypeError(f"{caller} takes the list that tournament returns, not {shown(results)}")
+        raise BadTypeError(f"{caller} takes the list that tournament returns, not {shown(results)}")
     names = list(dict.fromkeys(name for each in results for name in (each.agent, each.against)))
     is_whole = sorted((each.agent, each.against) for each in results) == sorted(itertools.permutations(names, 2))
     if not is_whole or len({(each.rules, each.seed, each.matches) for each in results}) > 1:
-        raise ValueError(
+        raise BadValueError(
             f"{caller} needs one result for each ordered pair of agents, all with the same rules and seeds"
         )
     return names

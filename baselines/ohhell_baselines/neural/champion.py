@@ -17,6 +17,7 @@ from ohhell_env import Opinion, Prediction, Rules, View, Views
 from ohhell_env.agents.agent import certain_of, checked_view, checked_views
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Index
+from ohhell_env.plumbing.refusals import BadValueError
 
 _SKILLED = (0, 0.1)  # agreement with `heuristic`. Skilled networks reach 0.3, and `random` is far below 0
 _PREDICTABLE = (0.5, 0.65)  # agreement with a yardstick. One that plays just like it has 0.7 after a round
@@ -67,7 +68,7 @@ class ChampionAgent(NeuralAgent):
         if champion_choice(rules) != "heuristic":
             return None
         if self._temperature:
-            raise ValueError("at this table champion plays as heuristic, which has no temperature")
+            raise BadValueError("at this table champion plays as heuristic, which has no temperature")
         return self._heuristic
 
     def _choose_each(self, views: Views, keys: Index) -> Index:

@@ -7,9 +7,10 @@ from typing import Any
 from ohhell_baselines.registry import players_of
 from ohhell_env import Rules
 from ohhell_env.core.rules import deck_of, options_of
+from ohhell_env.plumbing.refusals import BadValueError
 
 
-class RefusedScoringError(ValueError):
+class RefusedScoringError(BadValueError):
     """A network would play this scoring worse than at random."""
 
 

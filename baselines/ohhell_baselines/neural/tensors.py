@@ -11,6 +11,7 @@ from safetensors.numpy import save
 
 from ohhell_env.plumbing.checks import shown
 from ohhell_env.plumbing.files import write_atomically
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.plumbing.settings import check_nesting
 
 MAX_FILE_BYTES = 2**33
@@ -38,28 +39,28 @@ def write_tensors(path: Path, kind: str, version: int, description: dict[str, An
 
 def read_tensors(path: Path, kind: str, newest_version: int) -> tuple[dict[str, Any], Tensors]:
     if not path.is_file():
-        raise ValueError(f"there is no {kind} file at {path}")
+        raise BadValueError(f"there is no {kind} file at {path}")
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise ValueError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        raise BadValueError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes")
     try:
         with safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}
             _check_format(path, metadata, kind, newest_version)
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118  (not a dict)
     except (SafetensorError, TypeError, AttributeError) as error:  # the last two: a dtype that NumPy lacks
-        raise ValueError(f"{path} is damaged, or is not a safetensors file: {error}") from None
+        raise BadValueError(f"{path} is damaged, or is not a safetensors file: {error}") from None
     text = metadata.get("description", "")
     if metadata.get("sha256") != _checksum(text, tensors):
-        raise ValueError(f"{path} is damaged: its checksum does not match its content")
+        raise BadValueError(f"{path} is damaged: its checksum does not match its content")
     check_nesting(text)
     return json.loads(text), tensors
 
 
 def _check_format(path: Path, metadata: dict[str, str], kind: str, newest_version: int) -> None:
     if metadata.get("format") != f"ohhell-{kind}":
-        raise ValueError(f"{path} is not an ohhell-{kind} file: its format is {shown(metadata.get('format'))}")
+        raise BadValueError(f"{path} is not an ohhell-{kind} file: its format is {shown(metadata.get('format'))}")
     if metadata.get("version") not in [str(version + 1) for version in range(newest_version)]:
-        raise ValueError(
+        raise BadValueError(
             f"{path} has {kind} format version {shown(metadata.get('version'))}, and this release reads "
             f"up to version {newest_version}: upgrade ohhell-env"
         )

@@ -18,6 +18,7 @@ from ohhell_env import Layout
 from ohhell_env.agents.blame import Blame
 from ohhell_env.agents.importing import import_attribute, reference_to
 from ohhell_env.plumbing.checks import as_list, import_extra, shown, unknown
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 NetworkLike: TypeAlias = str | type[Any]
 
@@ -41,14 +42,16 @@ def built(network: NetworkLike, layout: Layout, sizes: Mapping[str, int]) -> Any
     torch = import_extra("torch", "train")
     kind = import_attribute(network, "the network") if isinstance(network, str) else network
     if not (isinstance(kind, type) and issubclass(kind, torch.nn.Module)):
-        raise TypeError(f"the network must be a subclass of torch.nn.Module, not {shown(kind)}")
+        raise BadTypeError(f"the network must be a subclass of torch.nn.Module, not {shown(kind)}")
     with blamed(network, "as it was made from a layout"):
         asked = inspect.signature(kind).parameters.get("sizes")  # with a default, it is a setting of the network's own
         module = kind(layout, **{"sizes": dict(sizes)} if asked and asked.default is asked.empty else {})
         _check_parts(module, sizes)
         if "tells" in reads_of(module) + critic_reads_of(module):
             if hasattr(module, BELIEF_WEIGHTS) and BELIEF_WEIGHTS not in dict(module.named_buffers()):
-                raise ValueError(f"it reads tells, so its attribute `{BELIEF_WEIGHTS}` must be left for their weights")
+                raise BadValueError(
+                    f"it reads tells, so its attribute `{BELIEF_WEIGHTS}` must be left for their weights"
+                )
             module.register_buffer(BELIEF_WEIGHTS, torch.zeros(BELIEF_SHAPE))
     return module
 
@@ -59,11 +62,11 @@ def _check_parts(module: Any, sizes: Mapping[str, int]) -> None:
             if name not in (*PARTS, TRUE_HANDS):
                 raise unknown(f"part in {attribute}:", name, (*PARTS, TRUE_HANDS))
             if name not in sizes:
-                raise ValueError(f"it reads {name}, but this game and encoding have only {', '.join(sizes)}")
+                raise BadValueError(f"it reads {name}, but this game and encoding have only {', '.join(sizes)}")
     if TRUE_HANDS in reads_of(module):
-        raise ValueError(f"a policy never sees the true {TRUE_HANDS}: name them in critic_reads, and not in reads")
+        raise BadValueError(f"a policy never sees the true {TRUE_HANDS}: name them in critic_reads, and not in reads")
     if critic_reads_of(module) and not callable(getattr(module, "critic", None)):
-        raise TypeError("it has critic_reads, so it needs a method critic(hidden, *parts) that gives the values")
+        raise BadTypeError("it has critic_reads, so it needs a method critic(hidden, *parts) that gives the values")
 
 
 def load_into(module: Any, tensors: Tensors, source: str | os.PathLike[str]) -> None:
@@ -72,7 +75,7 @@ def load_into(module: Any, tensors: Tensors, source: str | os.PathLike[str]) -> 
         module.load_state_dict({name: torch.tensor(tensor) for name, tensor in tensors.items()})
     except RuntimeError as error:
         first = " ".join(str(error).partition("\n")[2].strip().split("\n")[0].split())[:300]
-        raise ValueError(f"the weights of {os.fspath(source)} do not fit {type(module).__name__}: {first}") from None
+        raise BadValueError(f"the weights of {os.fspath(source)} do not fit {type(module).__name__}: {first}") from None
 
 
 def as_tensors(part: Any, device: Any = "cpu", floats: Any = None) -> Any:

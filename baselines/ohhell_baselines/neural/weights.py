@@ -26,6 +26,7 @@ from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import encoding_label, family_of
 from ohhell_env.plumbing.checks import switch, whole_number
 from ohhell_env.plumbing.limits import reading_stored_rules
+from ohhell_env.plumbing.refusals import BadValueError
 
 FORMAT_VERSION = 4
 FILE_NAME = "weights.safetensors"  # in a run's folder
@@ -40,12 +41,12 @@ def describe_encoding(rules: Rules, label: str) -> dict[str, Any]:
 def stored_encoding(source: object, stored: dict[str, Any], rules: Rules) -> str:
     """The label of the encoding that a file asks for."""
     if stored["family"] != rules.family:
-        raise ValueError(
+        raise BadValueError(
             f"{source} was made for the {stored['family']} family, and {rules.preset} is of the {rules.family} family"
         )
     label, known = encoding_label(stored["name"], stored["version"]), family_of(rules).encodings
     if label not in known:
-        raise ValueError(
+        raise BadValueError(
             f"{source} was made for the {stored['name']} encoding, version {stored['version']}, "
             f"and this release has only {', '.join(known)}"
         )
@@ -101,9 +102,9 @@ class Weights:
                 width = whole_number("the network's width", description["network"]["width"], 1, MAX_WIDTH)
                 depth = whole_number("the network's depth", description["network"]["depth"], 0, MAX_DEPTH)
         except (KeyError, TypeError, AttributeError) as error:
-            raise ValueError(f"{path} is damaged: its description lacks or mistakes {error}") from None
+            raise BadValueError(f"{path} is damaged: its description lacks or mistakes {error}") from None
         if {each.family for each in trained_on} != {rules.family}:
-            raise ValueError(f"{path} is damaged: its rules are not of the {rules.family} family")
+            raise BadValueError(f"{path} is damaged: its rules are not of the {rules.family} family")
         named = None if network is None else words_for(str(network))
         weights = cls(trained_on, width, depth, tensors, os.fspath(location), encoding, named, are_margins, features)
         if network is None:
@@ -120,13 +121,13 @@ class Weights:
             return latest
         known = self._known_codec
         if problem := known.encoding.lacks_for(rules):
-            raise ValueError(
+            raise BadValueError(
                 f"{self.source} cannot play at this table, because its {self.encoding} encoding {problem}. "
                 "To adapt it, train with --init"
             )
         codec = Codec(rules, self.encoding)
         if (codec.size, codec.num_actions) != (known.size, known.num_actions):
-            raise ValueError(
+            raise BadValueError(
                 f"{self.source} takes the {self.encoding} encoding of {known.rules.preset} for "
                 f"{known.rules.num_players} players, with {known.size} features and {known.num_actions} actions, "
                 f"and these rules give {codec.size} and {codec.num_actions}"
@@ -153,15 +154,15 @@ class Weights:
 
     def _check_ours(self, path: Path) -> None:
         if "hand.weight" in self.tensors and "cards" not in self.sizes:
-            raise ValueError(
+            raise BadValueError(
                 f"{path} is damaged: its network reads cards, which the {self.encoding} encoding does not allow"
             )
         reads = parts_read(self.sizes, self.extras)
         shapes = {name: tensor.shape for name, tensor in self.tensors.items()}
         if shapes != shapes_of(self.layout, self.sizes, self.width, self.depth, reads):
-            raise ValueError(f"{path} is damaged: its tensors do not fit width {self.width} and depth {self.depth}")
+            raise BadValueError(f"{path} is damaged: its tensors do not fit width {self.width} and depth {self.depth}")
         if not all(np.isfinite(tensor).all() for tensor in self.tensors.values()):
-            raise ValueError(f"{path} is damaged: it holds numbers that are not finite")
+            raise BadValueError(f"{path} is damaged: it holds numbers that are not finite")
 
     def check_code(self, network: NetworkLike | None, features: FeaturesLike, advice: Callable[..., str]) -> None:
         """That the user's code is named exactly if these weights need it. `advice` says how, from its keywords."""
@@ -171,14 +172,14 @@ class Weights:
                 words for words, name in zip(("a network", "features"), needed.values(), strict=True) if name
             )
             how = advice(**{keyword: name for keyword, name in needed.items() if name})
-            raise ValueError(f"{self.source} has {own} of its own, and a file never causes an import: {how}")
+            raise BadValueError(f"{self.source} has {own} of its own, and a file never causes an import: {how}")
         if network is not None and self.network is None:
-            raise ValueError(f"{self.source} has the built-in network, so it takes no other: leave network out")
+            raise BadValueError(f"{self.source} has the built-in network, so it takes no other: leave network out")
         if features is not None and self.features is None:
-            raise ValueError(f"{self.source} was trained without features, so it takes none: leave features out")
+            raise BadValueError(f"{self.source} was trained without features, so it takes none: leave features out")
         if self.features and (given := FeaturesNote.of(features, self.trained_on[0])) and not given.fits(self.features):
             size, now = len(self.features.means), len(given.means)
-            raise ValueError(
+            raise BadValueError(
                 f"{self.source} was trained on the {size} features of {self.features.name}, "
                 f"and {given.name} now gives {'other numbers' if now == size else now}"
             )
@@ -187,7 +188,7 @@ class Weights:
         """A function's width may depend on the table, as it does with a number for each seat."""
         features = features_for(function, rules)
         if features and self.features and features.size != len(self.features.means):
-            raise ValueError(
+            raise BadValueError(
                 f"{self.source} was trained on {len(self.features.means)} features, "
                 f"and {features.name} gives {features.size} at this table"
             )
@@ -232,5 +233,5 @@ class Weights:
         parts = read_parts(player.reads, codec, observations, masks, views, self.tensors.get(BELIEF_WEIGHTS))
         logits, values = player(observations, masks, *parts)
         if network and (logits.shape != masks.shape or not np.isfinite(logits[masks]).all()):
-            raise ValueError(f"the network of {self.source} must give finite logits of shape {masks.shape}")
+            raise BadValueError(f"the network of {self.source} must give finite logits of shape {masks.shape}")
         return np.where(masks, logits, np.float32(-np.inf)), values

@@ -21,6 +21,7 @@ from ohhell_env.kernels.direct import direct
 from ohhell_env.kernels.intrinsics import copy_struct, count, lowest
 from ohhell_env.kernels.random import derive
 from ohhell_env.plumbing.checks import seed_or_fresh
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 def until_round_ends(policy: Policy, fill_view: Kernel, play: Kernel) -> Callable[[Struct, Struct, Struct, int], None]:
@@ -80,7 +81,7 @@ class SeededAgent(Agent):
 
     def _check_family(self, family: str) -> None:
         if family != self._rules.family:
-            raise ValueError(
+            raise BadValueError(
                 f"this agent was loaded for {self._rules.preset}, and cannot play a game of the {family} family"
             )
 

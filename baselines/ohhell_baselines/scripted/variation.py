@@ -13,6 +13,7 @@ from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Array, Index, kernel
 from ohhell_env.kernels.random import derive, draw_fraction, draw_member
 from ohhell_env.plumbing.checks import share, shown, switch
+from ohhell_env.plumbing.refusals import BadValueError
 
 _SLIPS = -1  # a counter under a move's key, apart from those that the agents draw with
 
@@ -48,12 +49,12 @@ class Variation(SeededAgent):
         self._slips = share("random_cards", random_cards), share("overbids", overbids), share("underbids", underbids)
         moved = sum(self._slips[1:])
         if moved > 1:
-            raise ValueError(f"overbids and underbids add up to {moved:g}, which is more than 1")
+            raise BadValueError(f"overbids and underbids add up to {moved:g}, which is more than 1")
         self._has_bids = players_of(self._rules.family).has_bids
         if not self._has_bids and (bids is not None or moved):
-            raise ValueError(f"{self._rules.preset} has no bids to vary")
+            raise BadValueError(f"{self._rules.preset} has no bids to vary")
         if switch("alone", alone) and not self._rules.teams:
-            raise ValueError("alone is for a table with teams, such as teams=2")
+            raise BadValueError("alone is for a table with teams, such as teams=2")
         self._beliefs = scoring, alone
         self._player = _built_in("of", of, _as_believed(self._rules, *self._beliefs))
         self._bidder = (
@@ -85,7 +86,9 @@ def _as_believed(rules: Rules, scoring: str | None, alone: bool) -> Rules:
 def _built_in(option: str, name: str, rules: Rules) -> Agent:
     agent = load_agent(name, rules, 0)
     if not is_built_in(agent):
-        raise ValueError(f"{option} must be a built-in agent or a run that reads no earlier rounds, not {shown(name)}")
+        raise BadValueError(
+            f"{option} must be a built-in agent or a run that reads no earlier rounds, not {shown(name)}"
+        )
     return agent
 
 

@@ -10,6 +10,7 @@ from ohhell_env import Agent, Batch, Views
 from ohhell_env.agents.agent import certain_of, has_memory, name_of
 from ohhell_env.agents.blame import Blame, position_of
 from ohhell_env.plumbing.checks import shown
+from ohhell_env.plumbing.refusals import BadValueError
 
 _ANSWERS_TO_COMPARE = 256  # for each batch at least, so that a rare draw shows in a tiny game too
 _ROUNDING = 1e-3
@@ -20,7 +21,7 @@ class PolicyReader:
         self._agent, self._who = agent, f"the agent {shown(name_of(agent))}"
         self._predicts = predict or type(agent) is RandomAgent or getattr(agent, "draws_from_predict", False)
         if isinstance(agent, SearchAgent):
-            raise ValueError(f"{self._who} draws deals at random, so its policy cannot be known exactly")
+            raise BadValueError(f"{self._who} draws deals at random, so its policy cannot be known exactly")
 
     def policy(self, game: Subgame, shift: int) -> Floats:
         """When place 0 is at seat `shift`."""
@@ -40,7 +41,7 @@ class PolicyReader:
                 advice = "Its `predict` must give the chances of its moves, and not one draw from them"
                 if not self._predicts:
                     advice = "If its `predict` gives the chances of its moves, ask for that with predict (--predict)"
-                raise ValueError(
+                raise BadValueError(
                     f"{self._who} draws at random: it gave two answers {position_of(views[differs.argmax()])}. {advice}"
                 )
         return answers
@@ -51,11 +52,11 @@ class PolicyReader:
             chances, legal = np.array(prediction.probabilities, np.float64), views.legal_actions
             self._agent.forget(views.ids)
             if chances.shape != legal.shape:
-                raise ValueError(f"its probabilities must have the shape {legal.shape}, not {chances.shape}")
+                raise BadValueError(f"its probabilities must have the shape {legal.shape}, not {chances.shape}")
         is_sound = (chances >= 0).all(axis=1) & (np.abs(chances.sum(axis=1) - 1) < _ROUNDING)
         is_sound &= np.where(legal, 0, chances).sum(axis=1) < _ROUNDING
         if not is_sound.all():
-            raise ValueError(
+            raise BadValueError(
                 f"the probabilities of {self._who} must be spread over the legal moves and add up to 1, "
                 f"and are not {position_of(views[is_sound.argmin()])}"
             )

@@ -10,6 +10,7 @@ from ohhell_baselines.registry import players_of
 from ohhell_env import Batch, Rules
 from ohhell_env.api.dealt import DealShape, deal_shapes
 from ohhell_env.plumbing.checks import shown
+from ohhell_env.plumbing.refusals import BadValueError
 
 MAX_ENDINGS = 200_000_000
 MAX_GIGABYTES = 4
@@ -67,18 +68,18 @@ def estimated_bytes(rules: Rules, *, solves: bool) -> float:
 
 def checked_amount(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < math.inf:
-        raise ValueError(f"{name} must be a number, 0 or more, not {shown(value)}")
+        raise BadValueError(f"{name} must be a number, 0 or more, not {shown(value)}")
     return value
 
 
 def check_is_small(rules: Rules, max_gigabytes: float = MAX_GIGABYTES, *, solves: bool = False) -> None:
     if rules.teams:
-        raise ValueError(
+        raise BadValueError(
             "there are no exact answers for teams: each best response here is one seat's, and partners who change "
             "their play together can gain more, so a NashConv of 0 would not mean that a team cannot be exploited"
         )
     if rules.to_dict().get("hook_leader_only"):
-        raise ValueError(
+        raise BadValueError(
             "there are no exact answers under hook_leader_only: they are for one round from scores of 0, where nobody "
             "leads and so the hook never binds. Use hook=False for that round"
         )
@@ -91,7 +92,7 @@ def check_is_small(rules: Rules, max_gigabytes: float = MAX_GIGABYTES, *, solves
         return
     options = ", ".join(players_of(rules.family).size_options)
     remedy = f"Shrink it with {options}" if options else "No option shrinks it enough, so take a trick game"
-    raise ValueError(
+    raise BadValueError(
         f"this game is too large for an exact answer: a round of {rules.preset} {problem}. {remedy}, such as oh_hell "
         "with num_players=2, num_suits=3, ranks_per_suit=4 and hand_sizes=[2]"
     )

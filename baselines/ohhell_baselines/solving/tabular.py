@@ -22,6 +22,7 @@ from ohhell_env.core.keys import information_keys
 from ohhell_env.core.view import alone, states_of
 from ohhell_env.kernels.compile import Index
 from ohhell_env.plumbing.limits import reading_stored_rules
+from ohhell_env.plumbing.refusals import BadValueError
 
 KIND, FORMAT_VERSION = "table", 1
 _DTYPES = {"keys": "int64", "counts": "uint8", "probabilities": "float32"}
@@ -61,13 +62,13 @@ class TabularPolicy:
         kinds = {name: (tensor.dtype.name, tensor.ndim) for name, tensor in tensors.items()}
         has_rules = isinstance(description, dict) and isinstance(description.get("rules"), dict)
         if not has_rules or kinds != {name: (dtype, 1) for name, dtype in _DTYPES.items()}:
-            raise ValueError(f"{path} is damaged: it lacks the rules or the tensors of a table")
+            raise BadValueError(f"{path} is damaged: it lacks the rules or the tensors of a table")
         keys, counts, probabilities = (tensors[name] for name in _DTYPES)
         fits = len(keys) == len(counts) > 0 and counts.min() > 1 and counts.sum() == len(probabilities)
         if not fits or (keys[1:] <= keys[:-1]).any():
-            raise ValueError(f"{path} is damaged: its keys, counts and probabilities do not fit each other")
+            raise BadValueError(f"{path} is damaged: its keys, counts and probabilities do not fit each other")
         if (probabilities < 0).any() or not np.allclose(np.add.reduceat(probabilities, _starts(counts)), 1):
-            raise ValueError(f"{path} is damaged: its probabilities do not add up to 1")
+            raise BadValueError(f"{path} is damaged: its probabilities do not add up to 1")
         with reading_stored_rules():
             rules = make_rules(description["rules"])
         return cls(rules, keys, counts, probabilities, os.fspath(path))
@@ -79,7 +80,7 @@ class TabularPolicy:
             names = ["preset"]
         if names:
             was, now = (", ".join(f"{name}={each[name]}" for name in names) for each in (solved, asked))
-            raise ValueError(f"{self.source} was solved for {was}, and cannot play with {now}")
+            raise BadValueError(f"{self.source} was solved for {was}, and cannot play with {now}")
 
 
 def _starts(counts: NDArray[np.uint8]) -> Index:
@@ -115,7 +116,7 @@ class TabularAgent(SeededAgent):
         keys = information_keys(states)[is_listed]
         rows = np.searchsorted(policy.keys, keys) % len(policy.keys)
         if (policy.keys[rows] != keys).any() or (policy.counts[rows] != counts[is_listed]).any():
-            raise ValueError(f"{policy.source} is damaged: it lacks a position of its own game")
+            raise BadValueError(f"{policy.source} is damaged: it lacks a position of its own game")
         probabilities[legal & is_listed[:, None]] = policy.probabilities[_spans(self._first[rows], policy.counts[rows])]
         return Prediction(probabilities, None)
 

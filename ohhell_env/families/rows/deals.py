@@ -9,20 +9,23 @@ from ohhell_env.families.rows.options import RowRules, stock_size
 from ohhell_env.families.rows.play import begin_round
 from ohhell_env.families.rows.points import cards_dealt
 from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 def fix_deal(rules: RowRules, states: Array, deal: Mapping[str, Any]) -> None:
     reader = DealReader(rules, deal, ("stock",))
     if states[0]["round"] >= rules.num_rounds:
-        raise ValueError(f"a match has {rules.num_rounds} rounds at most")
+        raise BadValueError(f"a match has {rules.num_rounds} rounds at most")
     dealer, hands = reader.dealer(states[0]), reader.hands()
     sizes = [hand.bit_count() for hand in hands]
     due = [_cards_dealt(struct_of(rules), dealer, seat) for seat in range(rules.num_players)]
     if sizes != due:
-        raise ValueError(f"when seat {dealer} deals, the hands hold {due} cards, not {sizes}")
+        raise BadValueError(f"when seat {dealer} deals, the hands hold {due} cards, not {sizes}")
     stock = reader.cards("stock", deal.get("stock", []))
     if len(stock) != stock_size(rules):
-        raise ValueError(f"with {rules.num_players} players the stock has {stock_size(rules)} cards, not {len(stock)}")
+        raise BadValueError(
+            f"with {rules.num_players} players the stock has {stock_size(rules)} cards, not {len(stock)}"
+        )
     states["dealer"] = dealer
     states["hands"][0, : len(hands)] = hands
     states["stock"][0, : len(stock)] = stock

@@ -13,6 +13,7 @@ from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import clear_struct
 from ohhell_env.plumbing.checks import whole_number
 from ohhell_env.plumbing.limits import MAX_PLAYERS
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 def fix_deal(rules: TrickRules, states: Array, deal: Mapping[str, Any]) -> None:
@@ -28,19 +29,19 @@ def lay_out(rules: TrickRules, states: Array, deal: Mapping[str, Any]) -> int:
     stage = _stage(rules, int(states[0]["round"]), sizes[0], deal.get("round"))
     size = rules.hand_sizes[stage] if stage < rules.num_rounds else 1
     if set(sizes) != {size}:
-        raise ValueError(f"this round has {size} cards each, but the hands hold {sizes}")
+        raise BadValueError(f"this round has {size} cards each, but the hands hold {sizes}")
 
     turns, is_full = _how_trump_is_set(struct_of(rules), stage, size)
     name = deal.get("turned")
     if turns and name is None:
-        raise ValueError("'turned' is missing: " + ("the dealer shows a card" if is_full else "a card sets trump"))
+        raise BadValueError("'turned' is missing: " + ("the dealer shows a card" if is_full else "a card sets trump"))
     if not turns and name is not None:
-        raise ValueError("no card is turned in this round, so leave 'turned' out")
+        raise BadValueError("no card is turned in this round, so leave 'turned' out")
     turned = NONE
     if turns:
         turned = deck_of(rules).card_id(name) if is_full else reader.cards("turned", [name])[0]
         if is_full and not hands[dealer] >> turned & 1:
-            raise ValueError(f"the whole deck is dealt, so 'turned' must be one of the dealer's cards, not {name}")
+            raise BadValueError(f"the whole deck is dealt, so 'turned' must be one of the dealer's cards, not {name}")
     states["dealer"] = dealer
     _redeal(states, stage, size, tuple(hands + [0] * (MAX_PLAYERS - len(hands))))
     return turned
@@ -51,14 +52,14 @@ def _stage(rules: TrickRules, rounds_played: int, size: int, named: object) -> i
     if rules.episode == "match":
         last = rules.num_rounds - 1 + MAX_EXTRA_ROUNDS * (rules.tie_break == "extra_rounds")
         if rounds_played > last:
-            raise ValueError(f"a match has {last + 1} rounds at most")
+            raise BadValueError(f"a match has {last + 1} rounds at most")
         if named is not None:
             whole_number("round", named, rounds_played, rounds_played)
         return rounds_played
     if named is not None:
         return whole_number("round", named, 0, rules.num_rounds - 1)
     if size not in rules.hand_sizes:
-        raise ValueError(f"no round has {size} cards each; the hand sizes are {sorted(set(rules.hand_sizes))}")
+        raise BadValueError(f"no round has {size} cards each; the hand sizes are {sorted(set(rules.hand_sizes))}")
     return rules.hand_sizes.index(size)
 
 

@@ -14,6 +14,7 @@ from simpleeval import SimpleEval
 from ohhell_env.families.tricks.state import POINTS_SHAPE
 from ohhell_env.plumbing.checks import shown, unknown
 from ohhell_env.plumbing.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH, MAX_FORMULA_POINTS
+from ohhell_env.plumbing.refusals import BadValueError
 
 VARIABLES = ("bid", "tricks", "off", "hand_size")
 _FUNCTIONS = {"min": min, "max": max, "abs": abs}
@@ -83,7 +84,9 @@ def tabulate(formula: str, shapes: RoundShapes) -> NDArray[np.int32]:
                 raise ArithmeticError(f"gives {shown(points)}, past the limit of {MAX_FORMULA_POINTS:,} either way,")
         except ArithmeticError as error:
             fault = "divides by zero" if isinstance(error, ZeroDivisionError) else error
-            raise ValueError(f"the scoring formula {fault} at bid={bid}, tricks={tricks}, hand_size={size}") from None
+            raise BadValueError(
+                f"the scoring formula {fault} at bid={bid}, tricks={tricks}, hand_size={size}"
+            ) from None
         table[size, bid, tricks] = points
     table.flags.writeable = False
     return table
@@ -91,14 +94,14 @@ def tabulate(formula: str, shapes: RoundShapes) -> NDArray[np.int32]:
 
 def _parsed(formula: str) -> ast.expr:
     if len(formula) > MAX_FORMULA_LENGTH:
-        raise ValueError(f"the scoring formula is longer than the limit of {MAX_FORMULA_LENGTH} characters")
+        raise BadValueError(f"the scoring formula is longer than the limit of {MAX_FORMULA_LENGTH} characters")
     try:
         with warnings.catch_warnings(action="ignore"):  # Python's advice on its own syntax
             tree = ast.parse(formula, mode="eval").body
     except (SyntaxError, ValueError):
-        raise ValueError(f"the scoring formula {shown(formula)} cannot be read. It may have {_GRAMMAR}") from None
+        raise BadValueError(f"the scoring formula {shown(formula)} cannot be read. It may have {_GRAMMAR}") from None
     if "#" in formula:
-        raise ValueError(f"the scoring formula cannot have a comment. It may have {_GRAMMAR}")
+        raise BadValueError(f"the scoring formula cannot have a comment. It may have {_GRAMMAR}")
     _check(formula, tree, MAX_FORMULA_DEPTH)
     return tree
 
@@ -106,7 +109,7 @@ def _parsed(formula: str) -> ast.expr:
 def _check(formula: str, node: ast.expr, depth: int) -> None:
     """Looks at the whole tree, since evaluating it would pass over a branch that these rounds never take."""
     if not depth:
-        raise ValueError(f"the scoring formula nests more than {MAX_FORMULA_DEPTH} deep")
+        raise BadValueError(f"the scoring formula nests more than {MAX_FORMULA_DEPTH} deep")
     parts = [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
     match node:
         case ast.Name(name) if name not in VARIABLES:
@@ -125,6 +128,6 @@ def _check(formula: str, node: ast.expr, depth: int) -> None:
             is_allowed = False
     if not is_allowed:
         culprit = shown(ast.get_source_segment(formula, node))
-        raise ValueError(f"the scoring formula cannot have {culprit}. It may have {_GRAMMAR}")
+        raise BadValueError(f"the scoring formula cannot have {culprit}. It may have {_GRAMMAR}")
     for part in parts:
         _check(formula, part, depth - 1)

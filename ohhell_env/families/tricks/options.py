@@ -14,6 +14,7 @@ from ohhell_env.families.tricks.scoring import SCORINGS, Scoring, checked_scorin
 from ohhell_env.families.tricks.state import MAX_HAND, RULES, TURNED
 from ohhell_env.plumbing.checks import shown, whole_number
 from ohhell_env.plumbing.limits import MAX_ROUNDS, check_rounds_to_target
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_env.plumbing.settings import setting
 
 SCHEDULES = ("down_up", "up_down", "down", "up", "pocha", "full")
@@ -141,9 +142,9 @@ class TrickRules(Rules):
         asking = "hook_leader_only" if self.hook_leader_only else "hook"
         with setting(asking):
             if self.hook_leader_only and not self.hook:
-                raise ValueError("hook_leader_only=True turns the hook on, so it clashes with hook=False")
+                raise BadValueError("hook_leader_only=True turns the hook on, so it clashes with hook=False")
             if self.hook and self.bidding != "in_turn":
-                raise ValueError(
+                raise BadValueError(
                     f"{asking}=True clashes with bidding={self.bidding!r}: the dealer cannot see the other bids"
                 )
 
@@ -159,7 +160,7 @@ class TrickRules(Rules):
             self.ranks_per_suit = whole_number("ranks_per_suit", ranks, 1, len(whole.ranks))
             self._deck = Deck(whole.suits[: self.num_suits], whole.ranks[-self.ranks_per_suit :], whole.suitless)
             if self._deck.size < self.num_players:
-                raise ValueError(
+                raise BadValueError(
                     f"num_suits={self.num_suits} and ranks_per_suit={self.ranks_per_suit} make "
                     f"{self._deck.size} cards, too few for num_players={self.num_players}"
                 )
@@ -186,7 +187,7 @@ class TrickRules(Rules):
     def _checked_hand(self, option: str, value: object) -> int:
         size = whole_number(option, value, 1, self._MAX_HAND)
         if size * self.num_players > self._deck.size:
-            raise ValueError(
+            raise BadValueError(
                 f"{option} asks for {size} cards each, which with num_players={self.num_players} takes "
                 f"{size * self.num_players}, but the deck has {self._deck.size} "
                 f"(num_suits={self.num_suits}, ranks_per_suit={self.ranks_per_suit}): "
@@ -199,7 +200,7 @@ class TrickRules(Rules):
         try:
             trumps = tuple(map(self._checked_trump_of_a_round, cycle))
         except ValueError as error:
-            raise ValueError(
+            raise BadValueError(
                 f"{error} trump is 'turned', or a list of 'turned', 'none' and the deck's suits "
                 f"(num_suits={self.num_suits})."
             ) from None
@@ -272,7 +273,7 @@ def _is_none(suit: object) -> bool:
 
 def _checked_list(option: str, value: object) -> list[Any]:
     if not is_listed(value):
-        raise TypeError(f"{option} must be a list, not {shown(value)}")
+        raise BadTypeError(f"{option} must be a list, not {shown(value)}")
     items: Any = value
     whole_number(f"the length of {option}", len(items), 1, MAX_ROUNDS)
     return list(items)

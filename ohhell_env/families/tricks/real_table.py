@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from ohhell_env.core.family import RealTable
 from ohhell_env.families.tricks.options import TrickRules, trump_cycle
 from ohhell_env.plumbing.checks import whole_number
+from ohhell_env.plumbing.refusals import BadValueError
 
 
 class RealTrickTable(RealTable):
@@ -15,16 +16,16 @@ class RealTrickTable(RealTable):
             return named
         fitting, cycle = [number for number, each in enumerate(rules.hand_sizes) if each == size], trump_cycle(rules)
         if not fitting:
-            raise ValueError(f"no round has {size} cards each: hand is as it was dealt, with the cards played since")
+            raise BadValueError(f"no round has {size} cards each: hand is as it was dealt, with the cards played since")
         if len(fitting if rules.episode == "round" else {cycle[number % len(cycle)] for number in fitting}) > 1:
             example = f'standing={{"round": {fitting[-1]}}}'
-            raise ValueError(f"more than one round has {size} cards each, so name the round, as in {example}")
+            raise BadValueError(f"more than one round has {size} cards each, so name the round, as in {example}")
         return fitting[0]
 
     def check_known(self, rules: TrickRules, seat: int, known: Mapping[int, list[int]], due: int) -> None:
         if (own := len(known[seat]) or 1) != due:
-            raise ValueError(f"this round has {due} cards each, but hand has {own}")
+            raise BadValueError(f"this round has {due} cards each, but hand has {own}")
         if not rules.forehead or due > 1:
             super().check_known(rules, seat, known, due)
         elif [len(cards) for holder, cards in known.items() if holder != seat] != [1] * (rules.num_players - 1):
-            raise ValueError("the cards are on foreheads, so known_hands needs one for each other seat")
+            raise BadValueError("the cards are on foreheads, so known_hands needs one for each other seat")

@@ -11,6 +11,7 @@ from ohhell_env.families.tricks.options import TrickRules
 from ohhell_env.families.tricks.state import LONGEST_HAND
 from ohhell_env.families.wizard.state import RULES
 from ohhell_env.plumbing.checks import whole_number
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.plumbing.settings import setting
 
 DUTIES = ("must_head", "must_trump")  # which Wizard refuses
@@ -51,7 +52,7 @@ class WizardRules(TrickRules):
         for duty in DUTIES:
             if getattr(self, duty):
                 with setting(duty):
-                    raise ValueError(
+                    raise BadValueError(
                         f"{duty} has no clear meaning in wizard, where a wizard or a jester may always be played"
                     )
         for name, cards in (("num_wizards", WIZARDS), ("num_jesters", JESTERS)):

@@ -8,6 +8,7 @@ from PIL import GifImagePlugin, Image
 
 from ohhell_env.api.game import Game
 from ohhell_env.api.replay import end_of_round, positions
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.render.pictures.frame import picture
 
 MAX_ANIMATED_MOVES = 10_000
@@ -18,7 +19,7 @@ _UNCHANGED = 255  # the transparent entry of each frame's palette
 def animation(game: Game, players: Sequence[str] | None = None, *, awaits_deal: bool = False) -> bytes:
     """All hands are shown. It is made a frame at a time, since Pillow's own `save` holds them all in memory."""
     if (moves := len(game.history)) > MAX_ANIMATED_MOVES:
-        raise ValueError(f"the match has {moves:,} moves, and the limit for an animation is {MAX_ANIMATED_MOVES:,}")
+        raise BadValueError(f"the match has {moves:,} moves, and the limit for an animation is {MAX_ANIMATED_MOVES:,}")
     parts: list[bytes] = []
     previous = None
     for position, duration in _scenes(game, awaits_deal=awaits_deal):

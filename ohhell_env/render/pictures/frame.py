@@ -14,6 +14,7 @@ from ohhell_env.core.position_text import heading, task_of
 from ohhell_env.core.view import View
 from ohhell_env.drawing.canvas import GOLD, HEADER_HEIGHT, PALE, PLATE, TEAM_COLOURS, WHITE, WIDTH, Canvas, seat_place
 from ohhell_env.drawing.shapes import lettering, panel
+from ohhell_env.plumbing.refusals import BadValueError
 
 _PLATE_WIDTH = 230
 _NAME_WIDTH = 120  # leaves room for "(you)" and the score
@@ -31,7 +32,7 @@ def picture(game: Game, seat: int | None, players: Sequence[str] | None = None) 
     points = match_of(game).last_points if ending and (is_between_rounds or is_first_lap) else None
 
     if (module := family_of(game.rules).picture) is None:
-        raise ValueError(f"{game.rules.preset} has no picture: render it as text")
+        raise BadValueError(f"{game.rules.preset} has no picture: render it as text")
     canvas, family = Canvas(), importlib.import_module(module)
     canvas.write(game.rules.preset.replace("_", " ").title(), 20, HEADER_HEIGHT / 2, 20, GOLD, align=0, bold=True)
     canvas.write(heading(view), WIDTH / 2, HEADER_HEIGHT / 2, 18)

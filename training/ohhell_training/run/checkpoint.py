@@ -9,6 +9,7 @@ from safetensors import SafetensorError, safe_open
 
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
 from ohhell_baselines.neural.weights import FILE_NAME, describe_encoding, stored_encoding
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_training.network import Network
 from ohhell_training.run.learner import Learner
 
@@ -37,7 +38,7 @@ def read_checkpoint(folder: Path, fresh: Learner) -> Checkpoint | None:
     path = folder / CHECKPOINT_NAME
     if not path.exists():
         if (folder / FILE_NAME).exists():
-            raise ValueError(f"{folder} has weights but no {CHECKPOINT_NAME}: start a new run from them with --init")
+            raise BadValueError(f"{folder} has weights but no {CHECKPOINT_NAME}: start a new run from them with --init")
         return None
     description, tensors = read_tensors(path, "checkpoint", CHECKPOINT_VERSION)
     stored_encoding(path, description["encoding"], fresh.tasks[0].given)

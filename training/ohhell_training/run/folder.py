@@ -17,6 +17,7 @@ from ohhell_baselines.neural.features_note import FeaturesNote
 from ohhell_baselines.neural.weights import FILE_NAME
 from ohhell_env import __version__
 from ohhell_env.plumbing.files import write_atomically
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_training.config import TrainConfig, rules_of, split_entry
 from ohhell_training.config_files import ABOUT_NAME, CONFIG_NAME, about_run, config_files_of, is_rules_file, paths_in
 from ohhell_training.run.checkpoint import CHECKPOINT_NAME, is_checkpoint
@@ -56,11 +57,11 @@ def _partial_files(folder: Path, names: set[str]) -> list[Path]:
 def check_folder(folder: Path, config: TrainConfig) -> None:
     """Refuses a folder in which this run would replace anything unasked."""
     if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file, and a run needs a folder")
+        raise BadValueError(f"{folder} is a file, and a run needs a folder")
     own, wanted = _own_files(folder), _files_for(config)
     present = {path.name for path in {*folder.glob("*")} - {*_partial_files(folder, wanted), folder / LOCK_NAME}}
     if strangers := sorted((present - own) & wanted):
-        raise ValueError(
+        raise BadValueError(
             f"{folder} holds {', '.join(strangers)}, which this run did not make and would replace: "
             "move them, or name another folder with --out"
         )
@@ -68,13 +69,13 @@ def check_folder(folder: Path, config: TrainConfig) -> None:
     if present and not config.overwrite and not (config.resume and can_resume):
         advice = "add --resume to go on with its run, " if can_resume else ""
         effect = "delete its run" if own else "train beside its files"
-        raise ValueError(f"{folder} is not empty: {advice}add --overwrite to {effect}, or name another with --out")
+        raise BadValueError(f"{folder} is not empty: {advice}add --overwrite to {effect}, or name another with --out")
     if config.overwrite and own:
         games = filter(is_rules_file, [config.game, *(split_entry(entry)[0] for entry in config.mix)])
         doomed = {folder.resolve(), *(folder.resolve() / name for name in own)}
         for source in (*games, *config.opponents, *config.partner, *filter(None, [config.init])):
             if any(Path(path).resolve() in doomed for path in paths_in(source)):
-                raise ValueError(f"--overwrite would delete {source}, which this run needs: name another --out")
+                raise BadValueError(f"--overwrite would delete {source}, which this run needs: name another --out")
 
 
 @contextlib.contextmanager
@@ -85,7 +86,9 @@ def claimed_folder(config: TrainConfig) -> Iterator[Path]:
     try:
         lock = FileLock(folder / LOCK_NAME).acquire(timeout=0)
     except Timeout:
-        raise ValueError(f"{folder} is in use by another trainer, running or suspended: stop that one first") from None
+        raise BadValueError(
+            f"{folder} is in use by another trainer, running or suspended: stop that one first"
+        ) from None
     with lock:
         check_folder(folder, config)  # again, since another trainer may have come and gone
         yield folder
@@ -97,7 +100,7 @@ def _new_folder() -> Path:
             (folder := Path("runs") / f"run-{number}").mkdir(parents=True)
             break
         if not folder.parent.is_dir():
-            raise ValueError(f"{folder.parent} is a file: name the run's folder with --out")
+            raise BadValueError(f"{folder.parent} is a file: name the run's folder with --out")
     return folder
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ohhell_baselines import evaluate
+from ohhell_env.plumbing.refusals import BadValueError, RefusalError
 from ohhell_training import ppo
 from ohhell_training.config import TrainConfig, given_settings
 from ohhell_training.config_files import CONFIG_NAME
@@ -26,6 +27,10 @@ from ohhell_training.tasks import yardstick
 # torch has no class for these on a CPU. The last is what its matrix library makes of it.
 _OUT_OF_MEMORY = ("allocate memory", "not enough memory", "out of memory", "bad_alloc", "could not create a primitive")
 _IDLE_ITERATIONS = 1000  # this many in a row without a decision show that the rules leave none to make
+
+
+class DivergedError(RefusalError, FloatingPointError):
+    """The run's settings have driven the network to numbers that are not finite."""
 
 
 def run_training(config: TrainConfig, callback: Callback | None, iterate: Iterate | None) -> Path:
@@ -51,7 +56,7 @@ def run_training(config: TrainConfig, callback: Callback | None, iterate: Iterat
             if not isinstance(error, FloatingPointError):
                 raise
             kept = f"{folder / CHECKPOINT_NAME} is the last good checkpoint. " if has_learnt else ""
-            raise FloatingPointError(
+            raise DivergedError(
                 f"{error} in iteration {learner.counters.iteration + 1}, so training has stopped. "
                 f"{kept}Try a lower learning_rate"
             ) from None
@@ -114,7 +119,7 @@ def _iterate(learner: Learner, folder: Path, callback: Callback | None) -> None:
             counters.seconds += seconds / worker.world_size
             idle = 0 if decisions else idle + 1
             if idle == _IDLE_ITERATIONS:
-                raise ValueError("under these rules every move is forced, so there is nothing to learn")
+                raise BadValueError("under these rules every move is forced, so there is nothing to learn")
             if monitor:
                 if stopping and learner.progress < 1:  # a kill may follow, before a due evaluation is done
                     save_run(folder, learner)

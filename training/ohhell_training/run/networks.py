@@ -11,6 +11,7 @@ from ohhell_baselines.neural.user_network import built, load_into
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env import Layout
 from ohhell_env.kernels.compile import Index
+from ohhell_env.plumbing.refusals import BadTypeError
 from ohhell_training.config import TrainConfig, extras_of, shape_of
 from ohhell_training.network import Network, grown
 
@@ -60,6 +61,6 @@ def _shapes(tensors: Tensors) -> dict[str, tuple[int, ...]]:
 def _check_storable(network: nn.Module) -> None:
     for name, tensor in network.state_dict().items():
         if not isinstance(tensor, torch.Tensor) or tensor.dtype == torch.bfloat16:
-            raise TypeError(
+            raise BadTypeError(
                 f"the network's {name} cannot be saved: keep its state in tensors, and its floats in float32"
             )

@@ -11,6 +11,7 @@ from typing import Any
 from ohhell_baselines.neural.features_note import FeaturesNote
 from ohhell_env import Rules, make_rules
 from ohhell_env.agents.importing import reference_to, words_for
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_training.config import OWN_CODE, POOLS, TrainConfig, rules_of, settings_of
 from ohhell_training.config_files import ABOUT_NAME, about_run, in_full, saved_config
 from ohhell_training.run.fingerprint import reward_note
@@ -42,11 +43,13 @@ def check_same_run(folder: Path, config: TrainConfig, iterate: dict[str, str] | 
     if not changes and _as_played(saved) != _as_played(config):
         changes.append("episode is no longer as it was asked for")
     if about.get("has_own_iterate") and iterate is None:
-        raise ValueError(f"cannot resume {folder} without its own function: call train(config, iterate=...)")
+        raise BadValueError(f"cannot resume {folder} without its own function: call train(config, iterate=...)")
     if about and iterate is not None:
         changes += _changes_of_iterate(about, iterate)
     if changes:
-        raise ValueError(f"cannot resume {folder}: {'; '.join(changes)}. To change these, start a new run with --init")
+        raise BadValueError(
+            f"cannot resume {folder}: {'; '.join(changes)}. To change these, start a new run with --init"
+        )
 
 
 def _changes_of_functions(about: dict[str, Any], config: TrainConfig) -> list[str]:

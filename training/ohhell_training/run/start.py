@@ -12,6 +12,7 @@ from ohhell_env.agents.features import features_for, layout_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import encoding_label, plain_encoding
 from ohhell_env.plumbing.checks import plain_name
+from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_training.config import (
     TrainConfig,
     check_together,
@@ -75,9 +76,9 @@ def _check_inputs(config: TrainConfig, start: Weights | None) -> None:
         layout_of(Codec(each, config.encoding), features_for(config.features, each)) for each in rules_of(config)
     ]
     if len({layout.size for layout in layouts}) > 1:
-        raise ValueError("the features function must give as many numbers in every game of mix")
+        raise BadValueError("the features function must give as many numbers in every game of mix")
     if start and columns_in(layouts[0], start.layout) is None:
-        raise ValueError(
+        raise BadValueError(
             f"{config.init} takes the {start.encoding} encoding, with {start.layout.size} features, "
             f"which {config.encoding} does not begin with at this table"
         )
@@ -88,7 +89,7 @@ def _first_weights(config: TrainConfig, init: str) -> Weights:
     start = shipped_weights(rules) if plain_name(init) == "neural" else Weights.load(init, rules)
     start.check_code(config.network, start.features and config.features, _as_flags)  # new features start out unheard
     if config.grow and (width < start.width or depth < start.depth):
-        raise ValueError(
+        raise BadValueError(
             f"grow cannot shrink a network: {init} has width {start.width} and depth {start.depth}, "
             f"and this run has width {width} and depth {depth}"
         )

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, distributed
 
 from ohhell_env.api.rewards import is_users_own
-from ohhell_env.plumbing.refusals import is_refusal
+from ohhell_env.plumbing.refusals import BadValueError, RefusalError
 from ohhell_training.config import OWN_CODE, TrainConfig, fixed_agents
 
 _Result = TypeVar("_Result")
@@ -97,9 +97,7 @@ class Worker:
         if self.rank == 0:
             try:
                 shared = [compute()]
-            except (ValueError, TypeError, OSError) as error:
-                if not isinstance(error, OSError) and not is_refusal(error):
-                    raise  # a copy of it would lose its traceback
+            except (RefusalError, OSError) as error:  # a copy of any other would lose its traceback
                 shared = [error]
         distributed.broadcast_object_list(shared)
         if isinstance(shared[0], Exception):
@@ -114,7 +112,7 @@ def _device(name: str) -> torch.device:
     index = int(name.partition(":")[2] or os.environ.get("LOCAL_RANK", "0"))
     if index >= torch.cuda.device_count():
         found = torch.cuda.device_count()
-        raise ValueError(f"device {name} is not available: torch {torch.__version__} finds {found} CUDA devices")
+        raise BadValueError(f"device {name} is not available: torch {torch.__version__} finds {found} CUDA devices")
     torch.cuda.set_device(index)
     return torch.device("cuda", index)
 
