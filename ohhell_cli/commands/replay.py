@@ -17,7 +17,6 @@ from ohhell_env.plumbing.checks import whole_number
 from ohhell_env.plumbing.files import check_outputs
 from ohhell_env.plumbing.printing import columns, printable
 from ohhell_env.plumbing.refusals import BadValueError
-from ohhell_env.records.record import RecordBetweenRounds
 
 _MAX_MATCH_NUMBER = 2**31
 
@@ -42,16 +41,15 @@ def replay(
     if gif is not None and gif.resolve() == file.resolve():
         raise BadValueError(f"--gif needs another file than the records, {file}")
     for number, record in _chosen(file, match):
-        awaits_deal = isinstance(record, RecordBetweenRounds)
         if gif is not None:
             from ohhell_env.render.pictures import animation
 
-            write_output(gif, animation(record.game, record.players, awaits_deal=awaits_deal), overwrite=overwrite)
+            write_output(gif, animation(record.game, record.players), overwrite=overwrite)
             gif = None
         names = _seat_names(record)
         print(f"Match {number}: {game_name(record.game.rules)}. {_outcome(record.game, names)}")
         if not brief:
-            print("\n".join(_rounds(record.game, names, awaits_deal=awaits_deal)), end="\n\n")
+            print("\n".join(_rounds(record.game, names)), end="\n\n")
 
 
 def _chosen(file: Path, match: int | None) -> Iterator[tuple[int, Record]]:
@@ -77,14 +75,13 @@ def _outcome(game: Game, names: list[str]) -> str:
     return f"Scores {', '.join(map(str, game.scores))}. " + (f"Won by {winners}." if winners else "Unfinished.")
 
 
-def _rounds(game: Game, names: list[str], *, awaits_deal: bool) -> Iterator[str]:
+def _rounds(game: Game, names: list[str]) -> Iterator[str]:
     """Each round's deal and result, then its moves, a lap of the table on each line."""
     dealt = {}
     for position, _, _ in positions(game):
         if position.round not in dealt:
             dealt[position.round] = match_of(position).open_view()
-    if not awaits_deal:
-        dealt.setdefault(game.round, match_of(game).open_view())
+    dealt.setdefault(game.round, match_of(game).open_view())
     sheet, players = game.sheet, game.rules.num_players
     for index, deal in dealt.items():
         ending = match_of(end_of_round(game, index) if index < len(sheet) else game).open_view()

@@ -28,7 +28,7 @@ def _entry(path: Path, text: str | None, roster: Roster) -> dict[str, Any]:
     entry: dict[str, Any] = {"title": path.name, "is_over": False, "problem": None}
     try:
         saved = checked_match(path, text)
-        game, players = saved.position.shown, players_in_match(saved.labels, saved.you)
+        game, players = saved.position.game, players_in_match(saved.labels, saved.you)
         entry |= {
             "title": preset_in_words(game.rules).title,
             "heading": heading(match_of(game).open_view()),

@@ -9,13 +9,14 @@ from typing import Any
 
 from ohhell_cli.table.coach import costliest_moves
 from ohhell_cli.table.names import players_in_match
-from ohhell_cli.table.position import Position, StaleError
+from ohhell_cli.table.position import Position, StaleError, script_of
 from ohhell_cli.table.review import Review
 from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.save_format import PERSON, YOUR_SEAT, SavedMatch
 from ohhell_cli.table.saves import SaveFile
 from ohhell_cli.table.scene import scene_of
 from ohhell_env import Game, Rules
+from ohhell_env.api.replay import end_of_round
 from ohhell_env.plumbing.checks import integer, shown
 from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_env.plumbing.seeds import agent_seed
@@ -58,10 +59,13 @@ class Match:
     def play(self, turn: object, move: object) -> dict[str, Any]:
         """Makes the person's move. One that is sent again, since its answer was lost, is not refused."""
         number = integer("the turn", turn)
-        if 0 <= number < self._saved.position.turn and self._saved.position.script[number] == (self._you, move):
+        if 0 <= number < self._saved.position.turn and script_of(self._saved.position.game)[number] == (
+            self._you,
+            move,
+        ):
             return self.scene()
         position = self._at(turn)
-        if self._you is None or position.shown.current_player != self._you:
+        if self._you is None or position.game.current_player != self._you:
             raise BadValueError("it is not your turn")
         if not isinstance(move, str):
             raise BadTypeError(f"a move is a name, not {shown(move)}")
@@ -78,7 +82,7 @@ class Match:
         return self._go_to(position.after(self._bots[seat].choose(position.game.view(seat))))
 
     def opinion(self, turn: object, agent: object) -> dict[str, Any]:
-        game = self._at(turn).shown
+        game = self._at(turn).game
         seat = game.current_player
         # An opinion on a bot's move would list that bot's cards.
         if seat is None or self._you not in (None, seat):
@@ -90,7 +94,7 @@ class Match:
         game = self._saved.position.game
         if not game.sheet:
             raise BadValueError("a record holds finished rounds only, and there is none yet")
-        return record_line(game, [player.in_a_record for player in self._players], hides_round_in_play=True)
+        return record_line(end_of_round(game, -1), [player.in_a_record for player in self._players])
 
     def _review(self) -> Review:
         game = self._saved.position.game

@@ -1,4 +1,4 @@
-"""A match as people follow it: the engine deals again at once, but a table stops to look at the finished round."""
+"""A match as people follow it: it stops after each round, so that they can look at the result."""
 
 from __future__ import annotations
 
@@ -19,25 +19,25 @@ class Position:
 
     game: Game
     turn: int = 0  # the moves and deals that led here
-    awaits_deal: bool = False
 
     @property
-    def shown(self) -> Game:
-        """The game as it lies on the table."""
-        return end_of_round(self.game, -1) if self.awaits_deal else self.game
-
-    @property
-    def script(self) -> list[tuple[int, str] | None]:
-        """What happened at each turn so far: a seat's move, or None for a deal."""
-        match = match_of(self.game)
-        turns = [turn for states in match.rounds for turn in (None, *match.open_view(states).history)]
-        return turns[1 : self.turn + 1]
+    def awaits_deal(self) -> bool:
+        return match_of(self.game).awaits_deal
 
     def after(self, move: str | None) -> Position:
         """None deals the next round."""
-        if move is None:
-            return Position(self.game, self.turn + 1)
         game = self.game.clone()
+        if move is None:
+            match_of(game).deal()
+        else:
+            game.step(move)
+            if game.round != self.game.round:
+                game = end_of_round(game, -1)
         match_of(game).id = match_of(self.game).id  # to an agent it is still the same match
-        game.step(move)
-        return Position(game, self.turn + 1, awaits_deal=game.round != self.game.round)
+        return Position(game, self.turn + 1)
+
+
+def script_of(game: Game) -> list[tuple[int, str] | None]:
+    """What happened at each turn so far: a seat's move, or None for a deal."""
+    match = match_of(game)
+    return [turn for states in match.rounds for turn in (None, *match.open_view(states).history)][1:]

@@ -5,35 +5,30 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ohhell_cli.table.names import Player, players_in_match, players_in_record
-from ohhell_cli.table.position import Position
+from ohhell_cli.table.position import Position, script_of
 from ohhell_cli.table.roster import Roster
 from ohhell_cli.table.save_format import is_saved_match, parse_saved
 from ohhell_cli.table.scene import scene_of
 from ohhell_env import Game, View
 from ohhell_env.plumbing.checks import whole_number
 from ohhell_env.plumbing.refusals import BadValueError
-from ohhell_env.records.record import RecordBetweenRounds, parse_record
+from ohhell_env.records.record import parse_record
 
 
 class Review:
     """Keeps the start of each round, and plays on from there to the turn that is asked for."""
 
-    def __init__(self, game: Game, players: Sequence[Player], roster: Roster, *, awaits_deal: bool = False) -> None:
+    def __init__(self, game: Game, players: Sequence[Player], roster: Roster) -> None:
         self._players = players
         self._roster = roster
         self._adviser = roster.advisers(game.rules)
-        self._script: list[str | None] = []  # what happens at each turn: a move, or None for a deal
+        self._script = [turn[1] if turn else None for turn in script_of(game)]
         position = Position(Game(game.rules, deals=game.deals))
         self._round_starts = [position]
-        for _, move in game.history:
-            self._script.append(move)
+        for move in self._script:
             position = position.after(move)
-            if position.awaits_deal:
-                self._script.append(None)
-                position = position.after(None)
+            if move is None:
                 self._round_starts.append(position)
-        if awaits_deal:
-            del self._script[-1], self._round_starts[-1]
 
     def scene(self, turn: object = 0) -> dict[str, Any]:
         position, last_turn = self._at(turn), len(self._script)
@@ -46,7 +41,7 @@ class Review:
 
     def opinion(self, turn: object, agent: object) -> dict[str, Any]:
         """What the agent makes of the move to come, knowing only what that seat knew."""
-        game = self._at(turn).shown
+        game = self._at(turn).game
         if game.current_player is None:
             raise BadValueError("nobody has a move to make")
         return self._adviser(agent).opinion(game.view(game.current_player))
@@ -72,6 +67,6 @@ def review_of(text: str, roster: Roster) -> Review:
     if is_saved_match(text):
         saved = parse_saved(text)
         players = players_in_match(saved.labels, saved.you)
-        return Review(saved.position.game, players, roster, awaits_deal=saved.position.awaits_deal)
+        return Review(saved.position.game, players, roster)
     record = parse_record(text)
-    return Review(record.game, players_in_record(record), roster, awaits_deal=isinstance(record, RecordBetweenRounds))
+    return Review(record.game, players_in_record(record), roster)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ohhell_cli.table.position import Position
+from ohhell_cli.table.position import Position, script_of
 from ohhell_env import Game
+from ohhell_env.api.replay import end_of_round
 from ohhell_env.plumbing.checks import integer, switch
 from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.plumbing.settings import check_nesting
@@ -38,13 +39,15 @@ class SavedMatch:
 
 
 def text_of(saved: SavedMatch) -> str:
+    # Between two rounds, the format's record has the deal that the seed gives next.
+    dealt = saved.position.after(None) if saved.position.awaits_deal else saved.position
     fields = {
         "version": FORMAT_VERSION,
         "seed": saved.seed,
         "episode_number": saved.episode_number,
         "has_person": saved.you is not None,
         "awaits_deal": saved.position.awaits_deal,
-        "record": json.loads(record_line(saved.position.game, saved.labels)),
+        "record": json.loads(record_line(dealt.game, saved.labels)),
     }
     return json.dumps(fields, separators=(",", ":")) + "\n"
 
@@ -82,6 +85,8 @@ def _from_fields(fields: Any) -> SavedMatch:
     awaits_deal = switch("awaits_deal", fields["awaits_deal"])
     if awaits_deal and last_round == game.round:
         raise BadValueError("the saved match awaits a deal, but no round has just ended")
-    position = Position(game, len(game.history) + game.round - awaits_deal, awaits_deal)
+    if awaits_deal:
+        game = end_of_round(game, -1)
+    position = Position(game, len(script_of(game)))
     you = YOUR_SEAT if switch("has_person", fields["has_person"]) else None
     return SavedMatch(position, record.players, you, seed, number)

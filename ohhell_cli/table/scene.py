@@ -21,7 +21,7 @@ _SUIT_ORDER = "SHCDoceb"  # neighbours differ in colour
 
 def scene_of(position: Position, players: Sequence[Player], you: int | None) -> dict[str, Any]:
     """`you` is the person's seat. Without one, all hands are shown."""
-    game = position.shown
+    game = position.game
     view = match_of(game).open_view() if you is None else game.view(you)
     return scene_from_view(view, players, you) | {
         "turn": position.turn,

@@ -27,6 +27,7 @@ from ohhell_env.core.rules import Rules, checked_seat, deck_of, struct_of
 from ohhell_env.core.state import NONE
 from ohhell_env.core.view import View, Views, members_under_same_rules, states_of
 from ohhell_env.engine.game_array import NOT_DEALT, GameArray
+from ohhell_env.engine.match import BETWEEN_ROUNDS
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.engine.standing import Standing, checked_standing
 from ohhell_env.engine.threads import checked_threads, run_sliced
@@ -126,6 +127,8 @@ class Batch:
         The keywords are those of `Batch`. By default the finished rounds are kept if the games have them.
         """
         matches = [match_of(game) for game in members_under_same_rules("games", games, Game)]
+        if any(match.awaits_deal for match in matches):
+            raise BadValueError(f"{BETWEEN_ROUNDS}, so a batch cannot play it")
         copies = GameArray.of_matches(matches, history, on_illegal=on_illegal, num_threads=num_threads)
         return cls._of(copies, encoding, reward, features, autoreset, copy)
 

@@ -72,7 +72,7 @@ class Game:
 
     @property
     def current_player(self) -> int | None:
-        """The seat to move, or None once the match is over."""
+        """The seat to move. None once the match is over, and in the game of a record that stops between rounds."""
         return self._match.mover
 
     @property

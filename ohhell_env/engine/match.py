@@ -1,6 +1,7 @@
 """One match in play. `Game` is its public face, and the environments, records and the table work on it directly.
 
-Only `play` checks anything: callers check seats and seeds themselves.
+Only `play` checks anything: callers check seats and seeds themselves. The move that ends a round also deals the next,
+but a match from `end_of_round` waits for `deal`, with the finished round on the table and no seat to move.
 """
 
 from __future__ import annotations
@@ -28,6 +29,7 @@ from ohhell_env.plumbing.refusals import BadValueError
 
 Deals: TypeAlias = Sequence[Mapping[str, Any]]
 LARGEST_ID = 2**62
+BETWEEN_ROUNDS = "this match stops between two rounds, and the next has not been dealt"
 
 
 class Match:
@@ -52,7 +54,7 @@ class Match:
         self.memory = bytearray(states.tobytes())
         self.states: Array = np.ndarray((1,), self.single.struct, self.memory)
         self.finished = tuple(finished)  # each round's last state; the sheet, history and deals are read from them
-        if self.is_over and not finished:
+        if self.mover is None and not finished:
             self.finished = (copied(states),)
         self.lost_rounds = False  # whether it came from a batch that did not keep them
         self.fixed_deals: Deals = ()  # by round, with None for those before the first
@@ -74,6 +76,10 @@ class Match:
         return bool(self.memory[IS_OVER_BYTE])
 
     @property
+    def awaits_deal(self) -> bool:
+        return self.mover is None and not self.is_over
+
+    @property
     def id(self) -> int:
         """Drawn when it is first asked for. A clone is another match, and draws its own unless it is given this one."""
         self._id = self._id or int(fresh_ids(1)[0])
@@ -86,7 +92,7 @@ class Match:
     @property
     def rounds(self) -> tuple[Array, ...]:
         """The finished rounds, and the one being played."""
-        return self.finished if self.is_over else (*self.finished, self.states)
+        return self.finished if self.mover is None else (*self.finished, self.states)
 
     @property
     def last_points(self) -> list[int]:
@@ -110,14 +116,20 @@ class Match:
         if outcome == ROUND_OVER:
             self.finished += (copied(self.states),)
             if not self.is_over:
-                family_of(self.rules).loops.deal(self.rules_array, self.states, FIRST)
-                self._apply_fixed_deal()
+                self.deal()
         return outcome
+
+    def deal(self) -> None:
+        """For a match that awaits it."""
+        family_of(self.rules).loops.deal(self.rules_array, self.states, FIRST)
+        self._apply_fixed_deal()
 
     def checked_action(self, codec: Codec, action: int) -> int:
         """The legal absolute id to play for an id in the codec's encoding, or an error."""
         if (absolute := codec.decode_one(self.states, action)) != NONE:
             return absolute
+        if self.awaits_deal:
+            raise IllegalMoveError(f"{BETWEEN_ROUNDS}, so there is no move to make")
         if abs(action) > LARGEST_ID:
             raise IllegalMoveError(describe_illegal(codec, self.states, action, NONE))
         return int(self.referee.check(codec, self.states, FIRST, np.array([action]), names_game=False)[0])
@@ -134,9 +146,11 @@ class Match:
         return view_of(self.rules, shown, shows_all=True)
 
     def end_of_round(self, index: int) -> Match:
-        """A finished round just after its last move. Play never stops there, since that move also deals the next."""
+        """The match as it stood after the last move of a finished round. `deal` gives it the deal that came next."""
         count = range(len(self.finished))[index] + 1
-        return Match(self.rules, self.finished[index], self.finished[:count])
+        ended = Match(self.rules, self.finished[index], self.finished[:count])
+        ended.fixed_deals, ended.lost_rounds = self.fixed_deals, self.lost_rounds
+        return ended
 
     def clone(self) -> Match:
         twin = object.__new__(Match)
@@ -151,7 +165,7 @@ class Match:
         twin = self.clone()
         self.single.resample(self.rules_array, self.states, seat, signed(seed), twin.states)
         twin.fixed_deals = ()
-        if self.memory[IS_OVER_BYTE]:
+        if self.memory[PLAYER_BYTE] == NO_PLAYER:
             twin.finished, twin._seen = (*self.finished[:-1], copied(twin.states)), {}
         return twin
 

@@ -10,15 +10,7 @@ from typing import TextIO
 from ohhell_env.api.game import Game
 from ohhell_env.plumbing.files import check_outputs, open_text, output_path, spare_name
 from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
-from ohhell_env.records.record import (
-    MAX_LINE_LENGTH,
-    CutOffError,
-    Record,
-    RecordBetweenRounds,
-    as_record,
-    parse_record,
-    record_line,
-)
+from ohhell_env.records.record import MAX_LINE_LENGTH, CutOffError, Record, as_record, parse_record, record_line
 
 
 def read_records(path: str | os.PathLike[str]) -> Iterator[Record]:
@@ -67,7 +59,7 @@ def rewrite_records(path: Path, records: Iterable[Record]) -> None:
 
 def _line_of(item: Game | Record) -> str:
     record = as_record(item)
-    return record_line(record.game, record.players, hides_round_in_play=isinstance(record, RecordBetweenRounds))
+    return record_line(record.game, record.players)
 
 
 def _write_lines(path: Path, lines: Iterable[str], mode: str = "xb") -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ohhell_env.api.game import Game, match_of
+from ohhell_env.api.replay import end_of_round, points_by_moves
 from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import action_id
 from ohhell_env.engine.presets import rules_from_text
@@ -29,7 +30,7 @@ class Record:
     """One match of a records file.
 
     Attributes:
-        game: The match, with all its deals and moves.
+        game: The match, with all its deals and moves. If the record stops between rounds, no seat is to move.
         players: A name for each seat, or None.
     """
 
@@ -47,8 +48,15 @@ class Record:
             object.__setattr__(self, "players", _checked_players(self.players, self.game.rules.num_players))
 
 
-class RecordBetweenRounds(Record):
-    """One that stops after a round. A game cannot wait there, so its last deal is made up, and is not to be shown."""
+class RecordBetweenRounds:
+    """The name under which 0.2.0 pickled a record that stops after a round. It opens as a `Record`."""
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        game = stored["game"]
+        if not match_of(game).open_view().history:  # a deal that the reader made up, and nobody has played
+            game = end_of_round(game, -1)
+        vars(self).update(stored, game=game)
+        self.__class__ = Record  # type: ignore[assignment]
 
 
 class CutOffError(BadValueError):
@@ -59,20 +67,26 @@ def as_record(item: Game | Record) -> Record:
     return item if isinstance(item, Record) else Record(item)
 
 
-def record_line(game: Game, players: Sequence[str] | None = None, *, hides_round_in_play: bool = False) -> str:
+def record_line(game: Game, players: Sequence[str] | None = None) -> str:
     """The record of a match so far, hidden cards included, as ASCII without a line end."""
     players = Record(game, players).players
     rounds = [
         deal | {"moves": match_of(game).open_view(states).history}
         for deal, states in zip(game.deals, match_of(game).rounds, strict=True)
     ]
-    for entry, result in zip(rounds, game.sheet, strict=False):
-        entry["points"] = result.points
+    due = points_by_moves(game, sum(len(entry["moves"]) for entry in rounds))
+    for number, (entry, result, points) in enumerate(zip(rounds, game.sheet, due, strict=False), 1):
+        if result.points != points:
+            raise BadValueError(
+                f"this game was sampled after round {number} had ended, and the cards drawn for that round give the "
+                f"points {points}, not the {result.points} that were scored, so its record could not be read"
+            )
+        entry["points"] = points
     fields = {
         "version": FORMAT_VERSION,
         "rules": game.rules.to_dict(),
         "players": players,
-        "rounds": rounds[: len(game.sheet)] if hides_round_in_play else rounds,
+        "rounds": rounds,
         "scores": game.scores,
         "is_over": game.is_over,
     }
@@ -94,7 +108,7 @@ def parse_record(line: str) -> Record:
         _play_round(game, number, entry)
     with _blamed_on(None):
         _check_ending(game, len(rounds), fields)
-        return (RecordBetweenRounds if game.round == len(rounds) else Record)(game, fields.get("players"))
+        return Record(end_of_round(game, -1) if game.round == len(rounds) else game, fields.get("players"))
 
 
 @contextmanager

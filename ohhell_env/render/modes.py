@@ -23,7 +23,7 @@ def position_text(game: Game, seat: int | None) -> str:
     """The position from a seat's view, or with all hands shown for None."""
     lines = [str(game if seat is None else game.view(seat))]
     # The move that ends a round also deals the next, so its outcome would never be seen.
-    if match_of(game).finished and (game.is_over or not match_of(game).open_view().history):
+    if match_of(game).finished and (game.current_player is None or not match_of(game).open_view().history):
         ending = match_of(game).open_view(match_of(game).finished[-1])
         moves = ", ".join(f"{move} (seat {mover})" for mover, move in ending.history[-game.rules.num_players :])
         points = ", ".join(map(str, match_of(game).last_points))

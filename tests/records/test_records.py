@@ -40,10 +40,63 @@ def test_a_match_comes_back_the_same(preset, options, moves):
         assert getattr(again, name) == getattr(game, name), name
 
 
-def test_a_match_that_stops_between_rounds_comes_back():
+def test_a_match_that_stops_at_a_fresh_deal_comes_back():
     game = played(hand_sizes=[1, 2], moves=8)
     assert game.round == 1
     assert parse_record(record_line(game)).game.deals == game.deals
+
+
+def between_rounds():
+    """A game at its second deal, and its record without that deal."""
+    game = played(hand_sizes=[1, 2], moves=8)
+    fields = json.loads(record_line(game))
+    del fields["rounds"][1]
+    return game, json.dumps(fields, separators=(",", ":"))
+
+
+def test_a_record_that_stops_between_rounds_gains_no_deal_in_any_copy():
+    dealt, line = between_rounds()
+    read = parse_record(line).game
+    for game in (read, read.clone(), read.resample(0, seed=0), pickle.loads(pickle.dumps(read))):
+        assert (game.current_player, game.is_over, game.round, game.legal_moves()) == (None, False, 0, [])
+        assert (game.deals, game.history, game.sheet) == (dealt.deals[:1], dealt.history, dealt.sheet)
+        assert record_line(game) == line
+    ours, theirs = oh.records_to_arrays([read]), oh.records_to_arrays([dealt])
+    assert all((one == other).all() for one, other in zip(ours, theirs, strict=True))
+    assert read.play_out() == read.play_out(lambda view: view.legal_moves[0]) == dealt.scores
+
+
+def test_a_game_between_rounds_says_why_it_cannot_be_played():
+    game = parse_record(between_rounds()[1]).game
+    for attempt in (lambda: game.step("bid 0"), lambda: game.step(-1), lambda: oh.Batch.from_games([game])):
+        with pytest.raises(ValueError, match="stops between two rounds"):
+            attempt()
+
+
+def test_a_record_between_rounds_that_was_pickled_by_0_2_0_opens_without_its_made_up_deal():
+    record = pickle.loads(SAMPLE.with_name("record_between_rounds_0.2.0.pickle").read_bytes())
+    assert (type(record), record.players) == (oh.Record, ("a", "b", "c", "d"))
+    assert record_line(record.game) == between_rounds()[1]
+
+
+@pytest.mark.parametrize("scoring", ["pips", "chips"])
+def test_the_record_of_a_sample_is_readable_or_is_not_written(scoring, tmp_path):
+    options = {"scoring": scoring, "num_rounds": 2, "free_pass": True}
+    ended = played("sevens", **options)
+    in_play = played("sevens", moves=len(ended.history) - 9, **options)
+    batch = oh.Batch.from_views([in_play.view(0), ended.view(0)], samples=10, seed=0)
+    samples = [*map(batch.game, range(20)), *(ended.resample(0, seed) for seed in range(10))]
+    refusals = []
+    for number, sample in enumerate(samples):
+        path = tmp_path / f"{number}.jsonl"
+        try:
+            oh.write_records(path, [sample])
+        except ValueError as error:
+            refusals.append((str(error), path.exists()))
+        else:
+            assert [record.game.sheet for record in oh.read_records(path)] == [sample.sheet]
+    assert bool(refusals) == (scoring == "pips")
+    assert all("was sampled after round" in reason and not is_written for reason, is_written in refusals)
 
 
 def test_version_1_is_read_as_it_was():

@@ -16,13 +16,13 @@ _MOVE_MS, _ROUND_MS = 700, 2500
 _UNCHANGED = 255  # the transparent entry of each frame's palette
 
 
-def animation(game: Game, players: Sequence[str] | None = None, *, awaits_deal: bool = False) -> bytes:
+def animation(game: Game, players: Sequence[str] | None = None) -> bytes:
     """All hands are shown. It is made a frame at a time, since Pillow's own `save` holds them all in memory."""
     if (moves := len(game.history)) > MAX_ANIMATED_MOVES:
         raise BadValueError(f"the match has {moves:,} moves, and the limit for an animation is {MAX_ANIMATED_MOVES:,}")
     parts: list[bytes] = []
     previous = None
-    for position, duration in _scenes(game, awaits_deal=awaits_deal):
+    for position, duration in _scenes(game):
         frame = picture(position, None, players)
         if previous is None:
             parts += GifImagePlugin.getheader(Image.new("P", frame.shape[1::-1]), info={"loop": 0})[0]
@@ -33,7 +33,7 @@ def animation(game: Game, players: Sequence[str] | None = None, *, awaits_deal: 
     return b"".join([*parts, b";"])
 
 
-def _scenes(game: Game, *, awaits_deal: bool) -> Iterator[tuple[Game, int]]:
+def _scenes(game: Game) -> Iterator[tuple[Game, int]]:
     """Each position to show, and for how many milliseconds."""
     shown_round = 0
     for position, _, _ in positions(game):
@@ -43,8 +43,7 @@ def _scenes(game: Game, *, awaits_deal: bool) -> Iterator[tuple[Game, int]]:
         yield position, _MOVE_MS
     if game.round > shown_round:  # an unfinished match that stops at a fresh deal
         yield end_of_round(game, shown_round), _ROUND_MS
-    if not awaits_deal:  # if it does, that deal is made up
-        yield game, 2 * _ROUND_MS
+    yield game, 2 * _ROUND_MS
 
 
 def _changes(previous: NDArray[np.uint8] | None, frame: NDArray[np.uint8]) -> Image.Image:

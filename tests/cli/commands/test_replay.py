@@ -11,6 +11,7 @@ from PIL import Image
 
 import ohhell_env as oh
 from ohhell_cli import app, main
+from ohhell_env.api.replay import end_of_round
 from ohhell_env.records.record import record_line
 from recording import SAMPLE, played
 
@@ -117,7 +118,7 @@ def test_an_invalid_argument_is_a_closed_pipe_only_on_windows_and_without_a_file
 
 
 def test_a_record_that_stops_between_rounds_gains_no_deal_when_it_is_shown_or_written_again(tmp_path, capsys):
-    line = record_line(played(hand_sizes=[1, 2], moves=8), hides_round_in_play=True) + "\n"
+    line = record_line(end_of_round(played(hand_sizes=[1, 2], moves=8), 0)) + "\n"
     (tmp_path / "a.jsonl").write_text(line)
     assert main(["replay", str(tmp_path / "a.jsonl"), "--gif", str(tmp_path / "a.gif")]) == 0
     assert re.findall(r"Round \d", capsys.readouterr().out) == ["Round 1"]

@@ -6,6 +6,7 @@ import pytest
 
 from cli.table.browsing import DESKTOP, SECOND, SIDEWAYS, SMALL_PHONE, YOUR_MOVE, pass_time, places_of
 from cli.table.serving import position_in, saved
+from ohhell_cli.table.position import script_of
 from ohhell_env import Game
 
 ACTIONS = 30
@@ -23,7 +24,7 @@ MEANT = """(point) => {
 
 
 def yours_in(file):
-    script = position_in(file).script
+    script = script_of(position_in(file).game)
     return ["deal" if turn is None else turn[1] for turn in script if turn is None or turn[0] == 0]
 
 
