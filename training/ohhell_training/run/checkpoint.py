@@ -8,7 +8,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
-from ohhell_baselines.neural.weights import FILE_NAME, describe_encoding, stored_encoding
+from ohhell_baselines.neural.weights_file import FILE_NAME, describe_encoding, stored_encoding
 from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_training.network import Network
 from ohhell_training.run.learner import Learner

@@ -14,7 +14,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ohhell_baselines.neural.features_note import FeaturesNote
-from ohhell_baselines.neural.weights import FILE_NAME
+from ohhell_baselines.neural.weights_file import FILE_NAME
 from ohhell_env import __version__
 from ohhell_env.plumbing.files import write_atomically
 from ohhell_env.plumbing.refusals import BadValueError
