@@ -50,6 +50,7 @@ class Option(NamedTuple):
     kind: Literal["plain", "switch", "list", "number or list"] = "plain"  # how to read it from text
     changes_play: bool = True  # whether a player trained under another value meets a different round
     choices: tuple[str, ...] = ()
+    reads_standing: bool = False  # whether, when it is on, the scores so far change a round's moves or points
 
     def checked(self, name: str, value: object) -> object:
         if self.kind == "switch":
@@ -284,6 +285,11 @@ def presets_of(rules: Rules | type[Rules]) -> Mapping[str, Mapping[str, Any]]:
 def given_options(rules: Rules) -> Mapping[str, Any]:
     """Those that were set, and do not follow from the preset."""
     return rules._given
+
+
+def reads_standing(rules: Rules) -> list[str]:
+    """The options that are on and read the scores so far. They never bind in single rounds, which start level."""
+    return [name for name, option in rules._OPTIONS.items() if option.reads_standing and getattr(rules, name)]
 
 
 def spellings_of(rules: Rules) -> Mapping[str, int]:

@@ -86,7 +86,9 @@ class TrickRules(Rules):
         "full_deal_trump": Option("when no card is left to turn: none, dealer_card", choices=("none", "dealer_card")),
         "hook": Option("whether the dealer may not make the bids add up to the hand size", "switch"),
         "hook_from": Option("the hook binds only in rounds of this many cards or more"),
-        "hook_leader_only": Option("whether the hook binds only a dealer who leads alone, and never bars 0", "switch"),
+        "hook_leader_only": Option(
+            "whether the hook binds only a dealer who leads alone, and never bars 0", "switch", reads_standing=True
+        ),
         "bidding": Option(
             "in_turn; hidden: shown together; secret: shown after the round", choices=("in_turn", "hidden", "secret")
         ),
