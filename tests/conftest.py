@@ -23,6 +23,7 @@ SLOW = (
     "api/test_positions",
     "api/test_random_calls",
     "baselines/arena/test_arena",
+    "baselines/beliefs/",
     "baselines/neural/test_tables",
     "baselines/search/",
     "baselines/solving/",

@@ -4,6 +4,8 @@ from ohhell_baselines import families as families  # registers what plays each o
 from ohhell_baselines.arena.comparison import Comparison, compare
 from ohhell_baselines.arena.evaluation import Evaluation, evaluate
 from ohhell_baselines.arena.tournament import cross_play, payoffs, rank, tournament
+from ohhell_baselines.beliefs.deals import likely_deals
+from ohhell_baselines.beliefs.values import MoveValues, move_values
 from ohhell_baselines.collecting import collect
 from ohhell_baselines.neural.agent import NeuralAgent
 from ohhell_baselines.neural.champion import ChampionAgent
@@ -20,6 +22,7 @@ __all__ = [
     "Exploitability",
     "GreedyAgent",
     "HeuristicAgent",
+    "MoveValues",
     "NeuralAgent",
     "RandomAgent",
     "SearchAgent",
@@ -30,6 +33,8 @@ __all__ = [
     "cross_play",
     "evaluate",
     "exploitability",
+    "likely_deals",
+    "move_values",
     "payoffs",
     "rank",
     "solve",

@@ -14,6 +14,7 @@ from ohhell_env.core.layout import RELEASED_SEATS, Layout, SuitOrder
 from ohhell_env.core.loops import EncodingLoops, MatchLoops
 from ohhell_env.core.page import HouseRule, Page
 from ohhell_env.core.rules import Rules
+from ohhell_env.core.unseen import Unseen
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.plumbing.checks import one_of, plain_name, unknown
 from ohhell_env.plumbing.refusals import BadValueError
@@ -27,6 +28,10 @@ def deck_order(rules: Struct, state: Struct, seat: int) -> SuitOrder:
 @kernel
 def same_action(rules: Struct, state: Struct, order: SuitOrder, action: int) -> int:
     return action
+
+
+def _one_kind(states: Array) -> dict[str, Array]:
+    return {"play": np.ones(len(states), np.bool_)}
 
 
 class Encoding(NamedTuple):
@@ -128,6 +133,7 @@ class Family:
     views: Callable[..., Any] | None = None  # the subclass of `Views` with the family's own arrays
     plan_samples: Callable[[Struct, Struct], Any]  # the slow half of sampling, done once for a view
     sample: Callable[[Struct, Struct, Any, int, Struct], None]  # from a view, its plan and a key, a whole state
+    unseen: Unseen = field(default_factory=Unseen)
 
     # Names and words.
     fix_deal: Callable[[Any, Array, Mapping[str, Any]], None]  # re-deals a round that has not begun
@@ -141,6 +147,8 @@ class Family:
     most_moves: Callable[[Any], int]  # in a round; the bound need not be reached
     score_bounds: Callable[[Any], tuple[int, int]]  # of one seat's points in a round
     result_fields: tuple[str, ...] = ()  # of the state, which `on_round_end` gets beside the common ones
+    score_options: tuple[str, ...] = ()  # the switches under which the scores change how a round is played
+    decision_kinds: Callable[[Array], dict[str, Array]] = _one_kind  # by name, which of some states are of each kind
     opens_alike: bool = False  # whether nothing at the start of a round depends on the hands, as `from_hands` needs
     real_table: RealTable = field(default_factory=RealTable)
     picture: str | None = None  # the module with its `seat_note` and `draw_table`, by name since it needs Pillow

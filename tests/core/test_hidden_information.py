@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 
 import ohhell_env as oh
+from ohhell_baselines import likely_deals, move_values
 from ohhell_baselines.neural.agent import SHIPPED
 from ohhell_baselines.neural.profiles.features import profile_features
 from ohhell_baselines.neural.weights import Weights
@@ -160,3 +161,11 @@ def test_samples_and_their_play_outs_do_not_depend_on_the_true_cards(setup):
         ours, theirs = (oh.Batch.from_views([each.view(seat)], 3, seed=0) for each in (game, redealt(game, seat, 2)))
         assert np.array_equal(ours.hands(), theirs.hands())
         assert np.array_equal(ours.play_out("heuristic", seed=0), theirs.play_out("heuristic", seed=0))
+
+
+@every_table
+def test_likely_deals_and_the_values_of_moves_do_not_depend_on_the_true_cards(setup):
+    for game, _, seat in sampled_seats(setup, seed=7, count=2):
+        views = [[each.view(seat)] for each in (game, redealt(game, seat, 2))]
+        assert np.array_equal(*(likely_deals(each, samples=3, seed=0).hands() for each in views))
+        assert np.array_equal(*(move_values(each, samples=3, seed=0) for each in views), equal_nan=True)

@@ -17,6 +17,7 @@ from ohhell_env.families.rows import (
     replay,
     sampling,
     state,
+    unseen,
     view,
     views,
 )
@@ -36,6 +37,7 @@ FAMILY = Family(
     views=views.RowViews,
     plan_samples=sampling.plan_samples,
     sample=sampling.sample,
+    unseen=unseen.UNSEEN,
     fix_deal=deals.fix_deal,
     deal_of=deals.deal_of,
     result_of=points.result_of,

@@ -18,10 +18,20 @@ from ohhell_env.families.tricks import (
     sampling,
     state,
     team_fields,
+    unseen,
     view,
     views,
 )
-from ohhell_env.kernels.compile import Struct, kernel
+from ohhell_env.kernels.compile import Array, Struct, kernel
+
+
+def decision_kinds(states: Array) -> dict[str, Array]:
+    return {
+        "bid": states["bidding"],
+        "lead": ~states["bidding"] & (states["table"] == 0),
+        "follow": states["table"] != 0,
+    }
+
 
 FAMILY = Family(
     rules=options.TrickRules,
@@ -37,6 +47,7 @@ FAMILY = Family(
     views=views.TrickViews,
     plan_samples=sampling.plan_samples,
     sample=sampling.sample,
+    unseen=unseen.UNSEEN,
     fix_deal=deals.fix_deal,
     deal_of=deals.deal_of,
     result_of=points.result_of,
@@ -46,6 +57,8 @@ FAMILY = Family(
     most_moves=bounds.most_moves,
     score_bounds=bounds.score_bounds,
     result_fields=("hand_size", "bids", "tricks"),
+    score_options=("hook_leader_only",),
+    decision_kinds=decision_kinds,
     opens_alike=True,
     real_table=real_table.RealTrickTable(),
     picture="ohhell_env.families.tricks.picture",

@@ -18,8 +18,16 @@ from ohhell_env.families.wizard import (
     replay,
     sampling,
     state,
+    unseen,
     view,
 )
+from ohhell_env.kernels.compile import Array
+
+
+def _decision_kinds(states: Array) -> dict[str, Array]:
+    kinds = {"trump": states["naming"], **tricks.decision_kinds(states)}
+    return kinds | {"bid": kinds["bid"] & ~states["naming"]}
+
 
 FAMILY = replace(
     tricks.FAMILY,
@@ -34,6 +42,8 @@ FAMILY = replace(
     view=view.WizardView,
     views=view.WizardViews,
     sample=sampling.sample,
+    unseen=unseen.UNSEEN,
+    decision_kinds=_decision_kinds,
     fix_deal=deals.fix_deal,
     why_illegal=position_text.why_illegal,
     descriptions=descriptions.DESCRIPTIONS,

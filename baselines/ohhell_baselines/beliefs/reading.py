@@ -1,0 +1,59 @@
+"""Reads an agent's chances off it: from `predict` only if it draws from that, and otherwise its one move."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ohhell_baselines.scripted.agents import RandomAgent
+from ohhell_baselines.search.agent import SearchAgent
+from ohhell_env import Agent, Views
+from ohhell_env.agents.agent import certain_of, name_of
+from ohhell_env.agents.blame import Blame, position_of
+from ohhell_env.core.view import kept_rounds_of, states_of, views_of
+from ohhell_env.engine.history import fresh_ids
+from ohhell_env.plumbing.checks import shown
+from ohhell_env.plumbing.refusals import BadValueError
+
+Floats = NDArray[np.float64]
+
+ROUNDING = 1e-3
+_ANSWERS_TO_COMPARE = 256  # for each batch at least, so that a rare draw shows in a tiny game too
+
+
+class PolicyReader:
+    def __init__(self, agent: Agent, *, predict: bool = False) -> None:
+        self.agent, self.who = agent, f"the agent {shown(name_of(agent))}"
+        self._predicts = predict or type(agent) is RandomAgent or getattr(agent, "draws_from_predict", False)
+        if isinstance(agent, SearchAgent):
+            raise BadValueError(f"{self.who} draws deals at random, so its policy cannot be known exactly")
+
+    def steady_chances(self, views: Views, advice: str) -> Floats:
+        """It is asked again, and refused if its answers differ. `advice` is for an agent that was asked to move."""
+        chances = self.chances(views)
+        for _ in range(-(-_ANSWERS_TO_COMPARE // len(views))):
+            differs = np.abs(self.chances(views) - chances).max(axis=1) > ROUNDING
+            if differs.any():
+                if self._predicts:
+                    advice = "Its `predict` must give the chances of its moves, and not one draw from them"
+                raise BadValueError(
+                    f"{self.who} draws at random: it gave two answers {position_of(views[differs.argmax()])}. {advice}"
+                )
+        return chances
+
+    def chances(self, views: Views) -> Floats:
+        """(views, actions). Each view is a new match to the agent."""
+        states = states_of(views)
+        views = views_of(views.rules, states, fresh_ids(len(views)) | states["viewer"], kept_rounds_of(views))
+        with Blame(self.who, views):
+            prediction = self.agent.predict(views) if self._predicts else certain_of(views, self.agent.act(views))
+            chances, legal = np.array(prediction.probabilities, np.float64), views.legal_actions
+            self.agent.forget(views.ids)
+            if chances.shape != legal.shape:
+                raise BadValueError(f"its probabilities must have the shape {legal.shape}, not {chances.shape}")
+        is_sound = (chances >= 0).all(axis=1) & (np.abs(chances.sum(axis=1) - 1) < ROUNDING)
+        is_sound &= np.where(legal, 0, chances).sum(axis=1) < ROUNDING
+        if not is_sound.all():
+            raise BadValueError(
+                f"the probabilities of {self.who} must be spread over the legal moves and add up to 1, "
+                f"and are not {position_of(views[is_sound.argmin()])}"
+            )
+        return chances
