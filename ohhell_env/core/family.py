@@ -147,7 +147,6 @@ class Family:
     most_moves: Callable[[Any], int]  # in a round; the bound need not be reached
     score_bounds: Callable[[Any], tuple[int, int]]  # of one seat's points in a round
     result_fields: tuple[str, ...] = ()  # of the state, which `on_round_end` gets beside the common ones
-    score_options: tuple[str, ...] = ()  # the switches under which the scores change how a round is played
     decision_kinds: Callable[[Array], dict[str, Array]] = _one_kind  # by name, which of some states are of each kind
     opens_alike: bool = False  # whether nothing at the start of a round depends on the hands, as `from_hands` needs
     real_table: RealTable = field(default_factory=RealTable)

@@ -57,7 +57,6 @@ FAMILY = Family(
     most_moves=bounds.most_moves,
     score_bounds=bounds.score_bounds,
     result_fields=("hand_size", "bids", "tricks"),
-    score_options=("hook_leader_only",),
     decision_kinds=decision_kinds,
     opens_alike=True,
     real_table=real_table.RealTrickTable(),
