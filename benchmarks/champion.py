@@ -15,7 +15,7 @@ from scipy import stats
 import ohhell_env as oh
 from ohhell_baselines import Evaluation, evaluate
 from ohhell_baselines.arena.comparison import paired
-from ohhell_baselines.neural.agent import SHIPPED
+from ohhell_baselines.neural.choices import SHIPPED
 from ohhell_env.core.view import kept_rounds_of, states_of
 from ohhell_env.plumbing.files import check_outputs
 

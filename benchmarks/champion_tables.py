@@ -16,8 +16,7 @@ from house_rules import random_tables, rules_in
 
 import ohhell_env as oh
 from ohhell_baselines import evaluate
-from ohhell_baselines.neural.agent import neural_can_play, trained_for
-from ohhell_baselines.neural.champion import champion_choice
+from ohhell_baselines.neural.choices import choice_for, neural_can_play, was_trained_there
 from ohhell_baselines.neural.scales import reward_scale
 
 FIELD = ("greedy", "heuristic", "neural")
@@ -57,7 +56,7 @@ def print_presets(deals: int, seed: int) -> None:
 def print_stand_ins(deals: int, seed: int) -> None:
     for entry in STAND_INS:
         rules = rules_in(entry)
-        print_row(entry, [champion_choice(rules), cell(gain("champion", "neural", rules, deals, seed))])
+        print_row(entry, [choice_for("champion", rules).player, cell(gain("champion", "neural", rules, deals, seed))])
 
 
 def print_partners(deals: int, seed: int) -> None:
@@ -75,11 +74,13 @@ def print_house_rules(deals: int, seed: int, count: int = 40, *, wizard: bool = 
     rows = {"neural": {}, "heuristic": {}, "heuristic, where neural refuses": {}}
     networks = ["champion_wizard", "champion_wizard_rules"] if wizard else ["champion_oh_hell", "champion_tricks"]
     drawn = random_tables(2 * count, seed, kept_out=True, wizard=wizard)
-    for entry in [entry for entry in drawn if not trained_for(rules_in(entry), networks)][:count]:
+    for entry in [entry for entry in drawn if not any(was_trained_there(rules_in(entry), each) for each in networks)][
+        :count
+    ]:
         rules = rules_in(entry)
         field = FIELD if neural_can_play(rules) else FIELD[:2]
         gains = {over: gain("champion", over, rules, deals, seed, field) for over in field[:0:-1]}
-        print_row(entry, [champion_choice(rules), *map(cell, gains.values())])
+        print_row(entry, [choice_for("champion", rules).player, *map(cell, gains.values())])
         for over, each in gains.items():
             rows[over if field == FIELD else "heuristic, where neural refuses"][entry] = each
     for name, gains in rows.items():

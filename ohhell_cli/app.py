@@ -26,7 +26,6 @@ COMMANDS = {
     "bench": "Measure speed, beside other environments",
 }
 MISTAKE, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
-_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "torch"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -65,21 +64,19 @@ def _is_closed_pipe(error: Exception) -> bool:
     return isinstance(error, BrokenPipeError) or (is_invalid and sys.platform == "win32")
 
 
-def _as_agents_fault(error: Exception, who: str, what: str, when: str) -> str | None:
-    """Names the last line of the user's own code that ran. If none did, a built-in agent may be at fault."""
-    place, is_built_in = None, False
-    for raised in (error, error.__cause__ or error):
-        for frame, line in traceback.walk_tb(raised.__traceback__):
-            module = frame.f_globals.get("__name__", "")
-            if not module.startswith("ohhell_") and module.partition(".")[0] not in _LIBRARIES:
-                place = f"{os.path.basename(frame.f_code.co_filename)}, line {line}"
-            owner = type(frame.f_locals.get("self"))
-            is_built_in |= owner.__module__.startswith("ohhell_baselines") and hasattr(owner, "choose")
-    if place is not None:
-        return f"{who} raised {what} ({place}) {when}. OHHELL_TRACEBACK=1 shows more."
-    if is_built_in and _as_mistake(error) is None:
-        return None
-    return f"{who} failed {when}: {what.partition(': ')[2] or what}"
+def _as_agents_fault(error: Exception, who: str, what: str, when: str) -> str:
+    """Names the last line that ran in a file that the user named."""
+    from ohhell_env.agents.importing import NAMED_FILES
+
+    places = [
+        f"{os.path.basename(frame.filename)}, line {frame.lineno}"
+        for raised in (error, error.__cause__ or error)
+        for frame in traceback.extract_tb(raised.__traceback__)
+        if os.path.realpath(frame.filename) in NAMED_FILES
+    ]
+    if not places and _as_mistake(error):
+        return f"{who} failed {when}: {what.partition(': ')[2] or what}"
+    return f"{who} raised {what}{f' ({places[-1]})' if places else ''} {when}. OHHELL_TRACEBACK=1 shows more."
 
 
 def _as_mistake(error: Exception) -> str | None:

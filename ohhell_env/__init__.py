@@ -32,7 +32,7 @@ from ohhell_env.records.arrays import RecordArrays, records_to_arrays
 from ohhell_env.records.files import read_records, write_records
 from ohhell_env.records.record import Record
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "PRESETS",
     "Agent",

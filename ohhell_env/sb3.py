@@ -53,6 +53,8 @@ class SeatVecEnv(_VecEnv):  # type: ignore[misc]
         for game in np.flatnonzero(dones):
             infos[game]["score"] = int(info["final_info"]["score"][game])
             infos[game]["TimeLimit.truncated"] = not terminations[game]
+            if "illegal_move" in info["final_info"] and info["final_info"]["illegal_move"][game]:
+                infos[game]["illegal_move"] = True
             infos[game]["terminal_observation"] = info["final_obs"][game]
         return observation, rewards.astype(np.float32), dones, infos
 

@@ -38,10 +38,12 @@ SLOW = (
     "test_reader_fuzz",
     "training/",
 )
+# But not these, so that a quick run still meets the trainer and the kernels.
+QUICK = ("kernels/test_intrinsics", "kernels/test_numba_internals", "training/test_rewards", "training/test_growth")
 
 
 def pytest_itemcollected(item):
-    if item.nodeid.removeprefix("tests/").startswith(SLOW):
+    if (name := item.nodeid.removeprefix("tests/")).startswith(SLOW) and not name.startswith(QUICK):
         item.add_marker(pytest.mark.slow)
 
 

@@ -51,7 +51,7 @@ def together(*views):
 
 
 def views_of_a_match(preset, options):
-    return together(*(game.view(game.current_player) for game in random_positions(preset, options)))
+    return oh.Views.of(game.view(game.current_player) for game in random_positions(preset, options))
 
 
 def trick_view(hands, turned, moves, preset="oh_hell", **options):

@@ -1,18 +1,19 @@
 """Plays any agents, and gives their moves as a data set."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from ohhell_baselines.arena.entrants import Entrants
 from ohhell_baselines.arena.evaluation import MAX_MATCHES
-from ohhell_baselines.env_internals import Opponents, RulesLike
-from ohhell_env import Batch, RecordArrays, make_rules
+from ohhell_env import Batch, RecordArrays, Rules, make_rules
 from ohhell_env.agents.features import FeaturesLike, features_for
+from ohhell_env.agents.opponents import Opponents
 from ohhell_env.api.batch import games_of
 from ohhell_env.api.rewards import Reward, RewardLike
 from ohhell_env.core.codec import Codec
+from ohhell_env.engine.presets import RulesLike
 from ohhell_env.plumbing.checks import seed_or_fresh, whole_number
 from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.records.arrays import Played, arrays_of
@@ -45,9 +46,16 @@ def collect(
         on_progress: Called with each further number of matches that are finished.
         **options: The game's options, such as `num_players=5`.
     """
-    rules, seed = make_rules(game, **options), seed_or_fresh(seed)
-    matches = whole_number("matches", matches, 1, MAX_MATCHES)
+    rules = make_rules(game, **options)
     outputs = Codec(rules, encoding).name, Reward(reward), features_for(features, rules)
+    return arrays_of(list(played_matches(agents, rules, matches, seed, on_progress)), *outputs)
+
+
+def played_matches(
+    agents: Opponents, rules: Rules, matches: int, seed: int, on_progress: Callable[[int], object] | None
+) -> Iterator[Played]:
+    """Those of `collect`, some at a time."""
+    matches, seed = whole_number("matches", matches, 1, MAX_MATCHES), seed_or_fresh(seed)
     first: Any = agents
     if isinstance(agents, list | tuple):
         if len(agents) != rules.num_players:
@@ -56,14 +64,13 @@ def collect(
                 'For a pool to draw from, give weights: {"heuristic": 3, "random": 1}'
             )
         first, *agents = agents
-    entrants, groups, at_once = Entrants(first, agents, rules, seed), [], max(_ROUNDS_AT_ONCE // rules.num_rounds, 1)
+    entrants, at_once = Entrants(first, agents, rules, seed), max(_ROUNDS_AT_ONCE // rules.num_rounds, 1)
     for slot in range(0, matches, at_once):
         batch = Batch(rules, min(at_once, matches - slot), seed=seed, first_slot=slot, autoreset=False, copy=False)
         batch.seat(entrants.opponents, 0, entrants.player)
         batch.reset()
         batch.advance()
         names = [[entrants.labels[id(agent)] for agent in table] for table in batch.seating().agents.tolist()]
-        groups.append(Played(rules, games_of(batch).history.end_to_end(), np.array(names)))
+        yield Played(rules, games_of(batch).history.end_to_end(), np.array(names))
         if on_progress:
             on_progress(batch.num_games)
-    return arrays_of(groups, *outputs)

@@ -4,10 +4,9 @@ from ohhell_baselines.neural import row_features, trick_features, wizard_feature
 from ohhell_baselines.neural.belief import tricks as trick_tells
 from ohhell_baselines.neural.belief import wizard as wizard_tells
 from ohhell_baselines.neural.cards import card_features
-from ohhell_baselines.neural.choices import row_choice, trick_choice, wizard_choice
 from ohhell_baselines.neural.profiles.families import TRICK_PROFILES, WIZARD_PROFILES
 from ohhell_baselines.neural.row_options import row_options_as_met
-from ohhell_baselines.neural.trick_options import pays_for_missing, trick_options_as_met
+from ohhell_baselines.neural.trick_options import pay_of_a_miss, trick_options_as_met
 from ohhell_baselines.registry import Players, register_players
 from ohhell_baselines.scripted.rows import greedy as row_greedy
 from ohhell_baselines.scripted.rows import heuristic as row_heuristic
@@ -25,9 +24,6 @@ register_players(
         greedy=trick_greedy.choose,
         heuristic=trick_heuristic.choose,
         search=tricks.SEARCH,
-        neural=("tricks", "tricks_teams", "tricks_large"),
-        specialists=("oh_hell",),
-        champion=trick_choice,
         card_features=(
             card_features(trick_features),
             card_features(trick_features, "relative-v3", trick_features.describe_wide),
@@ -36,7 +32,7 @@ register_players(
         profiles=TRICK_PROFILES,
         has_bids=True,
         options_as_met=trick_options_as_met,
-        pays_for_missing=pays_for_missing,
+        pay_of_a_miss=pay_of_a_miss,
         size_options=_TRICK_SIZES,
     ),
 )
@@ -46,14 +42,12 @@ register_players(
         greedy=wizard_greedy.choose,
         heuristic=wizard_heuristic.choose,
         search=wizard.SEARCH,
-        neural=("wizard", "wizard_teams"),
-        champion=wizard_choice,
         card_features=(card_features(wizard_features),),
         tells=wizard_tells.TELLS,
         profiles=WIZARD_PROFILES,
         has_bids=True,
         options_as_met=trick_options_as_met,
-        pays_for_missing=pays_for_missing,
+        pay_of_a_miss=pay_of_a_miss,
         size_options=_TRICK_SIZES,
     ),
 )
@@ -63,8 +57,6 @@ register_players(
         greedy=row_greedy.choose,
         heuristic=row_heuristic.choose,
         search=rows.SEARCH,
-        neural=("rows", "rows_teams"),
-        champion=row_choice,
         card_features=(card_features(row_features),),
         options_as_met=row_options_as_met,
     ),

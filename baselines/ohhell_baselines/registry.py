@@ -43,16 +43,13 @@ class Players:
     greedy: Policy | None = None
     heuristic: Policy | None = None  # the trainer measures its runs against it
     search: Search | None = None  # it needs `heuristic` too
-    neural: tuple[str, ...] = ()  # shipped networks: the first whose encoding can describe the table plays
-    specialists: tuple[str, ...] = ()  # but one of these plays a table that it was trained on
-    champion: Callable[[Any], str] = lambda rules: "neural"  # its network at a table, or the agent that it plays as
     card_features: tuple[CardFeatures, ...] = ()
     tells: Tells | None = None
     profiles: Callable[..., None] | None = None  # the kernel of neural/profiles
     has_bids: bool = False  # if so, a network may read the stakes
     # Options that a network meets as other values than they are written: see neural/familiarity.py.
     options_as_met: Callable[[Any], dict[str, list[Any]]] = lambda rules: {}
-    pays_for_missing: Callable[[Any], bool] = lambda rules: False  # whether missing some bid pays more than making it
+    pay_of_a_miss: Callable[[Any], int] = lambda rules: -1  # at best, beside the made bid: -1 less, 0 as much, 1 more
     size_options: tuple[str, ...] = ()  # those that make a game small enough to solve
 
 

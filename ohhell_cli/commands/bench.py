@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import ohhell_env as oh
-from ohhell_baselines.arena.entrants import house_rules_of
+from ohhell_baselines.arena.entrants import about_table
 from ohhell_baselines.scripted.policy import network_of
 from ohhell_cli.bench import ours, peers, single
 from ohhell_cli.bench.timing import Loop, Spread, rates_in_turns
@@ -185,8 +185,7 @@ def _report(rules: oh.Rules, loops: dict[str, Loop], rates: dict[str, list[float
         if name in rates and beside in rates
     }
     return {
-        "rules": rules.to_dict(),
-        "house_rules": house_rules_of(rules),
+        **about_table(rules),
         "networks": {"neural": network_of(oh.load_agent("neural", rules), rules)} if "neural_one" in loops else {},
         "machine": f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}",
         "record_bytes": family_of(rules).state.itemsize,

@@ -3,15 +3,18 @@
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
-
-import ohhell_baselines
+from ohhell_baselines.collecting import played_matches
 from ohhell_cli.terminal.arguments import Flag
 from ohhell_cli.terminal.flags import GameFlag, OverwriteFlag, RuleFlags, WeightsFlag, agents_from
 from ohhell_cli.terminal.reports import progress_bar
+from ohhell_env.agents.features import features_for
+from ohhell_env.api.rewards import Reward
+from ohhell_env.core.codec import Codec
 from ohhell_env.engine.presets import rules_from_flags
-from ohhell_env.plumbing.files import check_outputs, output_path, writing_atomically
+from ohhell_env.plumbing.files import check_outputs
 from ohhell_env.plumbing.refusals import BadValueError
+from ohhell_env.records.array_files import write_arrays
+from ohhell_env.records.arrays import arrays_in_parts
 
 
 def collect(
@@ -43,17 +46,8 @@ def collect(
     if out is None:
         raise BadValueError("name the file to write with --out, as in --out moves.npz")
     check_outputs(out, overwrite=overwrite)
+    outputs = Codec(rules, encoding).name, Reward(reward), features_for(features, rules)
     with progress_bar("Playing", matches) as advance:
-        data = ohhell_baselines.collect(
-            seated,
-            rules,
-            matches=matches,
-            seed=seed,
-            encoding=encoding,
-            reward=reward,
-            features=features,
-            on_progress=advance,
-        )
-    with writing_atomically(path := output_path(out, overwrite=overwrite)) as file:
-        np.savez_compressed(file, **data.to_dict())  # type: ignore[arg-type]
-    print(f"Saved {len(data.action):,} moves of {matches:,} matches in {path}")
+        parts = arrays_in_parts(played_matches(seated, rules, matches, seed, advance), *outputs)
+        path, moves = write_arrays(out, parts, overwrite=overwrite)
+    print(f"Saved {moves:,} moves of {matches:,} matches in {path}")

@@ -10,6 +10,7 @@ from ohhell_cli.terminal.flags import (
     OnIllegalFlag,
     PartnerFlag,
     RuleFlags,
+    SeedFlag,
     WeightsFlag,
     agents_from,
 )
@@ -26,7 +27,7 @@ def compare(
     game: GameFlag = "oh_hell",
     rule: RuleFlags = (),
     matches: int = 200,
-    seed: int = 0,
+    seed: SeedFlag = None,
     num_threads: int = 1,
     json: bool = False,
     partner: PartnerFlag = None,
@@ -41,7 +42,6 @@ def compare(
             Several runs with + between them are a group, and the intervals then cover their training seeds too.
         b: The second agent or group. Each difference is A's figure less B's.
         matches: How many matches to deal. Each is played once from every seat. Those plays make one sample.
-        seed: Decides the deals and the agents' random choices. The same seed gives the same result.
         num_threads: How many threads play. The result is the same for any number.
         json: Print JSON in place of the table.
     """

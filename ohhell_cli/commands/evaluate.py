@@ -12,6 +12,7 @@ from ohhell_cli.terminal.flags import (
     OverwriteFlag,
     PartnerFlag,
     RuleFlags,
+    SeedFlag,
     WeightsFlag,
     agents_from,
 )
@@ -26,7 +27,7 @@ def evaluate(
     game: GameFlag = "oh_hell",
     rule: RuleFlags = (),
     matches: int = 200,
-    seed: int = 0,
+    seed: SeedFlag = None,
     num_threads: int = 1,
     record: Path | None = None,
     resume: bool = False,
@@ -43,7 +44,6 @@ def evaluate(
         agent: The agent to measure: random, greedy, heuristic, search, neural, champion, the folder of a training
             run, a weights file, or your own code as module:attribute.
         matches: How many matches to deal. Each is played once from every seat. Those plays make one sample.
-        seed: Decides the deals and the agents' random choices. The same seed gives the same result.
         num_threads: How many threads play. The result is the same for any number.
         record: A file to write the matches to, which `ohhell replay` reads.
         resume: Keep every decision beside the record as it is made, and do not ask again for those that are there.

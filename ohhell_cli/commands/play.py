@@ -4,11 +4,11 @@ import io
 import sys
 from typing import Annotated
 
-from ohhell_baselines.neural.agent import neural_can_play
+from ohhell_baselines.neural.choices import neural_can_play
 from ohhell_cli.terminal.arguments import Flag
 from ohhell_cli.terminal.flags import GameFlag, RuleFlags
 from ohhell_env import Agent, Game, IllegalMoveError, View, load_agent
-from ohhell_env.agents.blame import checked_opinion, forget_view, legal_choice
+from ohhell_env.agents.asking import asking_of
 from ohhell_env.api.replay import end_of_round
 from ohhell_env.core.cards import squeezed
 from ohhell_env.core.descriptions import rules_in_words
@@ -76,7 +76,7 @@ def play(
     except _LeftError:
         print(f"\nYou left in round {match.round + 1}. Scores by seat: {', '.join(map(str, match.scores))}.")
     for other, agent in [*agents.items(), (seat, adviser)]:
-        forget_view(agent, match.view(other))
+        asking_of(agent).forget(match.view(other))
 
 
 def _play_match(game: Game, seat: int, agents: dict[int, Agent], adviser: Agent) -> None:
@@ -86,7 +86,7 @@ def _play_match(game: Game, seat: int, agents: dict[int, Agent], adviser: Agent)
             print(f"\n{game.view(seat)}")
             _take_turn(game, seat, adviser)
         else:
-            game.step(legal_choice(agents[mover], game.view(mover)))
+            game.step(asking_of(agents[mover]).legal_move(game.view(mover)))
         if game.is_over or game.round > round_before:
             print(f"\n{end_of_round(game, -1).view(seat)}")
             print(f"Points by seat: {', '.join(f'{points:+}' for points in game.sheet[-1].points)}")
@@ -124,7 +124,7 @@ def _take_turn(game: Game, seat: int, adviser: Agent) -> None:
 
 
 def _advice(adviser: Agent, view: View) -> str:
-    opinion, moves = checked_opinion(adviser, view), view.rules.moves
+    opinion, moves = asking_of(adviser).opinion(view), view.rules.moves
     style = ".0%" if opinion.measure == "probability" else "+.1f"
     best = sorted(opinion.numbers.items(), key=lambda pair: -pair[1])[:_HINTS_SHOWN]
     table = [["", "Move", opinion.measure.capitalize()], *(["", moves[each], f"{n:{style}}"] for each, n in best)]

@@ -11,9 +11,10 @@ import ohhell_baselines
 from ohhell_baselines import Evaluation
 from ohhell_cli.commands.exports import csv_of, heat_map_of
 from ohhell_cli.terminal.arguments import Flag
-from ohhell_cli.terminal.flags import GameFlag, OnIllegalFlag, OverwriteFlag, RuleFlags, agents_from
+from ohhell_cli.terminal.flags import GameFlag, OnIllegalFlag, OverwriteFlag, RuleFlags, SeedFlag, agents_from
 from ohhell_cli.terminal.outputs import write_output
 from ohhell_cli.terminal.reports import print_method, print_table, progress_bar, with_interval
+from ohhell_env import __version__
 from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import import_extra, shown
 from ohhell_env.plumbing.files import check_outputs
@@ -26,7 +27,7 @@ def tournament(
     game: GameFlag = "oh_hell",
     rule: RuleFlags = (),
     matches: int = 200,
-    seed: int = 0,
+    seed: SeedFlag = None,
     num_threads: int = 1,
     cross_play: bool = False,
     against: Annotated[tuple[str, ...], Flag("AGENT")] = (),
@@ -43,7 +44,6 @@ def tournament(
         agents: The agents: built-in names, folders of training runs, weights files, or module:attribute. NAME=AGENT
             gives one a name of your own.
         matches: How many matches to deal for each pair. Each is played once from every seat.
-        seed: Decides the deals and the agents' random choices. The same seed gives the same result.
         num_threads: How many threads play. The result is the same for any number.
         cross_play: In teams, measure each agent with each as its partner, and not as its opponent.
         against: With --cross-play, one agent for the other teams, or one for each of their seats. By default heuristic.
@@ -99,7 +99,8 @@ def _print_results(agents: tuple[str, ...], results: list[Evaluation], *, json: 
     ranks = ohhell_baselines.rank(results) if is_whole else []
     if json:
         ranking = [each._asdict() for each in ranks] or None
-        print(dumps({"agents": agents, "results": [result.to_dict() for result in results], "ranking": ranking}))
+        report = {"agents": agents, "results": [result.to_dict() for result in results], "ranking": ranking}
+        print(dumps(report | {"package_version": __version__}))
         return
     cells = {
         (each.agent, each.partner or each.against): with_interval(each.margin, each.margin_interval) for each in results

@@ -10,7 +10,8 @@ from typing import Any
 
 from ohhell_baselines import SearchAgent
 from ohhell_env import PRESETS, Rules, View, load_agent, make_rules
-from ohhell_env.agents.blame import checked_opinion, fault_in, forget_view, legal_choice
+from ohhell_env.agents.asking import asking_of
+from ohhell_env.agents.blame import fault_in
 from ohhell_env.agents.loading import agent_names
 from ohhell_env.plumbing.checks import shown, unknown
 from ohhell_env.plumbing.refusals import BadValueError, RefusalError
@@ -28,7 +29,7 @@ class Bot:
     def __init__(self, label: str, source: str, rules: Rules, seed: int) -> None:
         self.label = label
         try:
-            self._agent = load_agent(source, rules, seed)
+            self._asking = asking_of(load_agent(source, rules, seed))
         except Exception as error:
             if fault_in(error) or not isinstance(error, RefusalError):  # our own refusal says all in its message
                 _log_fault(label, error)
@@ -36,7 +37,7 @@ class Bot:
 
     def choose(self, view: View) -> str:
         with self._blamed():
-            return view.rules.moves[legal_choice(self._agent, view)]
+            return view.rules.moves[self._asking.legal_move(view)]
 
     def opinion(self, view: View) -> dict[str, Any]:
         """The agent's move, and its number for each legal one, best first.
@@ -44,20 +45,20 @@ class Bot:
         An adviser follows no match to its end, so it is told to forget each position that it is asked about.
         """
         with self._blamed():
-            action, measure, numbers = checked_opinion(self._agent, view)
+            action, measure, numbers = self._asking.opinion(view)
             ranked = sorted(view.legal_actions, key=lambda each: (-numbers[each], each != action))
-            forget_view(self._agent, view)
+            self._asking.forget(view)
             return {
                 "agent": self.label,
                 "choice": view.rules.moves[action],
                 "measure": measure,
-                "is_sampled": isinstance(self._agent, SearchAgent),
+                "is_sampled": isinstance(self._asking.agent, SearchAgent),
                 "moves": [{"move": view.rules.moves[each], "number": float(numbers[each])} for each in ranked],
             }
 
     def forget(self, view: View) -> None:
         with self._blamed():
-            forget_view(self._agent, view)
+            self._asking.forget(view)
 
     @contextmanager
     def _blamed(self) -> Iterator[None]:

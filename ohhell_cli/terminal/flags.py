@@ -22,9 +22,13 @@ PartnerFlag = Annotated[
 AlikeFlag = Annotated[
     float, Flag("SHARE", "With --weights, the share of matches in which one draw fills all those seats.")
 ]
+SeedFlag = Annotated[
+    int | None,
+    Flag(help="Decides the deals and the agents' random choices. The default is one that nothing trains on."),
+]
 OnIllegalFlag = Annotated[
     str,
-    Flag("raise|replace", "On an illegal move, raise stops. replace counts it, and makes the first legal move."),
+    Flag("raise|replace", "On an illegal move, raise stops. replace counts it, and makes a random legal move."),
 ]
 PointsFlag = Annotated[str, Flag("margin|score", "What to play for. A margin is a score less the mean of the others.")]
 GigabytesFlag = Annotated[float, Flag(help="A game that needs more memory than this is refused at once.")]

@@ -75,6 +75,8 @@ def print_method(results: Sequence[Evaluation]) -> None:
             print(
                 printable(f"{each.agent}: {each.decisions:,} decisions, {each.calls:,} calls, {each.retries:,} retries")
             )
+        if each.reused:
+            print(f"{each.reused:,} decisions were reused from the file")
     print(method_of(results))
 
 

@@ -1,7 +1,6 @@
 """What an agent is, and the checks on what one is given and answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +8,15 @@ from numpy.typing import NDArray
 
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.errors import NoMoveError
-from ohhell_env.core.rules import Rules, action_id
+from ohhell_env.core.rules import action_id
 from ohhell_env.core.state import NONE
-from ohhell_env.core.view import View, Views, states_of
+from ohhell_env.core.view import View, Views, alone, states_of
 from ohhell_env.engine.referee import Referee
 from ohhell_env.kernels.compile import Array, Index
 from ohhell_env.plumbing.checks import integer_array, shown, whole_number
 from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
+
+_NAME, _TYPED = "_ohhell_name", "_ohhell_typed"  # no attributes of a user's subclass
 
 
 class Opinion(NamedTuple):
@@ -37,28 +38,16 @@ class Prediction(NamedTuple):
 
     Attributes:
         probabilities: (views, absolute actions). A row is all 0 where there is no move to make.
-        values: (views,), the margin that it expects in this round, or None if it has no idea.
+        values: (views,), the margin that it expects in this round, or None if it has no idea. It is NaN where there
+            is no move to make.
     """
 
     probabilities: NDArray[np.float32]
     values: NDArray[np.float32] | None
 
 
-class Answer(NamedTuple):
-    """One decision of a batch, as soon as it is made."""
-
-    row: int
-    action: int  # NONE if it names no move
-    calls: int = 0  # that were paid for
-
-
 class Agent(ABC):
     """Chooses moves from views. Subclass it and write `choose`; write `act` too if batches can be faster."""
-
-    _is_thread_safe = False  # whether `_act_with_keys` depends on its arguments alone
-    _has_memory = True  # whether it may read ids and earlier rounds, which cost time and room to keep
-    _is_costly = False  # whether its calls take long and run side by side, so that a large batch is worth waiting for
-    _name: str | None = None  # as it was typed, for errors
 
     @abstractmethod
     def choose(self, view: View) -> int:
@@ -71,8 +60,7 @@ class Agent(ABC):
 
     def opinion(self, view: View) -> Opinion:
         """Returns its move in this `view` and a number for each legal one, for hints. By default it is certain."""
-        action = action_of(view, self.choose(view))
-        return Opinion(action, "probability", {each: float(each == action) for each in view.legal_actions})
+        return certain_opinion(view, action_of(view, self.choose(view)))
 
     def predict(self, views: Views) -> Prediction:
         """Returns its probabilities in all the `views`.
@@ -86,32 +74,50 @@ class Agent(ABC):
     def forget(self, ids: NDArray[np.int64]) -> None:  # noqa: B027
         """Is called with the `ids` of its views in matches that have ended, so that it can drop what it remembers."""
 
-    def _acts_in_batches(self) -> bool:
-        return type(self).act is not Agent.act
 
-    def _act_with_keys(self, views: Views, keys: Index) -> Index:
-        """`act`, checked, with a random key for each view, so that a game does not depend on its batch."""
-        return actions_of(views, self.act(views))
+class BatchAgent(Agent):
+    """The base of our agents that answer many views at once. Its `choose` never calls `act`, so `act` may call it."""
 
-    def _answer_each(self, views: Views, *, replaces: bool) -> Iterator[Answer]:
-        """For a costly agent. Unless the table `replaces` illegal moves, an answer that names none is an error."""
-        raise NotImplementedError
+    def choose(self, view: View) -> int:
+        """Returns the absolute id of the move that the agent makes in `view`, whose seat must be the one to move."""
+        return int(self._own_moves(alone(checked_view(view)))[0])
 
-    def _play_out(self, rules: Rules, states: Array, seed: int, first: int) -> NDArray[np.int64] | None:
-        """Each seat's points if it plays them all, for an agent that can do that without leaving compiled code."""
-        return None
+    def act(self, views: Views) -> NDArray[np.int64]:
+        """Returns the absolute id of a move for each of `views`, or 0 where the seat has no move to make."""
+        if nearest_method(self, "act", "choose") == "choose":
+            return super().act(views)
+        return self._own_moves(checked_views(views))
 
-
-def is_thread_safe(agent: Agent) -> bool:
-    return agent._is_thread_safe
+    @abstractmethod
+    def _own_moves(self, views: Views) -> Index: ...
 
 
-def has_memory(agent: Agent) -> bool:
-    return agent._has_memory
+def nearest_method(player: object, *names: str) -> str:
+    """The method that was written nearest to the object: on it, or in the fewest steps up from its class.
+
+    In a tie it is the one that is named first.
+    """
+    for members in (getattr(player, "__dict__", ()), *map(vars, type(player).__mro__)):
+        for name in names:
+            if name in members:
+                return name
+    return next((name for name in names if hasattr(player, name)), names[-1])
 
 
-def name_of(agent: Agent) -> str:
-    return agent._name or type(agent).__name__
+def name_of(player: object) -> str:
+    """What errors and results call an agent or a function. Two may have the same name."""
+    if isinstance(player, Agent):
+        return str(vars(player).get(_NAME, type(player).__name__))
+    return str(getattr(player, "__name__", type(player).__name__))
+
+
+def give_name(agent: Agent, name: object, *, is_typed: bool = False) -> None:
+    """`name` is text, or else the function that the agent stands for. One that the user typed says all about it."""
+    vars(agent).update({_NAME: name if isinstance(name, str) else name_of(name), _TYPED: is_typed})
+
+
+def typed_name_of(agent: Agent) -> str | None:
+    return name_of(agent) if vars(agent).get(_TYPED) else None
 
 
 def action_of(view: View | Views, choice: object) -> int:
@@ -159,6 +165,10 @@ def checked_views(views: object) -> Views:
     if not isinstance(views, Views):
         raise BadTypeError(f"an agent acts on batch.views() or Views.of([view]), not on {shown(views)}")
     return views
+
+
+def certain_opinion(view: View, action: int) -> Opinion:
+    return Opinion(action, "probability", {each: float(each == action) for each in view.legal_actions})
 
 
 def certain_of(views: Views, actions: object) -> Prediction:

@@ -3,20 +3,14 @@
 The error keeps its type, so callers can still catch their own.
 """
 
-import math
 from types import TracebackType
 from typing import NamedTuple
 
-import numpy as np
-
-from ohhell_env.agents.agent import Agent, Opinion, action_of, name_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.state import NONE
 from ohhell_env.core.view import View, Views, states_of
 from ohhell_env.engine.referee import describe_illegal
-from ohhell_env.plumbing.checks import shown
-from ohhell_env.plumbing.refusals import BadValueError
 
 # These would end a loop, or the program, as if all were well.
 _QUIET_ENDINGS = (StopIteration, StopAsyncIteration, GeneratorExit, SystemExit)
@@ -69,31 +63,7 @@ class Blame:
         return among + position_of(self._when[0])
 
 
-def legal_choice(agent: Agent, view: View) -> int:
-    """One move, for a caller that plays a game a move at a time."""
-    who = f"the agent {shown(name_of(agent))}"
-    with Blame(who, view):
-        action = action_of(view, agent.choose(view))
-    if action not in view.legal_actions:
-        raise broken_rules(who, view, action)
-    return action
-
-
-def checked_opinion(agent: Agent, view: View) -> Opinion:
-    with Blame(f"the agent {shown(name_of(agent))}", view):
-        action, measure, numbers = agent.opinion(view)
-        if action not in view.legal_actions or not all(math.isfinite(numbers[each]) for each in view.legal_actions):
-            raise BadValueError(f"an opinion needs a legal action, and a finite number for each: {shown(numbers)}")
-        return Opinion(int(action), str(measure), {each: float(numbers[each]) for each in view.legal_actions})
-
-
 def broken_rules(who: str, view: View, action: int) -> IllegalMoveError:
     absolute = action if 0 <= action < len(view.rules.moves) else NONE
     problem = describe_illegal(Codec(view.rules, "absolute"), states_of(view), action, absolute)
     return IllegalMoveError(f"{who} broke the rules: {problem}. It was {position_of(view)}")
-
-
-def forget_view(agent: Agent, view: View) -> None:
-    """Tells the agent that the view's match is over."""
-    with Blame(f"the agent {shown(name_of(agent))}", "in forget"):
-        agent.forget(np.array([view.id]))

@@ -20,6 +20,7 @@ from ohhell_env.plumbing.refusals import BadValueError
 
 _DOTTED = r"\w+(?:\.\w+)*"
 _REFERENCE = re.compile(rf"(?P<file>.+\.(?i:py))(?::(?P<in_file>{_DOTTED}))?|(?P<module>{_DOTTED}):(?P<name>{_DOTTED})")
+NAMED_FILES: set[str] = set()  # those that were imported for the user, in which the command line looks for a fault
 
 
 def is_reference(text: str) -> bool:
@@ -63,7 +64,10 @@ def import_attribute(reference: str, what: str) -> Any:
     ):
         try:
             if is_file:
+                NAMED_FILES.add(str(Path(source).resolve()))
                 return operator.attrgetter(attribute)(_module_in(Path(source).resolve()))
+            if (spec := importlib.util.find_spec(source)) and spec.origin:
+                NAMED_FILES.add(str(Path(spec.origin).resolve()))
             return pkgutil.resolve_name(f"{source}:{attribute}")
         except (ImportError, SyntaxError) as error:
             failure = BadValueError(f"cannot import {who}: {error}")

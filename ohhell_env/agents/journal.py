@@ -1,39 +1,69 @@
 """The decisions of an evaluation, kept in a file as they are made, so that a second try need not ask for them again.
 
-The first line says what is being measured. Each later one is a decision: [key, position, action, calls]. The key is
-that of the move in its match. The position is the view's information key, which shows if play has gone another way.
+The first line says what is being measured. Each later one is a key and a `Decision`. The key is that of the move in
+its match.
 """
 
 import json
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from ohhell_env.agents.agent import Agent, Answer
+import numpy as np
+
 from ohhell_env.core.keys import information_keys
-from ohhell_env.core.view import Views, states_of
+from ohhell_env.core.view import View, Views, states_of
+from ohhell_env.engine.referee import first_legal
 from ohhell_env.kernels.compile import Index
-from ohhell_env.plumbing.checks import check_version, shown
+from ohhell_env.plumbing.checks import check_version
 from ohhell_env.plumbing.files import open_text, write_atomically
 from ohhell_env.plumbing.refusals import BadValueError
 
-FORMAT, VERSION = "ohhell-decisions", 1
+FORMAT, VERSION = "ohhell-decisions", 2
+_FIRST_LEGAL = -1  # what version 1 played in place of an illegal answer
+
+
+class Decision(NamedTuple):
+    position: int  # the view's information key, which shows if play has gone another way
+    action: int
+    calls: int
+    played: int = _FIRST_LEGAL  # it matters only if the action is illegal
 
 
 class Journal:
-    """`about` holds JSON values. `is_kept` says whose decisions are worth keeping."""
-
-    def __init__(self, path: Path, about: Mapping[str, Any], is_kept: Callable[[Agent], bool]) -> None:
-        self.path, self.is_kept, self._lock = path, is_kept, threading.Lock()
-        self._known: dict[int, list[int]] = {}
-        lines = [json.dumps({"format": FORMAT, "version": VERSION, **about})]
+    def __init__(self, path: Path) -> None:
+        """Reads the file, if there is one. `about` is its first line."""
+        self.path, self._lock = path, threading.Lock()
+        self.about: dict[str, Any] = {}
+        self._known: dict[int, Decision] = {}
         if path.exists():
-            self._read(json.loads(lines[0]))
-        lines += [json.dumps([key, *rest]) for key, rest in self._known.items()]
-        write_atomically(path, "".join(f"{line}\n" for line in lines).encode(), durable=True)  # without a cut-off line
+            self._read()
 
-    def _read(self, wanted: dict[str, Any]) -> None:
+    def begin(self, about: Mapping[str, Any]) -> None:
+        """Writes the file anew, without a line that was cut off. `about` holds JSON values."""
+        lines = [{"format": FORMAT, "version": VERSION, **about}, *([key, *rest] for key, rest in self._known.items())]
+        write_atomically(self.path, "".join(f"{json.dumps(line)}\n" for line in lines).encode(), durable=True)
+
+    def saved(self, views: Views, keys: Index) -> dict[int, Decision]:
+        """By row, for those that are known."""
+        states, saved = states_of(views), {}
+        positions, firsts = information_keys(states).tolist(), first_legal(states, np.arange(len(views))).tolist()
+        for row, key in enumerate(keys.tolist()):
+            if decision := self._known.get(key):
+                if decision.position != positions[row]:
+                    raise BadValueError(f"cannot resume from {self.path}: an agent no longer plays as it did then")
+                played = firsts[row] if decision.played == _FIRST_LEGAL else decision.played
+                if played not in views[row].legal_actions:
+                    raise BadValueError(f"{self.path} is damaged: it says that an illegal move was played")
+                saved[row] = decision._replace(played=played)
+        return saved
+
+    def save(self, view: View, key: int, action: int, calls: int, played: int) -> None:
+        with self._lock, self.path.open("a", encoding="ascii") as file:
+            file.write(json.dumps([key, *Decision(view.information_key(), action, calls, played)]) + "\n")
+
+    def _read(self) -> None:
         with open_text(self.path) as file:
             lines = [(number, line) for number, line in enumerate(file, 1) if line.strip()]
         for place, (number, line) in enumerate(lines):
@@ -44,36 +74,9 @@ class Journal:
                     return
                 entry = None
             if place == 0 and isinstance(entry, dict) and entry.get("format") == FORMAT:
-                self._check_same(entry, wanted)
-            elif place and isinstance(entry, list) and [type(each) for each in entry] == [int] * 4:
-                self._known[entry[0]] = entry[1:]
+                check_version(str(self.path), entry["version"] if type(entry.get("version")) is int else 0, VERSION)
+                self.about = entry
+            elif place and isinstance(entry, list) and [type(each) for each in entry] in ([int] * 4, [int] * 5):
+                self._known[entry[0]] = Decision(*entry[1:])
             else:
                 raise BadValueError(f"{self.path}, line {number}: this is no line of an evaluation's decisions")
-
-    def _check_same(self, stored: dict[str, Any], wanted: dict[str, Any]) -> None:
-        check_version(str(self.path), stored["version"] if type(stored.get("version")) is int else 0, VERSION)
-        changes = [
-            f"{name} was {shown(stored.get(name))}, not {shown(value)}"
-            for name, value in wanted.items()
-            if stored.get(name) != value
-        ]
-        if changes:
-            raise BadValueError(
-                f"cannot resume from {self.path}: {'; '.join(changes)}. Name another file to start afresh"
-            )
-
-    def answers(self, views: Views, keys: Index, ask: Callable[[list[int]], Iterable[Answer]]) -> Iterator[Answer]:
-        """Those that are known, and then those that `ask` gives for the other rows, which it numbers from 0."""
-        positions, names, missing = information_keys(states_of(views)).tolist(), keys.tolist(), []
-        for row, key in enumerate(names):
-            if key not in self._known:
-                missing.append(row)
-            elif self._known[key][0] == positions[row]:
-                yield Answer(row, *self._known[key][1:])
-            else:
-                raise BadValueError(f"cannot resume from {self.path}: an agent no longer plays as it did then")
-        for place, action, calls in ask(missing) if missing else ():
-            row = missing[place]
-            with self._lock, self.path.open("a", encoding="ascii") as file:
-                file.write(json.dumps([names[row], positions[row], action, calls]) + "\n")
-            yield Answer(row, action, calls)

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from ohhell_env.agents.agent import Agent
+from ohhell_env.agents.agent import Agent, give_name
+from ohhell_env.agents.asking import is_with_short_cuts
 from ohhell_env.agents.blame import Blame
 from ohhell_env.agents.importing import import_attribute, is_reference
 from ohhell_env.agents.wrappers import UserAgent
@@ -102,7 +103,7 @@ def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None 
     else:
         error = unknown("agent", source, agent_names())
         raise BadValueError(f"{error} It is no path to weights either, nor module:attribute.")
-    vars(made)["_name"] = os.fspath(agent)
+    give_name(made, os.fspath(agent), is_typed=not options)
     return made
 
 
@@ -165,8 +166,8 @@ def _build(factory: Callable[..., Any], offered: dict[str, Any], options: dict[s
         signature.bind(**arguments)
     except TypeError as error:
         raise BadTypeError(f"cannot make {factory.__name__}: {error}; it may ask for `rules` and `seed`") from None
-    is_ours = factory.__module__.startswith("ohhell_")  # whose errors are a user's mistakes, and say so
-    with contextlib.nullcontext() if is_ours else Blame(f"the agent {shown(factory.__name__)}", "as it was made"):
+    who = f"the agent {shown(factory.__name__)}"
+    with contextlib.nullcontext() if is_with_short_cuts(factory) else Blame(who, "as it was made"):
         return factory(**arguments)
 
 

@@ -5,7 +5,7 @@ Every draw is a hash of the game's own key, so a game is the same alone and in a
 
 import numbers
 import sys
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,6 +29,33 @@ _SEATING, _MOVES = -2, -3  # counters under a match's key; the deals use those f
 _AS_OPPONENTS, _AS_PLAYER, _OWN_POOL = range(3)  # how the learner's partners are drawn
 
 
+class LoadedPool(Mapping[Agent, float]):
+    """A pool that knows its agents by identity. A dataclass cannot be a dict's key, or may equal another."""
+
+    def __init__(self, entries: Iterable[tuple[Any, float]]) -> None:
+        self._agents: dict[int, Any] = {}
+        self._weights: dict[int, float] = {}
+        for agent, weight in entries:
+            key = id(agent)
+            self._agents[key], self._weights[key] = (
+                agent,
+                self._weights[key] + weight if key in self._agents else weight,
+            )
+
+    def __getitem__(self, agent: Any) -> float:
+        return self._weights[id(agent)]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._agents.values())
+
+    def __len__(self) -> int:
+        return len(self._agents)
+
+
+class PoolOfTeams(LoadedPool):
+    """As opponents, one draw from it fills a whole team."""
+
+
 class OpponentPools:
     """A game's `seated` is a row with the number of the agent at each seat, and NONE where the caller plays."""
 
@@ -50,7 +77,7 @@ class OpponentPools:
         """
         if partner is not None and not rules.teams:
             raise BadValueError("a partner needs teams, such as teams=2")
-        self._rules, self._alike = rules, alike
+        self._rules, self._alike, self._by_team = rules, alike, isinstance(opponents, PoolOfTeams)
         self._partners = _AS_OPPONENTS if partner is None else _AS_PLAYER if partner is player else _OWN_POOL
         places = [("the opponent", each) for each in _by_place(rules, opponents, has_partner=partner is not None)]
         places += [("the agent", player), ("the partner", partner if self._partners == _OWN_POOL else None)]
@@ -76,9 +103,8 @@ class OpponentPools:
         """The learner's seat, which is drawn where it is given as NONE, and who sits in every seat."""
         drawn, entrants = np.empty(len(index), np.int64), np.empty((len(index), self._rules.num_players), np.int64)
         drawn[:] = seats
-        _draw_seats(
-            struct_of(self._rules), states, index, self._thresholds, self._alike, self._partners, drawn, entrants
-        )
+        how = self._thresholds, self._alike, self._by_team, self._partners
+        _draw_seats(struct_of(self._rules), states, index, *how, drawn, entrants)
         return drawn, self._numbers[entrants]
 
 
@@ -150,6 +176,7 @@ def _draw_seats(
     index: Array,
     pools: Array,
     alike: float,
+    by_team: bool,
     partners: int,
     seats: Array,
     seated: Array,
@@ -165,7 +192,10 @@ def _draw_seats(
         for place in range(1, rules.num_players):
             seat = seat_after(rules, seats[row], place)
             if partners == _AS_OPPONENTS or not same_side(rules, seats[row], seat):
-                seated[row, seat] = _drawn(pools[opponents], key, 1 if is_alike else place)
+                draw = 1 if by_team else place
+                while not same_side(rules, seat, seat_after(rules, seats[row], draw)):
+                    draw += 1
+                seated[row, seat] = _drawn(pools[opponents], key, 1 if is_alike else draw)
                 opponents += 1
             else:
                 seated[row, seat] = player if partners == _AS_PLAYER else _drawn(pools[len(pools) - 1], key, -1 - place)

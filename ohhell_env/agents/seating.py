@@ -1,24 +1,28 @@
 """The one loop in which seated agents move: in the environments, in play-outs, and for the arena and the trainer."""
 
-import itertools
+import functools
+import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol, cast
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol, cast
 
 import numpy as np
 
-from ohhell_env.agents.agent import Agent, Answer, UnnamedMoveError, action_of, has_memory, is_thread_safe, name_of
-from ohhell_env.agents.blame import Blame, broken_rules
+from ohhell_env.agents.agent import Agent, UnnamedMoveError
+from ohhell_env.agents.asking import HASTY, Answer, Asking, asking_of
+from ohhell_env.agents.blame import broken_rules
 from ohhell_env.agents.journal import Journal
 from ohhell_env.core.errors import NoMoveError
 from ohhell_env.core.replies import ReplyError
 from ohhell_env.core.state import FIRST, NONE
-from ohhell_env.core.view import View, Views, states_of, views_of
+from ohhell_env.core.view import Views, states_of
 from ohhell_env.engine.game_array import GameArray
-from ohhell_env.engine.referee import Referee, first_legal, illegal_rows
-from ohhell_env.engine.threads import run_sliced
+from ohhell_env.engine.referee import Referee, illegal_rows
+from ohhell_env.engine.threads import run_side_by_side, run_sliced
 from ohhell_env.kernels.compile import Array, Index, kernel
-from ohhell_env.plumbing.checks import shown
+from ohhell_env.kernels.random import draw_member
+
+_STAND_IN = -2  # a counter under a move's key, apart from those that the agents draw with
 
 
 class OneTable(Protocol):
@@ -37,17 +41,23 @@ class OneTable(Protocol):
 
 
 class Seating:
-    """The agents at some tables. `roles` are for errors: "the agent" or "the opponent"."""
+    """The agents at some tables. `roles` are for errors: "the agent", "the partner" or "the opponent"."""
 
     def __init__(self, agents: Sequence[Agent], roles: Sequence[str], on_illegal: str = "raise") -> None:
-        self.agents = agents
-        self.has_memory = any(map(has_memory, agents))
-        self._who = [f"{role} {shown(name_of(agent))}" for role, agent in zip(roles, agents, strict=True)]
+        self.agents, self._roles = agents, roles
+        self.reads_history = any(asking.reads_history for asking in self._askings)
+        self._patience = np.array([asking.patience for asking in self._askings], np.int64)
         self._replaces = Referee(on_illegal).on_illegal == "replace"
-        self._is_costly = np.array([agent._is_costly for agent in agents], np.bool_)
-        self._is_measured = [role == "the agent" for role in roles]
         self.journal: Journal | None = None
-        self.counts = Counter[str]()  # the `decisions` of "the agent", and everybody's `calls` and `retries`
+        self.counts = Counter[str]()  # the `decisions` of "the agent", and everybody's `calls`, `retries` and `reused`
+
+    @functools.cached_property
+    def _askings(self) -> list[Asking]:
+        return [asking_of(agent) for agent in self.agents]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy must ask its own copies of the agents."""
+        return {name: value for name, value in vars(self).items() if name != "_askings"}
 
     def play(
         self,
@@ -84,111 +94,113 @@ class Seating:
         replaced: Index | None,
     ) -> Index:
         """Returns the games whose round has ended."""
-        ended = [index[:0]]
+        ended, moved = [index[:0]], index
         while True:
             if plays_forced:
-                ended.append(index[games.play_forced(index)])
-            movers = np.empty(len(index), np.int64)
-            _find_movers(games.states, index, seated, movers)
-            moving = np.flatnonzero(movers != NONE)
-            index, movers = index[moving], movers[moving]
+                ended.append(moved[games.play_forced(moved)])
+            movers, waiting = np.empty(len(index), np.int64), np.zeros(len(self.agents), np.int64)
+            index = index.copy()
+            index = index[: _find_movers(games.states, index, seated, movers, waiting)]
             if not len(index):
                 return np.sort(np.concatenate(ended))
-            ready = index
-            if self._is_costly.any() and (is_cheap := ~self._is_costly[movers]).any():  # the costly wait for the rest
-                ready, movers = index[is_cheap], movers[is_cheap]
-            actions = np.empty(len(ready), np.int64)
-            for number in np.flatnonzero(np.bincount(movers)).tolist():
-                rows = np.flatnonzero(movers == number)
-                theirs = ready[rows]
-                actions[rows] = self._legal_moves(number, games, theirs, keys_for(theirs), replaced)
-            ended.append(ready[games.play_legal(ready, actions)])
+            queues = [(number, index[movers[: len(index)] == number]) for number in self._next_to_ask(waiting)]
+            actions = [self._legal_moves(number, games, queue, keys_for(queue), replaced) for number, queue in queues]
+            moved = np.concatenate([queue for _, queue in queues])
+            ended.append(moved[games.play_legal(moved, np.concatenate(actions))])
+
+    def _next_to_ask(self, waiting: Index) -> list[int]:
+        """All the hasty agents, or else the longest queue of the least patient, so that the others' queues grow."""
+        numbers = np.flatnonzero(waiting)
+        if len(numbers) > 1:
+            numbers = numbers[self._patience[numbers] == self._patience[numbers].min()]
+            if self._patience[numbers[0]] != HASTY:
+                return [int(numbers[waiting[numbers].argmax()])]
+        listed: list[int] = numbers.tolist()
+        return listed
 
     def play_alone(self, table: OneTable, seated: Sequence[int]) -> None:
         """`play` for one game, whose index arrays would cost ten times what a built-in agent's move does."""
         while (mover := table.mover) is not None and (number := seated[mover]) != NONE:
-            if not is_thread_safe(agent := self.agents[number]):
+            asking = self._askings[number]
+            if asking.runs_users_code or asking.reads_history or not asking.at_once:
                 action = self._legal_moves(number, cast(GameArray, table), FIRST, table.key_for(), None).item()
             elif (forced := table.forced()) is not None:
                 action = forced
             else:
-                action = agent._act_with_keys(table.scratch_view(mover), table.key_for()).item()
+                action = asking.at_once(table.scratch_view(mover), table.key_for()).item()
             table.move(action)
 
     def forget(self, match_ids: Index, seated: Index) -> None:
         """Tells the agents that some matches are over. `seated` has a row for each."""
-        for number, agent in enumerate(self.agents):
+        for number, asking in enumerate(self._askings):
             rows, seats = np.nonzero(seated == number)
-            if len(rows) and has_memory(agent):
-                with Blame(self._who[number], "in forget"):
-                    agent.forget(match_ids[rows] | seats)
+            if len(rows) and asking.reads_history:
+                with asking.blamed("in forget", self._roles[number]):
+                    asking.agent.forget(match_ids[rows] | seats)
 
     def _legal_moves(self, number: int, games: GameArray, index: Index, keys: Index, replaced: Index | None) -> Index:
-        agent = self.agents[number]
-        views = games.views(index) if has_memory(agent) else games.bare_views(index)
-        self.counts["decisions"] += len(index) * self._is_measured[number]
-        journal = self.journal if self.journal and self.journal.is_kept(agent) else None
-        if agent._acts_in_batches() and not (journal or agent._is_costly):
-            actions = self._ask_at_once(number, views, keys, games.num_threads if is_thread_safe(agent) else 1)
+        asking = self._askings[number]
+        views = games.views(index) if asking.reads_history else games.bare_views(index)
+        self.counts["decisions"] += len(index) * (self._roles[number] == "the agent")
+        journal, stand_ins = self.journal if asking.is_costly else None, dict[int, int]()
+        if asking.at_once and not journal:
+            actions = self._ask_at_once(number, views, keys, games.num_threads if asking.is_thread_safe else 1)
         else:
-            actions = self._gathered(number, views, keys, journal)
+            actions, stand_ins = self._gathered(number, views, keys, journal)
         absolute, illegal = games.absolute.decode(games.states, index, actions)
         if illegal:
             rows = illegal_rows(games.states, index, absolute)
             if not self._replaces:
-                raise broken_rules(self._who[number], views[rows[0]], int(actions[rows[0]]))
-            absolute[rows] = first_legal(games.states, index[rows])
+                raise broken_rules(asking.who(self._roles[number]), views[rows[0]], int(actions[rows[0]]))
+            absolute[rows] = [stand_ins[row] if row in stand_ins else _stand_in(views, keys, row) for row in rows]
             if replaced is not None:
                 replaced[index[rows], games.players(index[rows])] += 1
         return absolute
 
-    def _gathered(self, number: int, views: Views, keys: Index, journal: Journal | None) -> Index:
-        def ask(rows: list[int]) -> Iterator[Answer]:
-            some = views[rows]
-            for answer in self._answers(number, some, keys[rows]):
-                if not self._replaces and answer.action not in (view := some[answer.row]).legal_actions:
-                    raise broken_rules(self._who[number], view, answer.action)  # or a resume would repeat it for ever
-                yield answer
+    def _gathered(
+        self, number: int, views: Views, keys: Index, journal: Journal | None
+    ) -> tuple[Index, dict[int, int]]:
+        """The answers, each saved as it comes. Then, by row, what was played for the saved ones."""
+        asking, role = self._askings[number], self._roles[number]
+        saved = journal.saved(views, keys) if journal else {}
+        answers = {row: Answer(decision.action, decision.calls) for row, decision in saved.items()}
+        missing = [row for row in range(len(views)) if row not in saved]
 
-        actions = np.empty(len(views), np.int64)
-        for row, action, calls in journal.answers(views, keys, ask) if journal else self._answers(number, views, keys):
-            actions[row] = action
-            if calls:
-                self.counts.update(calls=calls, retries=calls - 1)
-        return actions
+        def keep(row: int, answer: Answer) -> None:
+            answers[row] = answer
+            if journal:
+                is_legal = answer.action in views[row].legal_actions
+                if not (is_legal or self._replaces):  # or a resume would repeat it for ever
+                    raise broken_rules(asking.who(role), views[row], answer.action)
+                played = answer.action if is_legal else _stand_in(views, keys, row)
+                journal.save(views[row], int(keys[row]), answer.action, answer.calls, played)
 
-    def _answers(self, number: int, views: Views, keys: Index) -> Iterator[Answer]:
-        agent = self.agents[number]
-        if agent._is_costly:
-            answers = agent._answer_each(views, replaces=self._replaces)
-            while True:
-                with Blame(self._who[number], views):
-                    answer = next(answers, None)
-                if answer is None:
-                    return
-                yield answer
-        elif agent._acts_in_batches():
-            yield from itertools.starmap(Answer, enumerate(self._ask_at_once(number, views, keys, 1).tolist()))
-        else:
-            yield from (Answer(row, self._ask_one(number, view)) for row, view in enumerate(views))
+        def ask(row: int, stop: threading.Event) -> None:
+            with asking.blamed(view := views[row], role):
+                answer = asking.answer(view, stop)
+                if answer and answer.refusal and not self._replaces:
+                    raise answer.refusal
+            if answer:
+                keep(row, answer)
 
-    def _ask_one(self, number: int, view: View) -> int:
-        with Blame(self._who[number], view):
-            try:
-                return action_of(view, self.agents[number].choose(view))
-            except NoMoveError:
-                if not self._replaces:
-                    raise
-                return NONE
+        if not asking.at_once:
+            run_side_by_side(ask, missing, asking.concurrency)
+        elif missing:
+            for row, action in zip(missing, self._ask_at_once(number, views[missing], keys[missing], 1), strict=True):
+                keep(row, Answer(int(action)))
+        calls = [answer.calls for answer in answers.values() if answer.calls]
+        self.counts.update(calls=sum(calls), retries=sum(calls) - len(calls), reused=len(saved))
+        actions = np.array([answers[row].action for row in range(len(views))], np.int64)
+        return actions, {row: decision.played for row, decision in saved.items()}
 
     def _ask_at_once(self, number: int, views: Views, keys: Index, num_threads: int) -> Index:
-        agent, actions = self.agents[number], np.empty(len(views), np.int64)
+        asking, actions = self._askings[number], np.empty(len(views), np.int64)
+        at_once = cast(Callable[[Views, Index], Index], asking.at_once)
 
         def ask(rows: slice) -> None:
-            part = views if rows.stop - rows.start == len(views) else views_of(views.rules, states_of(views)[rows])
-            actions[rows] = agent._act_with_keys(part, keys[rows])
+            actions[rows] = at_once(views if rows.stop - rows.start == len(views) else views[rows], keys[rows])
 
-        with Blame(self._who[number], views):
+        with asking.blamed(views, self._roles[number]):
             try:
                 run_sliced(ask, len(views), num_threads)
                 return actions
@@ -209,7 +221,19 @@ class Seating:
         return actions
 
 
+def _stand_in(views: Views, keys: Index, row: int) -> int:
+    """What replaces an illegal move. It is drawn evenly, since any fixed choice is a strategy that beats `random`."""
+    states = states_of(views)
+    return int(states["first_action"][row]) + draw_member(int(keys[row]), _STAND_IN, int(states["legal"][row]))
+
+
 @kernel
-def _find_movers(states: Array, index: Array, seated: Array, movers: Array) -> None:
-    for row, game in enumerate(index):
-        movers[row] = NONE if states[game].player == NONE else seated[game, states[game].player]
+def _find_movers(states: Array, index: Array, seated: Array, movers: Array, waiting: Array) -> int:
+    """Moves the games in which an agent is to move to the front of `index`, and counts them, also for each agent."""
+    found = 0
+    for game in index:
+        if states[game].player != NONE and seated[game, states[game].player] != NONE:
+            index[found], movers[found] = game, seated[game, states[game].player]
+            waiting[movers[found]] += 1
+            found += 1
+    return found

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ohhell_env.agents.agent import (
     Agent,
+    BatchAgent,
     Opinion,
     Prediction,
     UnnamedMoveError,
@@ -16,9 +17,12 @@ from ohhell_env.agents.agent import (
     certain_of,
     checked_view,
     checked_views,
+    give_name,
+    nearest_method,
     prediction_from_opinions,
     probabilities_from_logits,
 )
+from ohhell_env.agents.asking import HASTY, MOST_PATIENT, Asking, by_public_methods, with_short_cuts
 from ohhell_env.agents.features import FeaturesLike
 from ohhell_env.agents.user_functions import UserFunction
 from ohhell_env.core.codec import Codec
@@ -31,46 +35,52 @@ from ohhell_env.plumbing.checks import integer, integer_array, shown
 from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 
-def _name_of(player: object) -> str:
-    return str(getattr(player, "__name__", type(player).__name__))
-
-
+@with_short_cuts
 class UserAgent(Agent):
     """A function of a view, or an object with `choose` or `act`. The object may have `Agent`'s other methods too."""
 
     def __init__(self, player: Any) -> None:
-        self._player, self._name = player, _name_of(player)
+        self.player = player
+        give_name(self, player)
+
+    @property
+    def draws_from_predict(self) -> bool:
+        return bool(getattr(self.player, "draws_from_predict", False))
 
     def choose(self, view: View) -> int:
-        choose = getattr(self._player, "choose", self._player)
-        if callable(choose):
+        choose = getattr(self.player, "choose", self.player)
+        if callable(choose) and not (hasattr(self.player, "choose") and self._nearest("choose", "act") == "act"):
             return action_of(view, choose(checked_view(view)))
         return int(self.act(alone(checked_view(view)))[0])
 
     def act(self, views: Views) -> NDArray[np.int64]:
-        if self._acts_in_batches():
-            return actions_of(views, self._player.act(checked_views(views)))
+        if self._nearest("act", "choose") == "act":
+            return actions_of(views, self.player.act(checked_views(views)))
         return super().act(views)
 
     def opinion(self, view: View) -> Opinion:
-        return Opinion(*self._player.opinion(view)) if hasattr(self._player, "opinion") else super().opinion(view)
+        return Opinion(*self.player.opinion(view)) if hasattr(self.player, "opinion") else super().opinion(view)
 
     def predict(self, views: Views) -> Prediction:
-        if hasattr(self._player, "predict"):
-            return Prediction(*self._player.predict(checked_views(views)))
-        if hasattr(self._player, "opinion"):
+        if hasattr(self.player, "predict"):
+            return Prediction(*self.player.predict(checked_views(views)))
+        if hasattr(self.player, "opinion"):
             return prediction_from_opinions(self, views)
         return certain_of(views, self.act(views))
 
     def forget(self, ids: NDArray[np.int64]) -> None:
-        if hasattr(self._player, "forget"):
-            self._player.forget(ids)
+        if hasattr(self.player, "forget"):
+            self.player.forget(ids)
 
-    def _acts_in_batches(self) -> bool:
-        return hasattr(self._player, "act")
+    def _nearest(self, *names: str) -> str:
+        return nearest_method(self.player, *names)
+
+    def _asking(self) -> Asking:
+        return by_public_methods(self, self._nearest("act", "choose"))
 
 
-class PolicyAgent(Agent):
+@with_short_cuts
+class PolicyAgent(BatchAgent):
     """Makes an agent of a trained policy, which sees observations and not views.
 
     Args:
@@ -94,13 +104,7 @@ class PolicyAgent(Agent):
         self._policy, self._batched = policy, batched
         self._encoding = checked_encoding(encoding)
         self._features = None if features is None else UserFunction("features", features)
-        self._name, self._has_memory = _name_of(policy), type(self) is not PolicyAgent or features is not None
-
-    def choose(self, view: View) -> int:
-        return int(self.act(alone(checked_view(view)))[0])
-
-    def act(self, views: Views) -> NDArray[np.int64]:
-        return self._ask(views)[0]
+        give_name(self, policy)
 
     def predict(self, views: Views) -> Prediction:
         actions, probabilities = self._ask(views, wants_probabilities=True)
@@ -110,6 +114,17 @@ class PolicyAgent(Agent):
         actions, probabilities = self._ask(alone(checked_view(view)), wants_probabilities=True)
         chances = np.arange(len(view.rules.moves)) == actions[0] if probabilities is None else probabilities[0]
         return Opinion(int(actions[0]), "probability", {each: float(chances[each]) for each in view.legal_actions})
+
+    def _asking(self) -> Asking:
+        return Asking(
+            self,
+            lambda views, keys: self._own_moves(views),
+            reads_history=self._features is not None,
+            patience=MOST_PATIENT if self._batched else HASTY,
+        )
+
+    def _own_moves(self, views: Views) -> Index:
+        return self._ask(views)[0]
 
     def _ask(self, views: Views, *, wants_probabilities: bool = False) -> tuple[Index, NDArray[np.float32] | None]:
         """The absolute ids, and on request the probabilities if the policy gives logits."""
@@ -146,14 +161,18 @@ def _as_logits(answers: Any, masks: Array) -> Array | None:
     """None for answers that are not rows of floats."""
 
     def plain(answer: Any) -> Any:
-        return answer.detach().cpu() if hasattr(answer, "detach") else answer  # a torch tensor
+        if not hasattr(answer, "detach"):
+            return answer
+        tensor = answer.detach().cpu()  # NumPy has no bfloat16
+        return tensor.double() if tensor.is_floating_point() else tensor
 
     first = answers[0] if isinstance(answers, list) and answers else answers
     if not isinstance(first, list) and getattr(first, "ndim", 0) == 0:
         return None
     logits = np.asarray([plain(each) for each in answers] if isinstance(answers, list) else plain(answers))
-    if logits.dtype.kind != "f" or logits.ndim != 2:
+    if logits.dtype.kind not in "fV" or logits.ndim != 2:  # JAX's bfloat16 is of the kind V
         return None
+    logits = logits.astype(np.float64)
     if logits.shape != masks.shape:
         raise BadValueError(f"a policy's logits must have the shape of its masks, {masks.shape}, not {logits.shape}")
     if not np.isfinite(np.where(masks, logits, -np.inf).max(axis=1)).all():

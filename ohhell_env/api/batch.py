@@ -61,6 +61,7 @@ class Batch:
         on_illegal: "raise" refuses an illegal move, and "replace" plays the first legal move in its place.
         num_threads: Shares a large batch among threads. It never changes a result.
         history: Keeps the finished rounds, for views and games to show. Each takes as much memory as a game.
+            They are kept regardless for a seated agent that may read them.
         copy: Gives each `Step` arrays of its own. False is faster: every call updates one set, which you only read.
         standing: The round and the scores from which every episode starts.
         first_slot: Makes this batch a part of a larger one with the same seed, from that game on.
@@ -335,6 +336,8 @@ class Batch:
         )
         if self._seated:
             self._seated.forget(self._games, self._games.everyone)
+        if pools.seating.reads_history:
+            self._games.history.keep_if_whole()
         self._seated = SeatedAgents(pools, seats, self.rules.num_players)
 
     def seating(self) -> SeatingChart:

@@ -9,15 +9,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_env.agents.agent import has_memory
 from ohhell_env.agents.loading import AgentLike
-from ohhell_env.agents.play_outs import compiled_play_out, play_out, player_for
+from ohhell_env.agents.play_outs import play_out, player_for
 from ohhell_env.api import pickles
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import family_of
 from ohhell_env.core.loops import ILLEGAL
 from ohhell_env.core.rules import Rules, action_id, checked_seat, deck_of, struct_of
-from ohhell_env.core.single import legal_actions, scores_in
+from ohhell_env.core.single import legal_actions, scores_in, signed
 from ohhell_env.core.state import FIRST
 from ohhell_env.core.view import View, game_behind
 from ohhell_env.engine.game_array import GameArray
@@ -171,9 +170,10 @@ class Game:
         """Each seat's points if `agent` plays them all to the end of this round, on a copy. `seed` is the agent's."""
         match, seed = self._match, seed_or_fresh(seed)
         player = player_for(agent, match.rules, seed)
-        points = compiled_play_out(player, match.rules, match.states, seed)
-        if points is None:
-            points = play_out(GameArray.of_matches([match], None if has_memory(player) else False), player, seed)
+        if player.play_out:
+            points = player.play_out(match.rules, match.states, signed(seed), 0)
+        else:
+            points = play_out(GameArray.of_matches([match], None if player.reads_history else False), player, seed)
         by_seat: list[int] = points[0].tolist()
         return by_seat
 

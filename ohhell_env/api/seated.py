@@ -47,7 +47,7 @@ class SeatedAgents:
             return derive_each(luck[index], games.moves_made[index])
 
         live = np.flatnonzero(~states["is_over"])
-        self._is_remembered[live] = seating.has_memory
+        self._is_remembered[live] = seating.reads_history
         with games.undone_on_error(self.replaced) if seating.agents else contextlib.nullcontext():
             seating.play(games, live, seated, keys_for, on_round_end, plays_forced=True, replaced=self.replaced)
         self.forget(games, np.flatnonzero(states["is_over"]))

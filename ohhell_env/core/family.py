@@ -146,6 +146,7 @@ class Family:
     # What the adapters ask.
     most_moves: Callable[[Any], int]  # in a round; the bound need not be reached
     score_bounds: Callable[[Any], tuple[int, int]]  # of one seat's points in a round
+    most_rounds: Callable[[Any], int] = lambda rules: int(rules.num_rounds)  # in a match, with any that break a tie
     result_fields: tuple[str, ...] = ()  # of the state, which `on_round_end` gets beside the common ones
     decision_kinds: Callable[[Array], dict[str, Array]] = _one_kind  # by name, which of some states are of each kind
     opens_alike: bool = False  # whether nothing at the start of a round depends on the hands, as `from_hands` needs

@@ -14,7 +14,7 @@ from ohhell_env.core.rules import Rules, deck_of, spellings_of
 from ohhell_env.core.single import legal_actions
 from ohhell_env.kernels.compile import Array
 from ohhell_env.plumbing.checks import shown
-from ohhell_env.plumbing.refusals import BadValueError
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 _NUMBERS = (
     "zero one two three four five six seven eight nine ten "
@@ -22,9 +22,9 @@ _NUMBERS = (
 )
 _NUMBER_WORDS = {str(number): word for number, word in enumerate(_NUMBERS.split())}
 
-# A chat template may open the block itself, and a reply that is cut short never closes it.
-_THOUGHTS = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)", re.IGNORECASE | re.DOTALL)
-_THOUGHTS_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+# A chat template may open the thoughts itself, so only their end is needed.
+_THOUGHTS_END = re.compile(r"</think(?:ing)?>|<\|channel\|>final<\|message\|>", re.IGNORECASE)
+_THOUGHTS_START = re.compile(r"<think(?:ing)?>|<\|channel\|>analysis", re.IGNORECASE)
 _MARKS = [  # in the order in which they may lie inside each other
     re.compile(pattern, re.IGNORECASE | re.MULTILINE)
     for pattern in (
@@ -34,6 +34,10 @@ _MARKS = [  # in the order in which they may lie inside each other
         r"(?:^[ \t#>-]{0,9}|[.!?] {1,9})(?:my )?(?:final )?move ?:\s*(.*)",
     )
 ]
+# Models end their thinking with marks that we do not know, so no more than a line of plain words may follow an answer.
+_REMARK = re.compile(r"(?:(?!move ?:)[\w ,.;:!?%'()\u2019\u2660-\u2667\ufe0f-])*", re.IGNORECASE)
+_LATER_KEYS = re.compile(r"""\s*,\s*["'][^}]*\}""")  # of a JSON object
+_LONGEST_MOVE = 24  # characters
 _FORMATTING = re.compile(r"[*`$_\r\ufeff]|\\(?:text|math)\w*|\\ ")
 _QUOTES = " \t\n\"'()[]{}<>\u2018\u2019\u201c\u201d"
 _FILLER = re.compile(r"(?:move ?:\s*)?(?:(?:I )?(?:play|lead) |I (?=bid |pass))?(?:the )?", re.IGNORECASE)
@@ -81,10 +85,33 @@ def _actions_for(rules: Rules, answer: str) -> set[int]:
     return move_spellings(rules).get(squeezed(_FILLER.sub("", bare, 1)), set())
 
 
-def _action_in(rules: Rules, states: Array, reply: object) -> int:
+def _is_last_word(rules: Rules, text: str, actions: set[int]) -> bool:
+    """Whether nothing after the last mark could take its answer back."""
+    rest = text[max((found.end() for mark in _MARKS for found in mark.finditer(text)), default=len(text)) :]
+    rest = rest[keys.end() if (keys := _LATER_KEYS.match(rest)) else 0 :].lstrip(" \t\n.!}\\])").rstrip()
+    ending = rest.rstrip(_QUOTES + ".!")[-_LONGEST_MOVE:]
+    # A word such as "has" is no ace of spades, but a mark whose symbols were dropped runs into a name: "finalKH".
+    starts = [0, *(found.end() for found in re.finditer(r"\W|[a-z](?=[A-Z\d])", ending))]
+    last_named = next(filter(None, (_actions_for(rules, ending[start:]) for start in starts)), actions)
+    return bool(_REMARK.fullmatch(rest) and last_named & actions)
+
+
+def _text_of(reply: object) -> str:
     if not isinstance(reply, str):
-        raise ReplyError(f"a reply must be text, not {shown(reply)}")
-    text = _THOUGHTS_END.split(_THOUGHTS.sub("\n", reply))[-1]
+        raise BadTypeError(f"a reply must be text, not {shown(reply)}. That is no mistake of the model's")
+    return reply
+
+
+def checked_reply(reply: object) -> str:
+    """For an evaluation, which must not score what the service or its limit did to a reply."""
+    text = _text_of(reply)
+    if _THOUGHTS_START.search(_THOUGHTS_END.split(text)[-1]):
+        raise BadValueError("the reply ends in the middle of its thinking, so it was cut off: raise the token limit")
+    return text
+
+
+def _action_in(rules: Rules, states: Array, reply: object) -> int:
+    text = _THOUGHTS_START.split(_THOUGHTS_END.split(_text_of(reply))[-1])[0]
     text = _FORMATTING.sub(" ", text.replace("*", "")).replace("\xa0", " ")
     answers = list(_answers_in(text)) or [text]
     meanings = [_actions_for(rules, answer) for answer in answers]
@@ -94,6 +121,8 @@ def _action_in(rules: Rules, states: Array, reply: object) -> int:
     if not (actions := set.intersection(*meanings)):
         several = ", ".join(list(dict.fromkeys(rules.moves[min(each)] for each in meanings))[:8])
         raise ReplyError(f"the reply's answers disagree ({several}), so give only one")
+    if not _is_last_word(rules, text, actions):
+        raise ReplyError('the reply goes on after its answer. End it with a line of "Move:" and the move alone')
     if not (legal := actions.intersection(legal_actions(states))):
         why = family_of(rules).why_illegal(rules, states, min(actions))
         raise ReplyError(f"the reply names {rules.moves[min(actions)]}, but {why}")

@@ -92,6 +92,11 @@ class History:
         self.longest = max(self.longest, int(self.counts[index].max()) + 1)
         self.counts[index] += 1
 
+    def keep_if_whole(self) -> None:
+        """Keeps the rounds from now on, unless some are lost already."""
+        if not self.is_kept and not self.counts.any():
+            self.is_kept, self.longest = True, 0
+
     def restart(self, index: Index) -> None:
         self.counts[index], self.named_episodes[index] = 0, NONE
 

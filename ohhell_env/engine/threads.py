@@ -1,8 +1,9 @@
-"""Runs kernels, which release the GIL, over slices of a batch."""
+"""Threads: for kernels, which release the GIL, and for calls that wait on a service."""
 
 import functools
 import os
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from ohhell_env.plumbing.checks import whole_number
@@ -33,5 +34,34 @@ def run_sliced(work: Callable[[slice], object], length: int, num_threads: int, s
         work(first)
     finally:
         wait(running)
+    for future in running:
+        future.result()
+
+
+def run_side_by_side(work: Callable[[int, threading.Event], object], rows: Sequence[int], most: int) -> None:
+    """Calls `work` for each row. An error or Ctrl-C sets its event, and no new call is made.
+
+    The calls under way are still waited for, since they are paid for. A second Ctrl-C ends the wait.
+    """
+    stop = threading.Event()
+    if most == 1:
+        for row in rows:
+            work(row, stop)
+        return
+
+    def work_or_stop(row: int) -> None:
+        try:
+            if not stop.is_set():
+                work(row, stop)
+        except BaseException:
+            stop.set()
+            raise
+
+    with ThreadPoolExecutor(most, "ohhell-ask") as pool:
+        try:
+            running = [pool.submit(work_or_stop, row) for row in rows]
+            wait(running)
+        finally:
+            stop.set()
     for future in running:
         future.result()

@@ -19,9 +19,10 @@ from ohhell_env.core.state import FIRST, NONE
 from ohhell_env.engine.game_array import NOT_DEALT
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.envs.base import Environment, OneGame, action_space, observation_space
+from ohhell_env.envs.forfeits import Forfeits
 from ohhell_env.envs.single_game import SingleGameArray
 from ohhell_env.kernels.compile import Index
-from ohhell_env.plumbing.checks import integer, share
+from ohhell_env.plumbing.checks import integer, one_of, share
 from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_env.render.modes import RENDER_FPS, RENDER_MODES, render
 
@@ -42,15 +43,24 @@ class Seated(Environment):
         reward: RewardLike = "score",
         features: FeaturesLike = None,
         encoding: str = "absolute",
-        on_illegal: str = "replace",
+        on_illegal: str = "forfeit",
         render_mode: str | None = None,
         render_seat: int | str = "mover",
         **options: Any,
     ) -> None:
         rules = make_rules(game, **options)
-        super().__init__(rules, reward, features, encoding, on_illegal, render_mode, render_seat)
+        forfeits = one_of("on_illegal", on_illegal, ("forfeit", "raise", "replace")) == "forfeit"
+        super().__init__(
+            rules, reward, features, encoding, "raise" if forfeits else on_illegal, render_mode, render_seat
+        )
+        self._forfeits = Forfeits(rules, self._reward) if forfeits else None
         self._opponents = OpponentPools(rules, opponents, partner=partner, alike=share("alike", alike))
         self._fixed_seat = NONE if seat is None else checked_seat(rules, seat)
+
+    @property
+    def illegal_moves(self) -> int:
+        """How many of the learner's moves have been forfeits, or have been replaced, over all episodes."""
+        return self._forfeits.count if self._forfeits else super().illegal_moves
 
     def _frame(self, game: Game, learner: int) -> Any:
         """The learner stands in for "mover", so that the last frame too is from its seat."""
@@ -62,7 +72,9 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
 
     Args:
         game: A preset's name, the path of a rules file, or a `Rules` object.
-        options: The keywords of `CardEnv`, house rules, and those below. Here `on_illegal` is "replace" by default.
+        options: The keywords of `CardEnv`, house rules, and those below.
+        on_illegal: By default "forfeit": the episode ends, `info["illegal_move"]` is set, and the reward is less than
+            playing on could give. "raise" and "replace" are those of `CardEnv`.
         opponents: An agent, a list with one for each seat after the learner's, or a pool of {agent: weight} from which
             each seat is drawn at every reset. By default, "heuristic".
         partner: In teams, the agent or the pool for the learner's partners. By default they are drawn as opponents are.
@@ -100,17 +112,27 @@ class SeatEnv(Seated, OneGame, gymnasium.Env[Observation, Any]):
         super().reset(seed=None if seed is None else stream)
         self._begin(game, stream, episode)
         self._seat: int = int(seats[0])
+        self._has_forfeited = False
         self._array: SingleGameArray = array
         self._seated: Index = seated
-        self._is_remembered = self._opponents.seating.has_memory
+        self._is_remembered = self._opponents.seating.reads_history
         return observation, self._shown()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Makes the learner's `action`, plays on to its next turn, and pays for a round that ended on the way."""
         match = match_of(self.game)
-        if match.is_over:
+        if match.is_over or self._has_forfeited:
             raise IllegalMoveError("the match is over: call reset()")
-        absolute = match.checked_action(self._codec, integer("the action", action))
+        try:
+            absolute = match.checked_action(self._codec, integer("the action", action))
+        except IllegalMoveError as error:
+            if not self._forfeits or not 0 <= action < self._codec.num_actions:
+                raise
+            observation = self._observation(match, self._seat)
+            reward = self._forfeits.pay(np.array([match.round]), error).item()
+            self._has_forfeited = True
+            self._forget()
+            return observation, reward, True, False, self._shown() | {"illegal_move": True}
         before, rounds_paid, reward = match.save(), len(match.finished), 0.0
         try:
             match.play(absolute)

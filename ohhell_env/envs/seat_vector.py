@@ -16,6 +16,7 @@ from ohhell_env.core.errors import IllegalMoveError
 from ohhell_env.core.view import Views
 from ohhell_env.engine.game_array import NOT_DEALT, GameArray
 from ohhell_env.engine.presets import RulesLike
+from ohhell_env.engine.referee import illegal_rows
 from ohhell_env.engine.standing import Standing, checked_standing
 from ohhell_env.envs.base import action_space, observation_space, reset_options
 from ohhell_env.envs.seat import Observation, Seated, SeatEnv
@@ -58,13 +59,14 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_GAMES)
         self.autoreset_mode = _checked_mode(autoreset_mode)
         super().__init__(game, **options)
-        keeps_rounds = switch("history", history) or self._opponents.seating.has_memory
+        keeps_rounds = switch("history", history) or self._opponents.seating.reads_history
         streams = streams_of(seed_or_fresh(None), np.arange(self.num_envs))
         self._games = GameArray.undealt(self.rules, streams, num_threads=num_threads, history=keeps_rounds)
         no_limit = max_episode_steps is None or integer("max_episode_steps", max_episode_steps) == -1  # as in `make`
         self._max_steps = 2**62 if no_limit else whole_number("max_episode_steps", max_episode_steps, 1, 2**62)
         self._steps = np.zeros(self.num_envs, np.int64)
         self._is_remembered = np.zeros(self.num_envs, np.bool_)  # whether the opponents have yet to forget a match
+        self._has_forfeited = np.zeros(self.num_envs, np.bool_)
         self._seats = np.zeros(self.num_envs, np.int64)
         self._seated = np.zeros((self.num_envs, self.rules.num_players), np.int64)
         self._is_dealt, self._size = False, self.layout.size
@@ -105,18 +107,19 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
     def step(self, actions: ArrayLike) -> tuple[Observation, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         """Makes the learner's `actions`, and plays each game on to its next turn. After an error, no game has moved."""
         games, chosen = self._dealt_games(), integer_array("actions", actions, self.num_envs)
-        was_over = games.states["is_over"] | (self._steps >= self._max_steps)
+        was_over = games.states["is_over"] | self._has_forfeited | (self._steps >= self._max_steps)
         finished, playing = np.flatnonzero(was_over), np.flatnonzero(~was_over)
         if len(finished) and self.autoreset_mode is AutoresetMode.DISABLED:
             raise IllegalMoveError(f'game {finished[0]} is over: reset it with options={{"reset_mask": ...}}')
-        absolute = self._referee.check(self._codec, games.states, playing, chosen[playing])
         rewards, final_info = np.zeros(self.num_envs), {}
+        moving, absolute, forfeiting = self._judged(playing, chosen, rewards)
         with self._all_or_nothing() as dropped:
             self._start(finished)
             self._steps[playing] += 1
-            self._pay_and_deal(playing[games.play_legal(playing, absolute)], rewards)
+            self._has_forfeited[forfeiting] = True
+            self._pay_and_deal(moving[games.play_legal(moving, absolute)], rewards)
             self._play_opponents(games.everyone, rewards)
-            terminations = games.states["is_over"].copy()
+            terminations = games.states["is_over"] | self._has_forfeited
             truncations = self._steps >= self._max_steps
             finished = np.flatnonzero(terminations | truncations)
             self._drop(finished, dropped)
@@ -158,7 +161,9 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
     def _all_or_nothing(self) -> Iterator[list[tuple[Index, Index]]]:
         """The opponents forget the matches that `_drop` lists only once nothing more can fail."""
         dropped: list[tuple[Index, Index]] = []
-        with self._games.undone_on_error(self._seats, self._seated, self._steps, self._is_remembered):
+        with self._games.undone_on_error(
+            self._seats, self._seated, self._steps, self._is_remembered, self._has_forfeited
+        ):
             yield dropped
         for match_ids, seated in dropped:
             self._opponents.seating.forget(match_ids, seated)
@@ -188,8 +193,24 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         if not len(index):
             return
         self._games.start(index, standing)
-        self._steps[index], self._is_remembered[index] = 0, self._opponents.seating.has_memory
+        self._has_forfeited[index] = False
+        self._steps[index], self._is_remembered[index] = 0, self._opponents.seating.reads_history
         self._seats[index], self._seated[index] = self._opponents.draw(self._games.states, index, self._fixed_seat)
+
+    def _judged(self, playing: Index, chosen: Index, rewards: NDArray[np.float64]) -> tuple[Index, Index, Index]:
+        """The games that move and their absolute ids, and then those that forfeit, which are paid here."""
+        states, codec = self._games.states, self._codec
+        try:
+            return playing, self._referee.check(codec, states, playing, chosen[playing]), playing[:0]
+        except IllegalMoveError as error:
+            if not self._forfeits:
+                raise
+            is_no_action = (chosen[playing] < 0) | (chosen[playing] >= codec.num_actions)
+            self._referee.check(codec, states, playing[is_no_action], chosen[playing][is_no_action])
+            absolute = codec.decode(states, playing, chosen[playing])[0]
+            rows = illegal_rows(states, playing, absolute)
+            rewards[playing[rows]] = self._forfeits.pay(states["round"][playing[rows]].astype(np.int64), error)
+            return np.delete(playing, rows), np.delete(absolute, rows), playing[rows]
 
     def _pay_and_deal(self, ended: Index, rewards: NDArray[np.float64]) -> None:
         """Whoever made a round's last move, the learner is paid."""
@@ -221,7 +242,8 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         """In Gymnasium's form: `_score` marks the games for which `score` is given."""
         scores, is_given = np.zeros(self.num_envs, np.int64), np.zeros(self.num_envs, np.bool_)
         scores[index], is_given[index] = self._games.states["scores"][index, self._seats[index]], True
-        return {"score": scores, "_score": is_given}
+        marks = ("illegal_move", "_illegal_move") if self._has_forfeited[index].any() else ()
+        return {"score": scores, "_score": is_given} | dict.fromkeys(marks, self._has_forfeited & is_given)
 
     def _final_info(self, index: Index) -> dict[str, Any]:
         """The end of the games that are about to restart."""

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ohhell_env.agents.agent import Agent, Opinion, checked_view, name_of
-from ohhell_env.agents.blame import Blame, forget_view
+from ohhell_env.agents.agent import Agent, Opinion, checked_view, give_name
+from ohhell_env.agents.asking import Asking, asking_of, with_short_cuts
 from ohhell_env.agents.loading import AgentLike, load_agent
 from ohhell_env.core.rules import Rules
 from ohhell_env.core.view import View, alone
@@ -22,6 +22,7 @@ def _game_for(rules: Rules) -> Any:
     return load_game(rules)
 
 
+@with_short_cuts
 class OpenSpielAgent(Agent):
     """An agent that draws its moves, by `seed`, from an OpenSpiel `policy` for `load_game` of the same rules.
 
@@ -34,12 +35,18 @@ class OpenSpielAgent(Agent):
         if not hasattr(policy, "action_probabilities"):
             raise BadTypeError(f"an OpenSpiel policy has action_probabilities(state), which {shown(policy)} lacks")
         self._policy, self._generator = policy, np.random.default_rng(seed_or_fresh(seed))
-        self._name, self._has_memory = type(policy).__name__, type(self) is not OpenSpielAgent
+        give_name(self, type(policy).__name__)
+
+    def _asking(self) -> Asking:
+        return Asking(self, reads_history=False)
 
     def choose(self, view: View) -> int:
-        return self.opinion(view).action
+        return self._own_opinion(view).action
 
     def opinion(self, view: View) -> Opinion:
+        return self._own_opinion(view)
+
+    def _own_opinion(self, view: View) -> Opinion:
         game = _game_for(checked_view(view).rules)
         made_for = getattr(self._policy, "game", game)
         if getattr(made_for, "rules", None) != game.rules:
@@ -70,7 +77,8 @@ class AgentPolicy(_Policy):  # type: ignore[misc]
     def action_probabilities(self, state: SpielState, player_id: int | None = None) -> dict[int, float]:
         """The chance of each legal action in this `state`, for the seat `player_id`, or else for the seat to move."""
         view = checked_view(state.view(state.current_player() if player_id is None else player_id))
-        with Blame(f"the agent {shown(name_of(self._agent))}", view):
-            chances = np.asarray(self._agent.predict(alone(view)).probabilities, np.float64)[0, view.legal_actions]
-        forget_view(self._agent, view)  # states come in any order and never say that they are done with
+        asking = asking_of(self._agent)
+        with asking.blamed(view):
+            chances = np.asarray(asking.predict(alone(view)).probabilities, np.float64)[0, view.legal_actions]
+        asking.forget(view)  # states come in any order and never say that they are done with
         return dict(zip(view.legal_actions, (chances / chances.sum()).tolist(), strict=True))

@@ -1,6 +1,7 @@
 """Reads text files however they were saved, and writes files whole or not at all."""
 
 import contextlib
+import glob
 import io
 import itertools
 import json
@@ -43,11 +44,19 @@ def writing_atomically(path: Path, *, durable: bool = False) -> Iterator[BinaryI
                 file.flush()
                 os.fsync(file.fileno())
         _replace(partial, path)
+        for leftover in partial_files(path):
+            with contextlib.suppress(OSError):
+                leftover.unlink()
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         if os.path.lexists(partial):
             partial.unlink()
+
+
+def partial_files(path: Path) -> Iterator[Path]:
+    """What killed writers have left. The next write that succeeds removes them."""
+    return path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.partial")
 
 
 def _replace(partial: Path, path: Path) -> None:

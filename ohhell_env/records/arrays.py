@@ -144,6 +144,19 @@ def arrays_of(groups: Sequence[Played], encoding: str, reward: Reward, features:
     return data
 
 
+def arrays_in_parts(
+    groups: Iterable[Played], encoding: str, reward: Reward, features: Features | None
+) -> Iterator[RecordArrays]:
+    """The rows of `arrays_of`, a few matches at a time, for groups under the same rules."""
+    first_match = 0
+    for group in groups:
+        for part, _ in _in_parts(group, _replayed(group.rules, group.rounds, 0)[0]):
+            rows = arrays_of([part], encoding, reward, features)
+            rows.match[:] += first_match
+            first_match += len(part.players)
+            yield rows
+
+
 def _replayed(rules: Rules, rounds: Array, room: int) -> tuple[Index, Array, Index]:
     """The number of moves in each round. With room for them, also the state before each move, and the moves."""
     lengths, positions, actions = (

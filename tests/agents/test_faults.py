@@ -51,7 +51,9 @@ def test_an_error_keeps_its_type_and_a_batch_gives_a_position():
     with pytest.raises(KeyError) as caught:
         evaluate(Batched, "random", RULES, matches=5)
     assert caught.value.args == ("missing",)
-    assert "'Batched' raised this in one of 5 positions, the first" in "".join(traceback.format_exception(caught.value))
+    assert "'Batched' raised this in one of 20 positions, the first" in "".join(
+        traceback.format_exception(caught.value)
+    )
 
 
 @pytest.fixture

@@ -135,14 +135,20 @@ def test_stored_decisions_are_not_paid_for_again_and_more_matches_pay_for_the_re
     (path := tmp_path / "model.jsonl").touch()
     ask = Logged()
     first = resumed(path, ask)
-    assert (ask.prompts, first) == ([], resumed(tmp_path / "fresh.jsonl", fickle))
+    assert (ask.prompts, first.seed, first.reused, first.illegal_moves > 0) == ([], 0, 64, True)
+
+    def as_it_was_played(prompt):  # version 1 replaced an answer with the first legal move
+        return legal_moves_in(prompt)[0] if fickle(prompt) == "Bananas." else fickle(prompt)
+
+    assert first.margin == resumed(tmp_path / "fresh.jsonl", as_it_was_played, seed=0).margin
+    assert resumed(path, ask) == first
     assert resumed(path, ask, matches=6).calls == first.calls + len(ask.prompts)
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"seed": 1}, "seed was 0, not 1"),
+        ({"seed": 1}, "seed was 5318947206113, not 1"),
         ({"against": "greedy"}, "against was 'heuristic', not 'greedy'"),
         ({"hook": False}, "house_rules was"),
         ({"overwrite": True}, "cannot be given with overwrite"),

@@ -64,3 +64,10 @@ def test_bad_logits_are_refused(logits, message):
     game = oh.Game(seed=0)
     with pytest.raises(ValueError, match=message):
         oh.PolicyAgent(lambda *_: logits).choose(game.view(game.current_player))
+
+
+@pytest.mark.parametrize("batched", [False, True])
+def test_logits_in_bfloat16_are_logits(batched):
+    views = views_of("pocha")
+    agent = oh.PolicyAgent(lambda _, masks: torch.tensor(masks.cumsum(axis=-1)).bfloat16(), batched=batched)
+    assert agent.act(views).tolist() == [max(view.legal_actions, default=0) for view in views]

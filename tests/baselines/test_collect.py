@@ -6,6 +6,7 @@ import pytest
 import ohhell_env as oh
 from ohhell_baselines import collect
 from ohhell_cli import main
+from ohhell_env.records import arrays
 from own_ideas import counted, made_bids
 
 SEATED = ["heuristic", "greedy", "neural", "greedy"]
@@ -46,3 +47,22 @@ def test_the_command_saves_the_arrays_without_a_pickle_and_keeps_a_file_that_exi
         assert all(np.array_equal(saved[name], array) for name, array in expected.items())
     assert main(words) == main(words[:-2]) == 2
     assert ["already exists" in line or "--out" in line for line in capsys.readouterr().err.splitlines()] == [True] * 2
+
+
+def test_the_command_writes_as_it_goes_what_collect_gives(tmp_path, monkeypatch):
+    monkeypatch.setattr("ohhell_baselines.collecting._ROUNDS_AT_ONCE", 6)
+    monkeypatch.setattr("ohhell_env.records.arrays._ROWS_AT_ONCE", 20)
+    expected = collect({"random": 8, "heuristic": 1}, hand_sizes=[2, 1], matches=10)
+    sizes, build = [], arrays.arrays_of
+    monkeypatch.setattr(
+        arrays, "arrays_of", lambda groups, *rest: sizes.append(len(groups[0].players)) or build(groups, *rest)
+    )
+    (leftover := tmp_path / ".moves.npz.0123abcd.partial").touch()
+    words = ["random", "heuristic", "--weights", "8", "1", "--rule=hand_sizes=2,1", "--matches=10"]
+    assert main(["collect", *words, f"--out={tmp_path / 'moves.npz'}"]) == 0
+    with np.load(tmp_path / "moves.npz") as saved:
+        assert {name: saved[name].dtype for name in saved} == {
+            name: each.dtype for name, each in expected.to_dict().items()
+        }
+        np.testing.assert_equal(dict(saved), expected.to_dict())
+    assert (sizes, leftover.exists(), len(list(tmp_path.iterdir()))) == ([1] * 10, False, 1)

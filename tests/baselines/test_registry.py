@@ -16,7 +16,7 @@ RULES = oh.make_rules("sevens", num_players=3, num_rounds=2, target_score=12_345
 def test_a_family_that_registers_nothing_has_random_and_the_arena(monkeypatch):
     monkeypatch.delitem(registry._PLAYERS, "rows")
     assert evaluate(lambda view: view.legal_moves[0], "random", RULES, matches=2).rounds == 12
-    for name in ("greedy", "heuristic", "search", "neural", "champion"):
+    for name in ("greedy", "heuristic", "search", "champion"):
         with pytest.raises(ValueError, match="cannot play sevens, since nothing is registered"):
             oh.load_agent(name, RULES)
 

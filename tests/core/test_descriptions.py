@@ -71,6 +71,12 @@ CHANGES = {
         "ace_high": True, "scoring": "chips", "opening_card": "7H", "free_passes": 3, "teams": 2,
     },
 }  # fmt: skip
+FINAL = "<|end|><|start|>assistant<|channel|>final<|message|>"
+UNKNOWN_ENDS = (
+    "[/THINK]Move: AS", "</reasoning>The ace", "◁/think▷I take the ace", "<|end_of_thought|>AS",
+    "assistantfinalMove: AS",
+    "assistantfinalAS", "\n...done thinking.\nThe ace, then", ". Final answer: AS", " ### Response: the ace",
+)  # fmt: skip
 NEEDED_FIRST = {
     "full_deal_trump": oh.make_rules(max_hand=13),
     "high_three": oh.make_rules("pocha"),
@@ -102,6 +108,8 @@ def test_every_option_changes_the_words(preset):
         (LEADING, "Not AS, so $\\boxed{\\text{9H}}$", "9H"),
         (LEADING, "Move: \\boxed{9H}\n<answer>Move: 9h</answer>", "9H"),
         (LEADING, '<answer>{"move": "TH"}</answer>', "TH"),
+        (LEADING, f"<|channel|>analysis<|message|>One option.\nMove: 9H\nNo, the ace{FINAL}Move: AS", "AS"),
+        (LEADING, "Move: TH\nReason: it is the best that my hand has.", "TH"),
         (BIDDING, "2", "bid 2"),
         (BIDDING, '{"move": 2}', "bid 2"),
         (BIDDING, "With AS and TH that is 1.5 tricks.\nMove: I bid two.", "bid 2"),
@@ -137,7 +145,10 @@ def test_a_move_is_read_out_of_a_reply(view, reply, move):
         (LEADING, "Move: KH", "names KH, but that card is not in the hand"),
         (BIDDING, "I bid 10", "names no move"),
         (BIDDING, "I bid 1.5", "names no move"),
-        (BIDDING, None, "must be text"),
+        (LEADING, "<|channel|>analysis<|message|>Hm.\nMove: 9H\nNo, the ace<|end|>", "names no move"),
+        *((LEADING, f"One option.\nMove: 9H\nNo, the ace is better{end}", "goes on after") for end in UNKNOWN_ENDS),
+        (LEADING, '{"move": "9H"} No.\n</scratch>the ace', "goes on after"),
+        (LEADING, "\\boxed{9H}. No.[/THINK]The ace it is", "goes on after"),
     ],
 )
 def test_a_reply_without_one_legal_move_says_why(view, reply, message):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ohhell_env as oh
-from ohhell_baselines.neural.agent import shipped_weights
+from ohhell_baselines.neural.choices import shipped_weights
 from ohhell_env.core.layout import Field
 from ohhell_env.families.tricks import relative
 from ohhell_env.families.tricks.family import FAMILY

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 import ohhell_env as oh
 from ohhell_baselines import likely_deals, move_values
-from ohhell_baselines.neural.agent import SHIPPED
+from ohhell_baselines.neural.choices import SHIPPED
 from ohhell_baselines.neural.profiles.features import profile_features
 from ohhell_baselines.neural.weights import Weights
 from setups import ENCODINGS, Setup, any_setups, every_table, seeds

@@ -63,7 +63,7 @@ def test_a_missing_stable_baselines_is_named_with_its_command(monkeypatch):
 
 @every_preset
 @pytest.mark.parametrize("encoding", ["absolute", "relative"])
-@pytest.mark.filterwarnings("error", "ignore:.*The first was played instead")
+@pytest.mark.filterwarnings("error")
 def test_check_env_passes(preset, encoding, capsys):
     check_env(gymnasium.make(IDS[preset], encoding=encoding), skip_render_check=encoding == "relative")
 
@@ -191,7 +191,7 @@ def test_what_is_no_action_is_refused_even_when_replacing(action):
 
 
 def test_an_illegal_move_is_replaced_with_one_warning():
-    env = make("oh_hell")
+    env = make("oh_hell", on_illegal="replace")
     with pytest.warns(UserWarning, match="played instead") as caught:
         for _ in range(2):
             env.reset()

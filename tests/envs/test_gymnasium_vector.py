@@ -169,7 +169,8 @@ def test_wild_actions_move_all_games_or_none(preset, encoding):
 @every_preset
 @pytest.mark.filterwarnings("ignore:.*The first was played instead")
 def test_unmasked_actions_are_replaced_as_in_single_environments(preset):
-    envs, others = make_vec(preset, 3), singles(preset, 3, AutoresetMode.NEXT_STEP)
+    envs = make_vec(preset, 3, on_illegal="replace")
+    others = singles(preset, 3, AutoresetMode.NEXT_STEP, on_illegal="replace")
     assert same(envs.reset(seed=0), others.reset(seed=0))
     envs.action_space.seed(0)
     for _ in range(30):

@@ -18,7 +18,7 @@ from seats import IDS, every_preset, legal_action, make, short
 
 @every_preset
 @pytest.mark.parametrize("encoding", ["absolute", "relative"])
-@pytest.mark.filterwarnings("error::UserWarning", "ignore:.*The first was played instead")
+@pytest.mark.filterwarnings("error::UserWarning")
 def test_both_checkers_pass(preset, encoding):
     check_env(gymnasium.make(IDS[preset], encoding=encoding, render_mode="rgb_array"), skip_render_check=False)
     gymnasium.utils.env_checker.check_env(gymnasium.make(IDS[preset], encoding=encoding))

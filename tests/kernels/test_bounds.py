@@ -6,7 +6,7 @@ import pytest
 
 import ohhell_env as oh
 from cross_checks import CHECKS
-from ohhell_baselines.neural.agent import SHIPPED
+from ohhell_baselines.neural.choices import SHIPPED
 from reference import ROW_PRESETS, new_match
 from setups import TABLE_SIZES
 from walks import random_actions

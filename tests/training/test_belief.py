@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import ohhell_env as oh
-from ohhell_baselines.neural.agent import shipped_weights
 from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS, belief_features
+from ohhell_baselines.neural.choices import shipped_weights
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env.core.view import states_of
 from ohhell_training import read_config, train

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ohhell_env as oh
-from ohhell_baselines.neural.agent import SHIPPED
+from ohhell_baselines.neural.choices import SHIPPED
 from ohhell_baselines.neural.weights import Weights
 from ohhell_cli import main
 from ohhell_training import TrainConfig, read_config, train

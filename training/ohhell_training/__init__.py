@@ -63,7 +63,6 @@ def load_network(
         features: For a run that was trained with a function of views, that function.
     """
     import_extra("torch", "train")
-    from ohhell_training.loading import LoadedNetwork, weights_named
+    from ohhell_training.loading import LoadedNetwork
 
-    table = make_rules(rules)
-    return LoadedNetwork(weights_named(source, table), table, network, features)
+    return LoadedNetwork(source, make_rules(rules), network, features)

@@ -9,9 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ohhell_baselines.neural.agent import shipped_weights
 from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS
-from ohhell_baselines.neural.champion import champion_weights
+from ohhell_baselines.neural.choices import shipped_weights
 from ohhell_baselines.neural.parts import read_parts
 from ohhell_baselines.neural.user_network import NetworkLike, as_tensors, critic_reads_of, load_into, reads_of
 from ohhell_baselines.neural.weights import Weights
@@ -25,12 +24,10 @@ from ohhell_training.network import Network
 from ohhell_training.policy import MASKED
 from ohhell_training.run.networks import tensors_of
 
-_SHIPPED = {"neural": shipped_weights, "champion": champion_weights}
+_SHIPPED = ("neural", "champion")
 
 
-def weights_named(source: str | os.PathLike[str], rules: Rules) -> Weights:
-    if isinstance(source, str) and plain_name(source) in _SHIPPED:
-        return _SHIPPED[plain_name(source)](rules)
+def _weights_named(source: str | os.PathLike[str], rules: Rules) -> Weights:
     if not os.path.exists(source):
         raise BadValueError(f"{unknown('network', os.fspath(source), _SHIPPED)} It is no path to weights either.")
     return Weights.load(source, rules)
@@ -44,11 +41,15 @@ class LoadedNetwork(nn.Module):
         encoding: The encoding of its observations and its action ids.
     """
 
-    def __init__(self, weights: Weights, rules: Rules, network: NetworkLike | None, features: FeaturesLike) -> None:
+    def __init__(
+        self, source: str | os.PathLike[str], rules: Rules, network: NetworkLike | None, features: FeaturesLike
+    ) -> None:
         super().__init__()
+        self._agent = plain_name(source) if isinstance(source, str) and plain_name(source) in _SHIPPED else None
+        weights = shipped_weights(rules, self._agent) if self._agent else _weights_named(source, rules)
         weights.check_code(network, features, functools.partial(_how_to_call, weights.source))
-        weights.check_fits(rules, weights.source)
         self._weights, self.encoding = weights, weights.encoding
+        self._check_table(rules)
         self._features = weights.features_at(rules, features)
         self._value_scale = weights.value_scale(rules) if weights.values_are_margins else 1.0
         if network is None:
@@ -60,12 +61,22 @@ class LoadedNetwork(nn.Module):
             self.module = weights.user_network(network).module
         self.eval()
 
+    def _check_table(self, rules: Rules) -> None:
+        weights = self._weights
+        if rules.family != weights.trained_on[0].family:
+            raise BadValueError(f"{weights.source} cannot read views of {rules.preset}, which is of another family")
+        if self._agent and (right := shipped_weights(rules, self._agent)).source != weights.source:
+            raise BadValueError(
+                f"at this table {self._agent} plays with its network {Path(right.source).stem}, and this one is "
+                f"{Path(weights.source).stem}: call load_network({self._agent!r}, views.rules)"
+            )
+        weights.check_fits(rules, self._agent or weights.source)
+        self._rules = rules
+
     def inputs(self, views: Views) -> tuple[Any, ...]:
         """The observations, the masks and the parts that it reads, for these `views`, on the network's device."""
-        if checked_views(views).rules.family != self._weights.trained_on[0].family:
-            raise BadValueError(
-                f"{self._weights.source} cannot read views of {views.rules.preset}, which is of another family"
-            )
+        if checked_views(views).rules != self._rules:
+            self._check_table(views.rules)
         codec, reads, sample = self._weights.codec_for(views.rules), reads_of(self.module), next(self.parameters())
         observations, masks = observe(codec, self._features, views)
         beliefs = self.module.get_buffer(BELIEF_WEIGHTS).float().numpy(force=True) if "tells" in reads else None

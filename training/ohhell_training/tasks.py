@@ -9,7 +9,6 @@ import numpy as np
 from ohhell_baselines.neural.cards import CARDS_ENCODING
 from ohhell_baselines.registry import players_of
 from ohhell_env import Agent, Batch, Rules
-from ohhell_env.agents.agent import has_memory
 from ohhell_env.api.rewards import is_users_own
 from ohhell_env.core.family import plain_encoding
 from ohhell_training.config import TrainConfig, episode_asked, rules_of
@@ -75,7 +74,7 @@ def deal_batch(
         autoreset=False,
         copy=False,
         num_threads=num_threads,
-        history=reads_history or any(agent is not None and has_memory(agent) for agent in (*opponents, *partners)),
+        history=reads_history,
     )
     batch.seat(opponents, partner=partners if task.played.teams else None, alike=config.opponents_alike)
     batch.reset()

@@ -1,18 +1,25 @@
 """Two agents, or two groups of runs, on the same deals, seats and opponents, so that most of the luck cancels."""
 
+import contextlib
+import hashlib
 import json
-from collections.abc import Callable
+import tomllib
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ohhell_baselines.arena.entrants import Entrants
-from ohhell_baselines.arena.evaluation import Evaluation, evaluate, margin_limits
+from ohhell_baselines.arena.entrants import Entrants, label_of
+from ohhell_baselines.arena.evaluation import Evaluation, evaluate, evaluation_seed, margin_limits
 from ohhell_baselines.arena.statistics import Interval, Range, difference_of_groups, weighted_sum
-from ohhell_baselines.env_internals import AgentLike, Opponents, Pool, RulesLike
-from ohhell_env import make_rules
-from ohhell_env.plumbing.checks import seed_or_fresh, shown
+from ohhell_baselines.neural.weights_file import CONFIG_NAME, FILE_NAME
+from ohhell_env import __version__, make_rules
+from ohhell_env.agents.loading import AgentLike
+from ohhell_env.agents.opponents import Opponents, Pool
+from ohhell_env.engine.presets import RulesLike
+from ohhell_env.plumbing.checks import shown
 from ohhell_env.plumbing.refusals import BadValueError
 
 
@@ -41,7 +48,7 @@ class Comparison:
     def to_dict(self) -> dict[str, Any]:
         """Returns the differences and both evaluations as values that `json.dumps` takes."""
         plain: dict[str, Any] = json.loads(json.dumps(vars(self), default=Evaluation.to_dict))
-        return plain
+        return plain | {"package_version": __version__}
 
 
 def compare(
@@ -53,7 +60,7 @@ def compare(
     partner: AgentLike | Pool | None = None,
     alike: float = 0,
     matches: int = 200,
-    seed: int = 0,
+    seed: int | None = None,
     num_threads: int = 1,
     on_progress: Callable[[int], object] | None = None,
     on_illegal: str = "raise",
@@ -70,16 +77,16 @@ def compare(
         partner: In teams, the agent or the pool for their partners. Without it, each fills its own team.
         alike: The share of matches in which one draw from a pool fills all the opponents' seats.
         matches: How many seeds each agent plays, from every seat.
-        seed: Fixes the deals and the agents' draws.
+        seed: Fixes the deals and the agents' draws, as in `evaluate`.
         num_threads: Threads for the built-in agents. The result is the same for any number.
         on_progress: Called with each further number of seeds that are finished, up to `matches` for each agent.
-        on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes the first legal move.
+        on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes a random legal move.
         **options: The game's options, such as `num_players=5`.
     """
-    rules, seed = make_rules(game, **options), seed_or_fresh(seed)
+    rules, seed = make_rules(game, **options), evaluation_seed(seed)
     groups = _group(a), _group(b)
-    for agent in (*groups[0], *groups[1])[1:]:  # a misspelt name should fail now, and not after the others have played
-        Entrants(agent, [], rules, seed)
+    for group in groups:  # a misspelt name should fail now, and not after the others have played
+        _check_independent([(label_of(run), Entrants(run, [], rules, seed).networks()) for run in group])
     settings: dict[str, Any] = {"num_threads": num_threads, "on_progress": on_progress, "on_illegal": on_illegal}
     settings |= {"partner": partner, "alike": alike, "matches": matches, "seed": seed}
     results = [[evaluate(agent, against, rules, **settings) for agent in group] for group in groups]
@@ -99,6 +106,30 @@ def _group(side: Any) -> list[Any]:
     if len(side) < 2 or any(run in side[:place] for place, run in enumerate(side)):
         raise BadValueError(f"a group needs two different runs or more, each named once, not {shown(side)}")
     return list(side)
+
+
+def _check_independent(runs: list[tuple[str, dict[str, str]]]) -> None:
+    """Each run comes with its networks. Two from one training seed are one sample, even if they stopped apart."""
+    first_with: dict[Hashable, str] = {}
+    for label, networks in runs if len(runs) > 1 else ():
+        for origin in {each for network in networks.values() for each in _origins_of(Path(network))}:
+            if origin in first_with:
+                raise BadValueError(
+                    f"{first_with[origin]} and {label} come from the same training seed, so they are one run twice: "
+                    "train each with a --seed of its own"
+                )
+            first_with[origin] = label
+
+
+def _origins_of(network: Path) -> Iterator[Hashable]:
+    """Its weights, and if its run's settings lie beside them, the seed and the start of that run."""
+    weights = network / FILE_NAME if network.is_dir() else network
+    if weights.is_file():
+        yield hashlib.sha256(weights.read_bytes()).digest()
+        with contextlib.suppress(OSError, ValueError):
+            config = tomllib.loads(weights.with_name(CONFIG_NAME).read_text("utf-8"))
+            if weights.name == FILE_NAME and "seed" in config:
+                yield str(config["seed"]), str(config.get("init"))
 
 
 def _of_groups(first: list[Evaluation], second: list[Evaluation]) -> Comparison:

@@ -12,23 +12,30 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from multiprocessing.pool import ThreadPool
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.arena.entrants import Entrants, house_rules_of, label_of
+from ohhell_baselines.arena.entrants import Entrants, about_table, house_rules_of, label_of
 from ohhell_baselines.arena.matches import Figure, Matches, places_for
-from ohhell_baselines.arena.recording import check_files, open_journal, write_matches
+from ohhell_baselines.arena.recording import Recording, recording
 from ohhell_baselines.arena.statistics import Estimate, Interval, Range, Ratio
-from ohhell_baselines.env_internals import AgentLike, Opponents, Pool, RulesLike, has_memory
-from ohhell_baselines.scripted.policy import is_built_in
 from ohhell_env import Record, Rules, make_rules
+from ohhell_env.agents.asking import MOST_PATIENT, asking_of
+from ohhell_env.agents.loading import AgentLike
+from ohhell_env.agents.opponents import Opponents, Pool
+from ohhell_env.core.rules import reads_standing
+from ohhell_env.engine.presets import RulesLike
+from ohhell_env.engine.referee import Referee
 from ohhell_env.plumbing.checks import seed_or_fresh, share, whole_number
 from ohhell_env.plumbing.limits import MAX_THREADS
+from ohhell_env.plumbing.refusals import BadValueError
 
 MAX_MATCHES = 10**8
+# No other default and no training run deals these cards, and nobody would type it. JSON's numbers hold it exactly.
+EVALUATION_SEED = 5_318_947_206_113
+_LARGE_RUN = 256  # seeds in play at once, for an agent whose every call is dear
 _TRIAL_SEEDS = 8  # played from every seat, to see whether an agent that fills the table is deterministic
 
 
@@ -67,6 +74,7 @@ class Evaluation:
         decisions: How often the agent was asked for a move. A forced move is made without asking.
         calls: The calls that every `LanguageAgent` at the table made, those before a resume included.
         retries: The calls that followed an error or a refused reply.
+        reused: The decisions that a resume took from its file. It is no figure of play, so `==` leaves it out.
     """
 
     agent: str
@@ -96,6 +104,7 @@ class Evaluation:
     decisions: int = 0
     calls: int = 0
     retries: int = 0
+    reused: int = dataclasses.field(default=0, compare=False)
 
     @property
     def house_rules(self) -> dict[str, Any]:
@@ -103,15 +112,19 @@ class Evaluation:
         return house_rules_of(self.rules)
 
     def to_dict(self) -> dict[str, Any]:
-        """Returns every field but `by_seed`, and the house rules, as values that `json.dumps` takes."""
-        values = {field.name: getattr(self, field.name) for field in fields(self) if field.compare}
-        values |= {"rules": self.rules.to_dict(), "house_rules": self.house_rules}
+        """Returns the house rules, `package_version` and every field but `by_seed`, as values for `json.dumps`."""
+        values = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "by_seed"}
+        values |= about_table(self.rules)
         for name in ("margin_by_hand_size", "margin_by_position"):
             values[name] = {
                 part: {"margin": mean, "margin_interval": interval} for part, (mean, interval) in values[name].items()
             }
         plain: dict[str, Any] = json.loads(json.dumps(values))
         return plain
+
+
+def evaluation_seed(seed: object) -> int:
+    return seed_or_fresh(EVALUATION_SEED if seed is None else seed)
 
 
 def margin_limits(*points_ranges: tuple[int, int]) -> Range:
@@ -128,7 +141,7 @@ def evaluate(
     partner: AgentLike | Pool | None = None,
     alike: float = 0,
     matches: int = 200,
-    seed: int = 0,
+    seed: int | None = None,
     num_threads: int = 1,
     record: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
@@ -147,35 +160,57 @@ def evaluate(
         partner: In teams, the agent or the pool for its partners. Without it, the agent fills each team in turn.
         alike: The share of matches in which one draw from a pool fills all the opponents' seats.
         matches: How many seeds to play. Each is one sample for the intervals.
-        seed: Fixes the deals and the agents' draws. The agents get seeds of their own, which do not give it away.
+        seed: Fixes the deals and the agents' draws. The agents get seeds of their own, which do not give it away. The
+            default is one that nothing trains on, or for a resume that of its file.
         num_threads: Threads for the built-in agents. The result is the same for any number.
         record: A file to write the matches to.
         overwrite: Whether `record` may replace a file that exists.
         resume: Keeps every decision beside `record` as it is made, and does not ask again for those that are there.
-        on_progress: Called with each further number of seeds that are finished.
-        on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes the first legal move.
+        on_progress: Called with each further number of seeds' worth of play.
+        on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes a random legal move.
         **options: The game's options, such as `num_players=5`.
     """
-    rules, seed = make_rules(game, **options), seed_or_fresh(seed)
+    rules = make_rules(game, **options)
     matches = whole_number("matches", matches, 1, MAX_MATCHES)
     num_threads = whole_number("num_threads", num_threads, 1, MAX_THREADS)
-    alike = share("alike", alike)
-    check_files(record, overwrite=overwrite, resume=resume)
-    entrants, stop = Entrants(agent, against, rules, seed, partner), threading.Event()
-    networks, history = entrants.networks(), record is not None or any(map(has_memory, entrants.everyone))
+    alike, on_illegal = share("alike", alike), Referee(on_illegal).on_illegal
+    if rules.episode == "round" and (idle := reads_standing(rules)):
+        raise BadValueError(
+            f"{idle[0]} never binds in single rounds, which start from equal scores: play whole matches"
+        )
     names: dict[str, Any] = {"agent": label_of(agent), "against": label_of(against)}
     names["partner"] = None if partner is None else label_of(partner)
-    about = {**names, "preset": rules.preset, "house_rules": resume and house_rules_of(rules), "seed": seed}
-    journal = open_journal(record, about | {"alike": alike, "on_illegal": on_illegal}) if record and resume else None
-    if num_threads > 1 and not all(map(is_built_in, entrants.everyone)):
-        warnings.warn(
-            "num_threads has no effect: an agent of your own may keep state, so one thread asks it", stacklevel=2
-        )
+    with recording(record, overwrite=overwrite, resume=resume) as files:
+        journal = files.journal if files else None
+        seed = evaluation_seed(journal.about.get("seed") if journal and seed is None else seed)
+        entrants = Entrants(agent, against, rules, seed, partner)
+        if files and journal:
+            about = {**names, "preset": rules.preset, "house_rules": house_rules_of(rules), "seed": seed}
+            files.resume(about | {"alike": alike, "on_illegal": on_illegal}, entrants)
+        settings = {"rules": rules, "entrants": entrants, "seed": seed, "on_illegal": on_illegal}
+        networks, totals = entrants.networks(), _played(settings, matches, alike, num_threads, files, on_progress)
+    figures = totals.figures(len(places_for(rules, entrants)))
+    return Evaluation(**names, rules=rules, seed=seed, matches=matches, networks=networks, **figures)
+
+
+def _played(
+    settings: dict[str, Any],
+    matches: int,
+    alike: float,
+    num_threads: int,
+    files: Recording | None,
+    on_progress: Callable[[int], object] | None,
+) -> "_Totals":
+    rules, entrants, stop = settings["rules"], settings["entrants"], threading.Event()
+    askings = [asking_of(each) for each in entrants.everyone]
+    history = files is not None or any(asking.reads_history for asking in askings)
+    if num_threads > 1 and (alone := [asking.who() for asking in askings if not asking.is_thread_safe]):
+        warnings.warn(f"num_threads has no effect: {alone[0]} runs code of yours, which may keep state", stacklevel=3)
         num_threads = 1
 
     def play(slots: range, *, history: bool = history, once: bool = False) -> Matches:
-        played = Matches(rules, entrants, seed, slots, history=history, on_illegal=on_illegal, once=once)
-        played.play(alike, journal, stop)
+        played = Matches(slots=slots, history=history, once=once, **settings)
+        played.play(alike, files.journal if files else None, stop, on_progress if num_threads == 1 else None)
         return played
 
     trial_seeds = range(min(matches, _TRIAL_SEEDS) * entrants.are_all_alike)
@@ -186,31 +221,31 @@ def evaluate(
         """Gives the matches too, if they are to be recorded."""
         for played in runs:
             totals.add(played)
-            for match, seated in played.finished_games() if record is not None else ():
+            for match, seated in played.finished_games() if files else ():
                 yield Record(match, [entrants.labels[id(each)] for each in seated])
-            if on_progress:
-                on_progress(played.tally["wins"].shape[1])
+            if on_progress and played.seeds_untold:
+                on_progress(played.seeds_untold)
 
     with contextlib.ExitStack() as stack:
         run = stack.enter_context(ThreadPool(num_threads)).imap if num_threads > 1 else map
         stack.callback(stop.set)
-        most_rounds = 2048 if record is not None else 20_000 if history else None
-        runs = _runs_of_seeds(range(len(trial_seeds), matches), rules, most_rounds)
+        most_rounds = 2048 if files else 20_000 if history else None
+        fewest = _LARGE_RUN if any(asking.patience == MOST_PATIENT for asking in askings) else 32
+        runs = _runs_of_seeds(range(len(trial_seeds), matches), rules, fewest, most_rounds)
         records = tallied(itertools.chain(trials, run(functools.partial(play, once=totals.is_self_play), runs)))
-        if record is None:
-            list(records)
+        if files:
+            files.write(records)
         else:
-            write_matches(Path(record), records, overwrite=overwrite, resume=resume)
-    figures = totals.figures(len(places_for(rules, entrants)))
-    return Evaluation(**names, rules=rules, seed=seed, matches=matches, networks=networks, **figures)
+            list(records)
+    return totals
 
 
-def _runs_of_seeds(seeds: range, rules: Rules, most_rounds: int | None) -> Iterator[range]:
+def _runs_of_seeds(seeds: range, rules: Rules, fewest: int, most_rounds: int | None) -> Iterator[range]:
     """The split ignores the number of threads, since a network's last digits depend on its batch.
 
     Where the finished rounds are kept, `most_rounds` bounds those of a run.
     """
-    length = min(max(-(-len(seeds) // 4), 32), 1024)
+    length = min(max(-(-len(seeds) // 4), fewest), 1024)
     if most_rounds:
         length = min(length, max(most_rounds // rules.num_rounds, 1))
     return (seeds[first : first + length] for first in range(0, len(seeds), length))

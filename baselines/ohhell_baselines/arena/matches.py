@@ -3,15 +3,17 @@
 import math
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.arena.entrants import Entrants
-from ohhell_baselines.env_internals import Journal, seating_of, sides_of
 from ohhell_env import Agent, Batch, Game, Rules
+from ohhell_env.agents.journal import Journal
+from ohhell_env.api.batch import seating_of
+from ohhell_env.core.rules import sides_of
 
 Figure = str | tuple[str, int]  # a name; for part of the margin, a breakdown's name and the part
 Tally = dict[Figure, NDArray[np.float64]]  # shape (2, seeds): each seed's total, and its count
@@ -44,8 +46,13 @@ class Matches:
         self._scores = np.zeros((len(self._seat), rules.num_players), np.int64)
         self.tally: Tally = defaultdict(lambda: np.zeros((2, len(slots))))
         self.points_seen: list[int] = []  # each round's lowest and highest, of any seat
+        self.seeds_untold = len(slots)  # to `on_progress`
 
-    def play(self, alike: float, journal: Journal | None, stop: threading.Event) -> None:
+    def play(
+        self, alike: float, journal: Journal | None, stop: threading.Event, on_progress: Callable[[int], object] | None
+    ) -> None:
+        rounds_a_seed = self._places * (1 if self._rules.episode == "round" else self._rules.num_rounds)
+
         def on_round_end(games: Numbers, results: dict[str, Numbers]) -> None:
             if stop.is_set():
                 raise InterruptedError
@@ -53,6 +60,10 @@ class Matches:
                 games = (games[:, None] * copies + np.arange(copies)).ravel()
                 results = {name: values.repeat(copies, axis=0) for name, values in results.items()}
             self._tally_round(games, results)
+            rounds = self.tally["margin"][1]
+            if on_progress and (more := int(rounds.sum()) // rounds_a_seed - len(rounds) + self.seeds_untold) > 0:
+                self.seeds_untold -= more
+                on_progress(more)
 
         entrants, seats = self._entrants, self._seat[:: self._rows_a_game]
         self._batch.seat(entrants.opponents, seats, entrants.player, partner=entrants.partner, alike=alike)

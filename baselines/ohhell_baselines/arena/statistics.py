@@ -75,10 +75,8 @@ def difference_of_groups(
     """For the difference of two groups' means, each (runs, seeds), and whether "runs" or "deals" limit it more.
 
     A group of one is a fixed agent. The runs' own means vary with the luck that each meets alone, so the deals add
-    only the luck that all the runs of a side share. Their degrees of freedom are joined as by Satterthwaite.
+    only the luck that all the runs of a side share. It is never narrower than Welch's interval for the runs alone.
     """
-    from scipy.special import stdtrit
-
     groups, seeds = [group for group in (first, second) if len(group) > 1], first.shape[1]
     if seeds < 2:
         return None, "deals"
@@ -89,18 +87,23 @@ def difference_of_groups(
     )
     of_deals = by_seed.var(ddof=1) / seeds
     parts = [(variance, len(group) - 1) for variance, group in zip(of_runs, groups, strict=True)]
-    if len(first) == len(second):  # pooled, which is exact for equal spreads, and is close for others at equal sizes
-        parts = [(sum(of_runs), 2 * len(first) - 2)]
-    parts.append((max(of_deals - own_luck, 0), seeds - 1))
-    total = sum(variance for variance, _ in parts)
-    freedom = total**2 / sum(variance**2 / degrees for variance, degrees in parts) if total else 1
-    mean, reach = float(by_seed.mean()), float(stdtrit(freedom, 1 - _TAIL)) * math.sqrt(total)
+    shared = max(of_deals - own_luck, 0), seeds - 1
+    mean, reach = float(by_seed.mean()), max(_welch_reach(parts), _welch_reach([*parts, shared]))
     low, high = mean - reach, mean + reach
     if is_share_of_wins or _has_few_events(_counted(by_seed)):  # never narrower than for these runs as fixed agents
         squares = float(by_seed.var()) * seeds
         low = min(low, _bound(mean, squares, seeds, *limits[::-1]))
         high = max(high, _bound(mean, squares, seeds, *limits))
     return (low, high), "runs" if sum(of_runs) - own_luck > of_deals else "deals"
+
+
+def _welch_reach(parts: Sequence[tuple[float, int]]) -> float:
+    """Each part is a variance and its degrees of freedom, which are joined as by Satterthwaite."""
+    from scipy.special import stdtrit
+
+    total = sum(variance for variance, _ in parts)
+    freedom = total**2 / sum(variance**2 / degrees for variance, degrees in parts) if total else 1
+    return float(stdtrit(freedom, 1 - _TAIL)) * math.sqrt(total)
 
 
 def _counted(values: Numbers) -> Counter[float]:

@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.arena.entrants import Entrants, label_of
-from ohhell_baselines.arena.evaluation import Evaluation, evaluate, margin_limits
+from ohhell_baselines.arena.evaluation import Evaluation, evaluate, evaluation_seed, margin_limits
 from ohhell_baselines.arena.statistics import Interval, weighted_sum
-from ohhell_baselines.env_internals import AgentLike, Opponents, Pool, RulesLike
 from ohhell_env import Rules, make_rules
-from ohhell_env.plumbing.checks import seed_or_fresh, shown
+from ohhell_env.agents.loading import AgentLike
+from ohhell_env.agents.opponents import Opponents, Pool, PoolOfTeams
+from ohhell_env.engine.presets import RulesLike
+from ohhell_env.plumbing.checks import shown
 from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 
 
@@ -23,7 +25,7 @@ def tournament(
     game: RulesLike = "oh_hell",
     *,
     matches: int = 200,
-    seed: int = 0,
+    seed: int | None = None,
     num_threads: int = 1,
     on_progress: Callable[[int], object] | None = None,
     on_illegal: str = "raise",
@@ -36,18 +38,19 @@ def tournament(
         agents: A list of two or more of anything that `evaluate` takes, or a dict of them under names of your own.
         game: A preset, a rules file or a rules object.
         matches: How many seeds each ordered pair plays, from every seat.
-        seed: Fixes the deals and the agents' draws.
+        seed: Fixes the deals and the agents' draws, as in `evaluate`.
         num_threads: Threads for the built-in agents. The result is the same for any number.
         on_progress: Called with each further number of seeds that are finished.
-        on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes the first legal move.
+        on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes a random legal move.
         on_result: Called with each pair's evaluation as it is finished, so that a later failure costs none of them.
         **options: The game's options, such as `num_players=5`.
     """
-    rules, seed = make_rules(game, **options), seed_or_fresh(seed)
+    rules, seed = make_rules(game, **options), evaluation_seed(seed)
     settings: dict[str, Any] = {"num_threads": num_threads, "on_progress": on_progress, "on_illegal": on_illegal}
     entrants, results = _named(agents, rules, seed, fewest=2), []
     for one, other in itertools.permutations(entrants, 2):
-        result = evaluate(one.agent, other.agent, rules, matches=matches, seed=seed, **settings)
+        against = PoolOfTeams(other.agent.items()) if isinstance(other.agent, Mapping) else other.agent  # as a row is
+        result = evaluate(one.agent, against, rules, matches=matches, seed=seed, **settings)
         results.append(replace(result, agent=one.name, against=other.name, networks=one.networks | other.networks))
         if on_result:
             on_result(results[-1])
@@ -60,7 +63,7 @@ def cross_play(
     game: RulesLike = "oh_hell",
     *,
     matches: int = 200,
-    seed: int = 0,
+    seed: int | None = None,
     num_threads: int = 1,
     on_progress: Callable[[int], object] | None = None,
     on_illegal: str = "raise",
@@ -74,14 +77,14 @@ def cross_play(
         against: The agent in the seats of the other teams, a list with one for each of those seats, or a pool.
         game: A preset, a rules file or a rules object. The table must have teams.
         matches: How many seeds each pair plays, with the agent in every seat.
-        seed: Fixes the deals and the agents' draws. All the pairs get the same deals.
+        seed: Fixes the deals and the agents' draws, as in `evaluate`. All the pairs get the same deals.
         num_threads: Threads for the built-in agents. The result is the same for any number.
         on_progress: Called with each further number of seeds that are finished.
-        on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes the first legal move.
+        on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes a random legal move.
         on_result: Called with each pair's evaluation as it is finished, so that a later failure costs none of them.
         **options: The game's options, such as `teams=2`.
     """
-    rules, seed = make_rules(game, **options), seed_or_fresh(seed)
+    rules, seed = make_rules(game, **options), evaluation_seed(seed)
     settings: dict[str, Any] = {"num_threads": num_threads, "on_progress": on_progress, "on_illegal": on_illegal}
     results, networks = [], Entrants("random", against, rules, seed).networks()
     for one, other in itertools.product(_named(agents, rules, seed, fewest=1), repeat=2):
@@ -154,6 +157,7 @@ def payoffs(results: Sequence[Evaluation]) -> tuple[list[str], NDArray[np.float6
 
     With two sides, that is the matrix of a zero-sum game. With more, a cell is what one side gets when every other side
     plays as the column's agent. It then says nothing of mixed tables, and need not be minus its mirror image.
+    OpenSpiel's `alpharank.compute` takes a list of such tables, so give it `[margins]`.
 
     Args:
         results: The whole list that `tournament` returned.

@@ -15,7 +15,7 @@ from ohhell_baselines.beliefs.rollouts import PlayOn, make_play_on
 from ohhell_baselines.registry import Policy, part_for
 from ohhell_baselines.scripted.agents import GreedyAgent, HeuristicAgent
 from ohhell_env import Agent, Rules, Views
-from ohhell_env.agents.agent import is_thread_safe
+from ohhell_env.agents.asking import has_short_cuts
 from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.structs import as_bytes
@@ -37,9 +37,9 @@ class Model:
 
     def __init__(self, agent: Agent, rules: Rules, *, must_be_steady: bool = True) -> None:
         self.rules, self.reader = rules, PolicyReader(agent)
-        if agent._is_costly:
+        if self.reader.asking.one_by_one:
             raise BadValueError(f"{self.reader.who} is too costly to ask about thousands of positions for each move")
-        policy = part_for(rules, _COMPILED[type(agent)]) if type(agent) in _COMPILED else None
+        policy = part_for(rules, _COMPILED[type(agent)]) if type(agent) in _COMPILED and has_short_cuts(agent) else None
         if (rules.family, policy) not in _KERNELS:
             family, ask = family_of(rules), ask_compiled(policy) if policy else look_up
             _KERNELS[rules.family, policy] = make_run_chains(family, ask), make_play_on(family, ask)
@@ -58,7 +58,7 @@ class Model:
         return views_of(self.rules, views, None, np.full(len(views), b"", object))
 
     def usable_threads(self, num_threads: int) -> int:
-        if num_threads == 1 or is_thread_safe(self.reader.agent):
+        if num_threads == 1 or self.reader.asking.is_thread_safe:
             return num_threads
         warnings.warn(
             f"num_threads has no effect: {self.reader.who} may keep state, so one thread asks it", stacklevel=3

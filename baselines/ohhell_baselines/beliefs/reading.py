@@ -3,14 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.scripted.agents import RandomAgent
 from ohhell_baselines.search.agent import SearchAgent
 from ohhell_env import Agent, Views
-from ohhell_env.agents.agent import certain_of, name_of
-from ohhell_env.agents.blame import Blame, position_of
+from ohhell_env.agents.agent import certain_of
+from ohhell_env.agents.asking import asking_of
+from ohhell_env.agents.blame import position_of
 from ohhell_env.core.view import kept_rounds_of, states_of, views_of
 from ohhell_env.engine.history import fresh_ids
-from ohhell_env.plumbing.checks import shown
 from ohhell_env.plumbing.refusals import BadValueError
 
 Floats = NDArray[np.float64]
@@ -21,9 +20,9 @@ _ANSWERS_TO_COMPARE = 256  # for each batch at least, so that a rare draw shows 
 
 class PolicyReader:
     def __init__(self, agent: Agent, *, predict: bool = False) -> None:
-        self.agent, self.who = agent, f"the agent {shown(name_of(agent))}"
-        self._predicts = predict or type(agent) is RandomAgent or getattr(agent, "draws_from_predict", False)
-        if isinstance(agent, SearchAgent):
+        self.agent, self.asking = agent, asking_of(agent)
+        self.who, self._predicts = self.asking.who(), predict or self.asking.draws_from_predict
+        if isinstance(agent, SearchAgent) and not self.asking.overridden:
             raise BadValueError(f"{self.who} draws deals at random, so its policy cannot be known exactly")
 
     def steady_chances(self, views: Views, advice: str) -> Floats:
@@ -43,8 +42,8 @@ class PolicyReader:
         """(views, actions). Each view is a new match to the agent."""
         states = states_of(views)
         views = views_of(views.rules, states, fresh_ids(len(views)) | states["viewer"], kept_rounds_of(views))
-        with Blame(self.who, views):
-            prediction = self.agent.predict(views) if self._predicts else certain_of(views, self.agent.act(views))
+        with self.asking.blamed(views):
+            prediction = self.asking.predict(views) if self._predicts else certain_of(views, self.asking.act(views))
             chances, legal = np.array(prediction.probabilities, np.float64), views.legal_actions
             self.agent.forget(views.ids)
             if chances.shape != legal.shape:

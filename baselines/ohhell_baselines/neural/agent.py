@@ -1,26 +1,26 @@
 """The agent that plays from weights: the shipped ones, or a user's."""
 
+import dataclasses
 import functools
 import math
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from pathlib import Path
 from typing import cast
 
 import numpy as np
 
-from ohhell_baselines.neural.familiarity import play_options
+from ohhell_baselines.neural.choices import shipped_weights
 from ohhell_baselines.neural.network import Floats
 from ohhell_baselines.neural.user_network import NetworkLike
 from ohhell_baselines.neural.weights import Weights
-from ohhell_baselines.registry import part_for, players_of
 from ohhell_baselines.scripted.policy import SeededAgent
-from ohhell_env import Opinion, Prediction, Rules, View, Views, make_rules
-from ohhell_env.agents.agent import checked_view, checked_views, probabilities_from_logits
+from ohhell_env import Opinion, Prediction, Rules, View, Views
+from ohhell_env.agents.agent import checked_view, checked_views, give_name, probabilities_from_logits
+from ohhell_env.agents.asking import PATIENT, Asking, with_short_cuts
 from ohhell_env.agents.features import FeaturesLike
 from ohhell_env.agents.loading import AgentSpec
 from ohhell_env.core.codec import Codec
-from ohhell_env.core.rules import presets_of
 from ohhell_env.core.view import alone, states_of
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Array, Index, kernel
@@ -28,43 +28,8 @@ from ohhell_env.kernels.intrinsics import count, lowest
 from ohhell_env.kernels.random import draw_fraction
 from ohhell_env.plumbing.checks import number
 
-SHIPPED = Path(__file__).parent / "shipped"
 MAX_TEMPERATURE = 1000
 _ROWS_AT_ONCE = 96  # keeps the activations in the cache. Larger arrays also cost fresh pages each time
-
-
-@functools.cache
-def _shipped(name: str, preset: str) -> Weights:
-    return Weights.load(SHIPPED / f"{name}.safetensors", make_rules(preset))
-
-
-def shipped(name: str, rules: Rules) -> Weights:
-    return _shipped(name, next(iter(presets_of(rules))))
-
-
-def trained_for(rules: Rules, names: Iterable[str]) -> Weights | None:
-    """The first of these shipped networks that was trained on such a table."""
-    networks = (shipped(name, rules) for name in names)
-    return next((each for each in networks if play_options(rules) in map(play_options, each.trained_on)), None)
-
-
-@functools.lru_cache(maxsize=256)
-def shipped_weights(rules: Rules) -> Weights:
-    """The network of `neural` for this table."""
-    general = (shipped(name, rules) for name in part_for(rules, "neural"))
-    specialist = trained_for(rules, players_of(rules.family).specialists)
-    return specialist or next(each for each in general if each.can_describe(rules))
-
-
-@functools.lru_cache(maxsize=256)
-def neural_can_play(rules: Rules) -> bool:
-    return not shipped_weights(rules).misreads(rules)
-
-
-@functools.lru_cache(maxsize=256)
-def neural_knows(rules: Rules) -> bool:
-    """Whether it was trained with every option of this table."""
-    return neural_can_play(rules) and not shipped_weights(rules).unfamiliar(rules)
 
 
 def rows_of(views: Views, rows: Index) -> Views:
@@ -76,10 +41,11 @@ def how_to_load(source: str, **code: str) -> str:
     return f"load it as {AgentSpec(source, code)}"
 
 
+@with_short_cuts
 class NeuralAgent(SeededAgent):
     """Plays the move that a trained network likes best.
 
-    It refuses a scoring under which missing a bid can pay more than making it, unless the network was trained on it.
+    It refuses a scoring under which a miss can pay as much as the made bid, unless the network was trained on it.
 
     Args:
         rules: A preset, a rules file or a rules object. The agent can sit at any table of the same family.
@@ -102,17 +68,14 @@ class NeuralAgent(SeededAgent):
     ) -> None:
         super().__init__(rules, seed)
         if weights is not None and not isinstance(weights, Weights):
-            self._name, weights = os.fspath(weights), Weights.load(weights, self._rules)
+            give_name(self, os.fspath(weights))
+            weights = Weights.load(weights, self._rules)
         self._own_weights, self._temperature = weights, number("temperature", temperature, 0, MAX_TEMPERATURE)
         weights = self._weights_for(self._rules)
         weights.check_code(network, features, functools.partial(how_to_load, weights.source))
         self._check_fits(self._rules)
         self._latest_rules, self._features = self._rules, weights.features_at(self._rules, features)
         self._network = None if network is None else weights.user_network(network)
-        if self._features or "profiles" in (self._network.reads if self._network else weights.extras):
-            self._is_thread_safe, self._has_memory = False, True
-        if self._network:
-            self._is_thread_safe = False
 
     @property
     def draws_from_predict(self) -> bool:
@@ -124,14 +87,14 @@ class NeuralAgent(SeededAgent):
         codec, legal = self._codec_at(checked_view(view).rules), view.legal_actions
         ids = codec.encode(states_of(view), np.zeros(len(legal), np.int64), np.array(legal))
         logits = self._tempered(self._logits(alone(view)))[0, ids].astype(np.float64)
-        odds = np.exp(logits - logits.max())
-        return Opinion(self.choose(view), "probability", dict(zip(legal, (odds / odds.sum()).tolist(), strict=True)))
+        odds, action = np.exp(logits - logits.max()), SeededAgent.choose(self, view)
+        return Opinion(action, "probability", dict(zip(legal, (odds / odds.sum()).tolist(), strict=True)))
 
     def predict(self, views: Views) -> Prediction:
         """Returns the network's probabilities for each of `views`, and the margin that the viewer can expect.
 
-        Networks are trained on the views of seats that have a choice to make. The values are None if the network was
-        trained on anything but the margin of a round.
+        A value is NaN for a seat that is not to move, since networks never train on such views. The values are None if
+        the network was trained on anything but the margin of a round.
         """
         rules, states = checked_views(views).rules, states_of(views)
         codec, weights = self._codec_at(rules), self._weights_for(rules)
@@ -144,7 +107,20 @@ class NeuralAgent(SeededAgent):
             )
         if not weights.values_are_margins:
             return Prediction(probabilities, None)
+        values[states["legal"] == 0] = np.nan
         return Prediction(probabilities, values * np.float32(weights.value_scale(rules)))
+
+    def _asking(self) -> Asking:
+        return dataclasses.replace(
+            super()._asking(),
+            runs_users_code=bool(self._features or self._network),
+            reads_history=self._reads_history(),
+            patience=PATIENT,
+        )
+
+    def _reads_history(self) -> bool:
+        reads = self._network.reads if self._network else self._weights_for(self._rules).extras
+        return bool(self._features) or "profiles" in reads
 
     def _weights_for(self, rules: Rules) -> Weights:
         return self._own_weights or shipped_weights(rules)

@@ -1,4 +1,4 @@
-"""The agent that learns its opponents' styles, and plays to win the match."""
+"""The agent that learns its opponents' styles as a match goes on."""
 
 import functools
 from collections.abc import Hashable
@@ -6,15 +6,16 @@ from collections.abc import Hashable
 import numpy as np
 
 from ohhell_baselines.neural.advice import advice_features
-from ohhell_baselines.neural.agent import NeuralAgent, neural_can_play, neural_knows, rows_of, shipped, shipped_weights
-from ohhell_baselines.neural.choices import LEANING
+from ohhell_baselines.neural.agent import NeuralAgent, rows_of
+from ohhell_baselines.neural.choices import choice_for, neural_can_play, neural_knows, shipped_weights
 from ohhell_baselines.neural.network import Floats
 from ohhell_baselines.neural.profiles.features import agreements
 from ohhell_baselines.neural.weights import Weights
 from ohhell_baselines.registry import players_of
 from ohhell_baselines.scripted.agents import HeuristicAgent
 from ohhell_env import Opinion, Prediction, Rules, View, Views
-from ohhell_env.agents.agent import certain_of, checked_view, checked_views
+from ohhell_env.agents.agent import checked_view, checked_views
+from ohhell_env.agents.asking import with_short_cuts
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Index
 from ohhell_env.plumbing.refusals import BadValueError
@@ -24,18 +25,11 @@ _PREDICTABLE = (0.5, 0.65)  # agreement with a yardstick. One that plays just li
 _CARD_CAUTION, _BID_CAUTION = 2.5, 5  # added to the logit of `heuristic`'s move
 
 
-@functools.lru_cache(maxsize=256)
-def champion_choice(rules: Rules) -> str:
-    return players_of(rules.family).champion(rules)
-
-
-@functools.lru_cache(maxsize=256)
 def champion_weights(rules: Rules) -> Weights:
-    """Its own network for this table, or else `neural`'s."""
-    choice = champion_choice(rules)
-    return shipped_weights(rules) if choice in ("neural", "heuristic") else shipped(choice, rules)
+    return shipped_weights(rules, "champion")
 
 
+@with_short_cuts
 class ChampionAgent(NeuralAgent):
     """The strongest agent over a match. It reads its opponents from `view.earlier_rounds`.
 
@@ -50,8 +44,6 @@ class ChampionAgent(NeuralAgent):
     def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None, temperature: float = 0) -> None:
         self._heuristic = HeuristicAgent(rules, seed)
         super().__init__(rules, seed, temperature=temperature)
-        if players_of(self._rules.family).profiles:  # it may yet be seated at a table where it reads earlier rounds
-            self._is_thread_safe, self._has_memory = False, True
 
     def opinion(self, view: View) -> Opinion:
         """Returns its move in `view`, with each legal move's probability, or its stand-in's opinion."""
@@ -60,12 +52,16 @@ class ChampionAgent(NeuralAgent):
 
     def predict(self, views: Views) -> Prediction:
         """Returns its network's prediction for each of `views`. Where it has no network, its move is certain."""
-        is_certain = self._stand_in(checked_views(views).rules)
-        return certain_of(views, self.act(views)) if is_certain else super().predict(views)
+        stand_in = self._stand_in(checked_views(views).rules)
+        return stand_in.predict(views) if stand_in else super().predict(views)
+
+    def _reads_history(self) -> bool:
+        """It may yet be seated at another table of the family than the one that it was loaded for."""
+        return players_of(self._rules.family).profiles is not None
 
     def _stand_in(self, rules: Rules) -> HeuristicAgent | None:
         self._check_family(rules.family)
-        if champion_choice(rules) != "heuristic":
+        if choice_for("champion", rules).player != "heuristic":
             return None
         if self._temperature:
             raise BadValueError("at this table champion plays as heuristic, which has no temperature")
@@ -80,7 +76,7 @@ class ChampionAgent(NeuralAgent):
 
     def _check_fits(self, rules: Rules) -> None:
         if not self._stand_in(rules):
-            champion_weights(rules).check_fits(rules, "champion")
+            champion_weights(rules).check_fits(rules, "champion", plays_any_scoring=True)
 
     def _network_name(self, rules: Rules) -> str:
         return "none, since it plays as heuristic" if self._stand_in(rules) else super()._network_name(rules)
@@ -102,10 +98,16 @@ class ChampionAgent(NeuralAgent):
 
 def _shares_of_neural(views: Views) -> Floats:
     """Learning to exploit costs a network some of `neural`'s precision, which pays more against skilled players."""
-    if champion_choice(views.rules) not in LEANING or not neural_knows(views.rules):
+    if not choice_for("champion", views.rules).leans or not neural_knows(views.rules):
         return np.zeros(len(views), np.float32)
     skill, predictability = agreements(views)
     return (np.interp(skill, _SKILLED, (0, 1)) * np.interp(predictability, _PREDICTABLE, (1, 0))).astype(np.float32)
+
+
+@functools.lru_cache(maxsize=256)
+def _needs_caution(rules: Rules) -> bool:
+    """Where a miss pays, the networks have little practice, and their doubtful moves are worse than `heuristic`'s."""
+    return players_of(rules.family).pay_of_a_miss(rules) > 0 and not neural_can_play(rules)
 
 
 def _leaning(views: Views, logits: Floats, shares: Floats) -> Floats:
@@ -114,7 +116,7 @@ def _leaning(views: Views, logits: Floats, shares: Floats) -> Floats:
         own, share = logits[rows], shares[rows, None]
         neural = shipped_weights(views.rules).logits(rows_of(views, rows))
         logits[rows] = (1 - share) * np.where(own > -np.inf, own, 0) + share * neural
-    if not neural_can_play(views.rules):  # where a miss pays, its doubtful moves are worse than `heuristic`'s
+    if _needs_caution(views.rules):
         codec = champion_weights(views.rules).codec_for(views.rules)
         caution = np.where(np.arange(codec.num_actions) < codec.num_cards, _CARD_CAUTION, _BID_CAUTION)
         logits += caution * advice_features(codec, views)

@@ -37,9 +37,9 @@ def unfamiliar_options(rules: Rules, trained_on: Iterable[Rules], *, reads_stake
 
 
 def misreads_scoring(rules: Rules, trained_on: Sequence[Rules], *, reads_stakes: bool) -> bool:
-    """A network that has always tried to make its bid plays worse than at random where it should try to miss."""
-    pays_for_missing = players_of(rules.family).pays_for_missing
-    if not pays_for_missing(rules) or (reads_stakes and any(map(pays_for_missing, trained_on))):
+    """A network that has always tried to make its bid plays worse than at random where it need not."""
+    pay_of_a_miss = players_of(rules.family).pay_of_a_miss
+    if pay_of_a_miss(rules) <= (max(map(pay_of_a_miss, trained_on)) if reads_stakes else -1):
         return False
     scorings = [(each.to_dict()["scoring"], play_options(each)["scoring"]) for each in (rules, *trained_on)]
     return all(written != scorings[0][0] and met != scorings[0][1] for written, met in scorings[1:])

@@ -28,8 +28,14 @@ def trick_options_as_met(rules: TrickRules) -> dict[str, list[Any]]:
     }
 
 
+def pay_of_a_miss(rules: TrickRules) -> int:
+    """1 if missing some bid can pay more than making it, 0 if it can pay as much, and otherwise -1."""
+    gains = ((points - points.diagonal()[:, None])[~np.eye(len(points), dtype=bool)] for points in _point_tables(rules))
+    return int(np.sign(max(each.max() for each in gains)))
+
+
 def pays_for_missing(rules: TrickRules) -> bool:
-    return any((points.max(axis=1) > points.diagonal()).any() for points in _point_tables(rules))
+    return pay_of_a_miss(rules) > 0
 
 
 def forgives_missing(rules: TrickRules) -> bool:

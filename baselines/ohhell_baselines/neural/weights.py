@@ -96,13 +96,13 @@ class Weights(StoredWeights):
     def unfamiliar(self, rules: Rules) -> list[str]:
         return unfamiliar_options(rules, self.trained_on, reads_stakes="stakes" in self.extras)
 
-    def check_fits(self, rules: Rules, name: str) -> None:
+    def check_fits(self, rules: Rules, name: str, *, plays_any_scoring: bool = False) -> None:
         """Refuses a table that it cannot play, and warns once about the options that no table in training had."""
         self.codec_for(rules)
-        if self.misreads(rules):
+        if self.misreads(rules) and not plays_any_scoring:
             raise RefusedScoringError(
-                f"{name} cannot play scoring={rules.to_dict()['scoring']!r}, under which missing a bid can pay more "
-                "than making it: its network was never trained on that. Use search or champion, or train one on it"
+                f"{name} cannot play scoring={rules.to_dict()['scoring']!r}, under which missing a bid can pay as "
+                "much as making it: its network was never trained on that. Use search or champion, or train one on it"
             )
         news = self.unfamiliar(rules)
         message = f"{name} was not trained with {', '.join(news)}, so it may play weakly"

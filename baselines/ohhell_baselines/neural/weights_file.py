@@ -23,7 +23,7 @@ from ohhell_env.plumbing.limits import reading_stored_rules
 from ohhell_env.plumbing.refusals import BadValueError
 
 FORMAT_VERSION = 4
-FILE_NAME = "weights.safetensors"  # in a run's folder
+FILE_NAME, CONFIG_NAME = "weights.safetensors", "config.toml"  # in a run's folder
 
 
 def describe_encoding(rules: Rules, label: str) -> dict[str, Any]:

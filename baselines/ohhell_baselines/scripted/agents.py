@@ -7,7 +7,8 @@ import numpy as np
 from ohhell_baselines.registry import part_for
 from ohhell_baselines.scripted.policy import Kernels, ScriptedAgent, kernels_for
 from ohhell_env import Opinion, Prediction, Rules, View, Views
-from ohhell_env.agents.agent import checked_view, checked_views
+from ohhell_env.agents.agent import BatchAgent, checked_view, checked_views
+from ohhell_env.agents.asking import with_short_cuts
 from ohhell_env.core.family import family_of
 from ohhell_env.kernels.compile import Struct, kernel
 from ohhell_env.kernels.random import draw_member
@@ -29,6 +30,7 @@ def registered_kernels(rules: Rules, agent: str) -> Kernels:
     return kernels_for(part_for(rules, agent), family.fill_view, family.play)
 
 
+@with_short_cuts
 class RandomAgent(ScriptedAgent):
     """The weakest baseline: it makes any legal move, with equal chances.
 
@@ -36,6 +38,8 @@ class RandomAgent(ScriptedAgent):
         rules: A preset, a rules file or a rules object. The agent can sit at any table of the same family.
         seed: Fixes its draws. Without one they differ from run to run.
     """
+
+    draws_from_predict = True
 
     def _kernels_for(self, rules: Rules) -> Kernels:
         return kernels_for(_any_legal_move, _show_legal_moves, family_of(rules).play)
@@ -46,7 +50,7 @@ class RandomAgent(ScriptedAgent):
     def opinion(self, view: View) -> Opinion:
         """Returns a random move for `view`, with the same probability for each legal move."""
         legal = checked_view(view).legal_actions
-        return Opinion(self.choose(view), "probability", dict.fromkeys(legal, 1 / len(legal)))
+        return Opinion(BatchAgent.choose(self, view), "probability", dict.fromkeys(legal, 1 / len(legal)))
 
     def predict(self, views: Views) -> Prediction:
         """Returns equal probabilities for the legal moves of each of `views`, and no values."""
@@ -54,6 +58,7 @@ class RandomAgent(ScriptedAgent):
         return Prediction(legal / np.maximum(legal.sum(axis=1, keepdims=True), 1), None)
 
 
+@with_short_cuts
 class GreedyAgent(ScriptedAgent):
     """A beginner who looks only at its own hand and at the cards on the table.
 
@@ -66,6 +71,7 @@ class GreedyAgent(ScriptedAgent):
         return registered_kernels(rules, "greedy")
 
 
+@with_short_cuts
 class HeuristicAgent(ScriptedAgent):
     """A practised player who counts cards and watches the other seats, but tries no move out.
 

@@ -1,5 +1,6 @@
 """The base of the built-in agents, whose choice depends on a view and a random key alone."""
 
+import dataclasses
 import functools
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable
@@ -9,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.registry import Policy
-from ohhell_env import Agent, Prediction, Rules, View, Views, make_rules
-from ohhell_env.agents.agent import certain_of, checked_view, checked_views, is_thread_safe
+from ohhell_env import Agent, Prediction, Rules, Views, make_rules
+from ohhell_env.agents.agent import BatchAgent, certain_of
+from ohhell_env.agents.asking import Asking, has_short_cuts
 from ohhell_env.core.loops import Kernel
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.structs import scratch
-from ohhell_env.core.view import alone, states_of
+from ohhell_env.core.view import states_of
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Array, Index, Struct, kernel
 from ohhell_env.kernels.direct import direct
@@ -39,34 +41,12 @@ def until_round_ends(policy: Policy, fill_view: Kernel, play: Kernel) -> Callabl
     return finish
 
 
-class SeededAgent(Agent):
+class SeededAgent(BatchAgent):
     """Plays by the rules that each view carries, so one agent can sit at any table of its family."""
-
-    _is_thread_safe, _has_memory = True, False
-
-    def __init_subclass__(cls, **keywords: Any) -> None:
-        """A user's subclass that chooses in its own way must be asked in that way, and not by our short cuts."""
-        super().__init_subclass__(**keywords)
-        if any(getattr(cls, name) is not getattr(SeededAgent, name) for name in ("choose", "act", "forget")):
-            cls._is_thread_safe, cls._has_memory = False, True
-        if cls.choose is not SeededAgent.choose or cls.act is not SeededAgent.act:
-            plain = ("_act_with_keys", "_play_out", *["act"] * (cls.act is SeededAgent.act))
-            for name in plain:
-                setattr(cls, name, getattr(Agent, name))
 
     def __init__(self, rules: RulesLike = "oh_hell", seed: int | None = None) -> None:
         self._rules = make_rules(rules)
         self._generator = np.random.default_rng(seed_or_fresh(seed))
-
-    def choose(self, view: View) -> int:
-        """Returns the absolute id of the move that the agent makes in `view`, whose seat must be the one to move."""
-        views = alone(checked_view(view))
-        is_written_as_act = type(self).choose is SeededAgent.choose  # or else a subclass's `act` may call its `choose`
-        return int((self.act(views) if is_written_as_act else SeededAgent.act(self, views))[0])
-
-    def act(self, views: Views) -> NDArray[np.int64]:
-        """Returns the absolute id of a move for each of `views`, or 0 where the seat has no move to make."""
-        return SeededAgent._act_with_keys(self, views, self._fresh_keys(len(checked_views(views))))
 
     def predict(self, views: Views) -> Prediction:
         """Returns, for each of `views`, a probability of 1 for the move that the agent makes, and no values."""
@@ -75,7 +55,13 @@ class SeededAgent(Agent):
     def _fresh_keys(self, count: int) -> Index:
         return self._generator.bit_generator.random_raw(count).view(np.int64)
 
-    def _act_with_keys(self, views: Views, keys: Index) -> Index:
+    def _asking(self) -> Asking:
+        return Asking(self, self._moves_by_keys, runs_users_code=False, reads_history=False, is_costly=False)
+
+    def _own_moves(self, views: Views) -> Index:
+        return self._moves_by_keys(views, self._fresh_keys(len(views)))
+
+    def _moves_by_keys(self, views: Views, keys: Index) -> Index:
         self._check_family(views.rules.family)
         return self._choose_each(views, keys)
 
@@ -95,11 +81,6 @@ class SeededAgent(Agent):
     def _choose_each(self, views: Views, keys: Index) -> Index: ...
 
 
-def is_built_in(agent: Agent) -> bool:
-    """Whether its moves depend on a view and a key alone. Threads may then share it, and it needs no history."""
-    return isinstance(agent, SeededAgent) and is_thread_safe(agent)
-
-
 def network_of(agent: Agent, rules: Rules) -> str | None:
     """The network that it plays with at this table: the name of a shipped one, or a path."""
     return agent._network_name(rules) if isinstance(agent, SeededAgent) else None
@@ -112,8 +93,7 @@ def networks_of(agents: Iterable[Agent], rules: Rules) -> str:
 
 def identity_of(agent: Agent, rules: Rules) -> Hashable:
     """Two agents have the same one only if they are sure to play alike at this table."""
-    is_ours = type(agent).__module__.startswith("ohhell_baselines.")
-    return agent._identity(rules) if isinstance(agent, SeededAgent) and is_ours else id(agent)
+    return agent._identity(rules) if isinstance(agent, SeededAgent) and has_short_cuts(agent) else id(agent)
 
 
 class Kernels(NamedTuple):
@@ -165,6 +145,9 @@ class ScriptedAgent(SeededAgent):
 
     @abstractmethod
     def _kernels_for(self, rules: Rules) -> Kernels: ...
+
+    def _asking(self) -> Asking:
+        return dataclasses.replace(super()._asking(), play_out=self._play_out)
 
     def _identity(self, rules: Rules) -> Hashable:
         return type(self)

@@ -1,12 +1,14 @@
 """Variations of the built-in agents, for a varied field of opponents."""
 
+import dataclasses
 import functools
 
 import numpy as np
 
 from ohhell_baselines.registry import players_of
-from ohhell_baselines.scripted.policy import SeededAgent, is_built_in, networks_of
-from ohhell_env import Agent, Rules, Views, load_agent
+from ohhell_baselines.scripted.policy import SeededAgent, networks_of
+from ohhell_env import Rules, Views, load_agent
+from ohhell_env.agents.asking import Asking, asking_of, with_short_cuts
 from ohhell_env.core.state import is_legal
 from ohhell_env.core.view import states_of, views_of
 from ohhell_env.engine.presets import RulesLike
@@ -18,6 +20,7 @@ from ohhell_env.plumbing.refusals import BadValueError
 _SLIPS = -1  # a counter under a move's key, apart from those that the agents draw with
 
 
+@with_short_cuts
 class Variation(SeededAgent):
     """Another agent with some changes, for a varied field of opponents to train against.
 
@@ -61,6 +64,10 @@ class Variation(SeededAgent):
             self._player if bids is None else _built_in("bids", bids, _as_believed(self._rules, *self._beliefs))
         )
 
+    def _asking(self) -> Asking:
+        patience = max(asking_of(agent).patience for agent in (self._player, self._bidder))
+        return dataclasses.replace(super()._asking(), patience=patience)
+
     def _network_name(self, rules: Rules) -> str | None:
         return networks_of((self._player, self._bidder), _as_believed(rules, *self._beliefs)) or None
 
@@ -69,10 +76,10 @@ class Variation(SeededAgent):
         is_bid = states["bidding"].copy() if self._has_bids else np.zeros(len(states), np.bool_)
         actions = np.empty(len(states), np.int64)
         if self._bidder is self._player:
-            actions[:] = self._player._act_with_keys(views_of(rules, states), keys)
+            actions[:] = self._player._moves_by_keys(views_of(rules, states), keys)
         else:
             for agent, rows in ((self._bidder, np.flatnonzero(is_bid)), (self._player, np.flatnonzero(~is_bid))):
-                actions[rows] = agent._act_with_keys(views_of(rules, states.take(rows)), keys[rows])
+                actions[rows] = agent._moves_by_keys(views_of(rules, states.take(rows)), keys[rows])
         _slip(states, is_bid, keys, *self._slips, actions)
         return actions
 
@@ -83,9 +90,10 @@ def _as_believed(rules: Rules, scoring: str | None, alone: bool) -> Rules:
     return scored.replace(teams=None) if alone else scored
 
 
-def _built_in(option: str, name: str, rules: Rules) -> Agent:
+def _built_in(option: str, name: str, rules: Rules) -> SeededAgent:
     agent = load_agent(name, rules, 0)
-    if not is_built_in(agent):
+    asking = asking_of(agent)
+    if not isinstance(agent, SeededAgent) or asking.runs_users_code or asking.reads_history:
         raise BadValueError(
             f"{option} must be a built-in agent or a run that reads no earlier rounds, not {shown(name)}"
         )

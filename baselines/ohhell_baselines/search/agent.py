@@ -1,5 +1,7 @@
 """The agent that looks ahead: it tries each move on many deals, and lets the heuristic play them out."""
 
+import dataclasses
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,7 @@ from ohhell_baselines.scripted.policy import SeededAgent
 from ohhell_baselines.search.rollouts import MARGIN_MADE, OFF, POINTS
 from ohhell_env import Opinion, Rules, View, Views
 from ohhell_env.agents.agent import checked_view
+from ohhell_env.agents.asking import Asking, with_short_cuts
 from ohhell_env.core.rules import struct_of
 from ohhell_env.core.view import states_of, views_of
 from ohhell_env.engine.presets import RulesLike
@@ -28,6 +31,7 @@ TIE = 1e-9  # figures that are closer differ only by rounding, which must not ch
 Numbers = NDArray[np.float64]
 
 
+@with_short_cuts
 class SearchAgent(SeededAgent):
     """Tries each move on deals that fit its view, and plays the one with the best margin in this round.
 
@@ -56,6 +60,9 @@ class SearchAgent(SeededAgent):
         values = dict(zip(moves.tolist(), margins.tolist(), strict=True))
         numbers = {action: values[max(move for move in values if move <= action)] for action in view.legal_actions}
         return Opinion(int(moves[best]), "value", numbers)
+
+    def _asking(self) -> Asking:
+        return dataclasses.replace(super()._asking(), is_costly=True, settings=f"search:samples={self._samples}")
 
     def _choose_each(self, views: Views, keys: Index) -> Index:
         actions = self._heuristic.choose(views, keys)

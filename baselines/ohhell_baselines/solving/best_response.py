@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ohhell_baselines.arena.entrants import house_rules_of, label_of
-from ohhell_baselines.env_internals import AgentLike, Pool, RulesLike
+from ohhell_baselines.arena.entrants import about_table, house_rules_of, label_of
 from ohhell_baselines.scripted.policy import networks_of
 from ohhell_baselines.solving.deals import groups_of_deals
 from ohhell_baselines.solving.policies import PolicyReader
@@ -16,7 +15,9 @@ from ohhell_baselines.solving.size import MAX_GIGABYTES, check_is_small
 from ohhell_baselines.solving.subgame import Subgame, play_all
 from ohhell_baselines.solving.values import POINTS, reach_of, values_by_place
 from ohhell_env import Rules, load_agent, make_rules
-from ohhell_env.agents.opponents import weighted
+from ohhell_env.agents.loading import AgentLike
+from ohhell_env.agents.opponents import Pool, weighted
+from ohhell_env.engine.presets import RulesLike
 from ohhell_env.plumbing.checks import one_of, switch
 
 
@@ -58,7 +59,7 @@ class Exploitability:
     def to_dict(self) -> dict[str, Any]:
         """Returns the figures and the house rules as values that `json.dumps` takes."""
         values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return values | {"rules": self.rules.to_dict(), "house_rules": self.house_rules}
+        return values | about_table(self.rules)
 
 
 class Tally:

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from ohhell_baselines.scripted.agents import RandomAgent
 from ohhell_baselines.search.agent import SearchAgent
 from ohhell_baselines.solving.subgame import Subgame
 from ohhell_baselines.solving.values import Floats
 from ohhell_env import Agent, Batch, Views
-from ohhell_env.agents.agent import certain_of, has_memory, name_of
-from ohhell_env.agents.blame import Blame, position_of
-from ohhell_env.plumbing.checks import shown
+from ohhell_env.agents.agent import certain_of
+from ohhell_env.agents.asking import asking_of
+from ohhell_env.agents.blame import position_of
 from ohhell_env.plumbing.refusals import BadValueError
 
 _ANSWERS_TO_COMPARE = 256  # for each batch at least, so that a rare draw shows in a tiny game too
@@ -18,15 +17,15 @@ _ROUNDING = 1e-3
 
 class PolicyReader:
     def __init__(self, agent: Agent, *, predict: bool) -> None:
-        self._agent, self._who = agent, f"the agent {shown(name_of(agent))}"
-        self._predicts = predict or type(agent) is RandomAgent or getattr(agent, "draws_from_predict", False)
-        if isinstance(agent, SearchAgent):
+        self._asking = asking_of(agent)
+        self._who, self._predicts = self._asking.who(), predict or self._asking.draws_from_predict
+        if isinstance(agent, SearchAgent) and not self._asking.overridden:
             raise BadValueError(f"{self._who} draws deals at random, so its policy cannot be known exactly")
 
     def policy(self, game: Subgame, shift: int) -> Floats:
         """When place 0 is at seat `shift`."""
         policy = np.ones(len(game.actions))
-        for rows, batch in game.positions(shift, history=has_memory(self._agent)):
+        for rows, batch in game.positions(shift, history=self._asking.reads_history):
             sequences, states = game.sequences_of(rows)
             chances = self._steady_answers(batch)[states, game.actions[sequences]]
             policy[sequences] = chances / np.bincount(states, chances)[states]
@@ -47,10 +46,11 @@ class PolicyReader:
         return answers
 
     def _answers(self, views: Views) -> Floats:
-        with Blame(self._who, views):
-            prediction = self._agent.predict(views) if self._predicts else certain_of(views, self._agent.act(views))
+        asking = self._asking
+        with asking.blamed(views):
+            prediction = asking.predict(views) if self._predicts else certain_of(views, asking.act(views))
             chances, legal = np.array(prediction.probabilities, np.float64), views.legal_actions
-            self._agent.forget(views.ids)
+            asking.agent.forget(views.ids)
             if chances.shape != legal.shape:
                 raise BadValueError(f"its probabilities must have the shape {legal.shape}, not {chances.shape}")
         is_sound = (chances >= 0).all(axis=1) & (np.abs(chances.sum(axis=1) - 1) < _ROUNDING)

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ohhell_baselines.env_internals import RulesLike
 from ohhell_baselines.solving.best_response import Exploitability, Tally, subgames_of
 from ohhell_baselines.solving.cfr import Regrets
 from ohhell_baselines.solving.size import MAX_GIGABYTES, check_is_small, checked_amount
 from ohhell_baselines.solving.tabular import TabularAgent, TabularPolicy
 from ohhell_baselines.solving.values import POINTS, Floats, reach_of, values_by_place
 from ohhell_env import Agent, Rules, make_rules
+from ohhell_env.engine.presets import RulesLike
 from ohhell_env.plumbing.checks import one_of, whole_number
 from ohhell_env.plumbing.files import check_outputs, output_path
 

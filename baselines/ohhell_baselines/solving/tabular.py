@@ -9,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_baselines.env_internals import RulesLike
 from ohhell_baselines.neural.tensors import read_tensors, write_tensors
 from ohhell_baselines.scripted.agents import HeuristicAgent
 from ohhell_baselines.scripted.policy import SeededAgent
@@ -17,9 +16,11 @@ from ohhell_baselines.solving.subgame import Subgame
 from ohhell_baselines.solving.values import Floats
 from ohhell_env import Opinion, Prediction, Rules, View, Views, make_rules
 from ohhell_env.agents.agent import checked_view, checked_views
+from ohhell_env.agents.asking import with_short_cuts
 from ohhell_env.agents.loading import register_format
 from ohhell_env.core.keys import information_keys
 from ohhell_env.core.view import alone, states_of
+from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Index
 from ohhell_env.plumbing.limits import reading_stored_rules
 from ohhell_env.plumbing.refusals import BadValueError
@@ -93,6 +94,7 @@ def _spans(starts: Index, counts: NDArray[np.uint8]) -> Index:
     return np.repeat(starts - _starts(counts), counts) + np.arange(counts.sum(dtype=np.int64))
 
 
+@with_short_cuts
 class TabularAgent(SeededAgent):
     """Draws its moves from a solved table. Tie-break rounds are no part of what was solved: `heuristic` plays them."""
 

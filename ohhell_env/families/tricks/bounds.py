@@ -4,7 +4,7 @@ import numpy as np
 
 from ohhell_env.core.rules import struct_of
 from ohhell_env.families.tricks.options import TrickRules, round_shapes
-from ohhell_env.families.tricks.points import points_for
+from ohhell_env.families.tricks.points import MAX_EXTRA_ROUNDS, points_for
 from ohhell_env.families.tricks.state import STATE
 from ohhell_env.kernels.compile import Array, kernel
 
@@ -12,6 +12,10 @@ from ohhell_env.kernels.compile import Array, kernel
 def most_moves(rules: TrickRules) -> int:
     """A round may begin by naming trump."""
     return rules.num_players * (rules.max_hand + 1) + 1
+
+
+def most_rounds(rules: TrickRules) -> int:
+    return rules.num_rounds + MAX_EXTRA_ROUNDS * (rules.tie_break == "extra_rounds")
 
 
 def score_bounds(rules: TrickRules) -> tuple[int, int]:

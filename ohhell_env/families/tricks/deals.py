@@ -6,9 +6,9 @@ from typing import Any
 from ohhell_env.core.deals import DealReader
 from ohhell_env.core.rules import deck_of, struct_of
 from ohhell_env.core.state import NONE, ROUND_START
+from ohhell_env.families.tricks.bounds import most_rounds
 from ohhell_env.families.tricks.options import TrickRules
 from ohhell_env.families.tricks.play import begin_round, is_full_deal, turns_a_card
-from ohhell_env.families.tricks.points import MAX_EXTRA_ROUNDS
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import clear_struct
 from ohhell_env.plumbing.checks import whole_number
@@ -50,7 +50,7 @@ def lay_out(rules: TrickRules, states: Array, deal: Mapping[str, Any]) -> int:
 def _stage(rules: TrickRules, rounds_played: int, size: int, named: object) -> int:
     """The deal's place in the schedule. A single round takes the first that fits, unless one is named."""
     if rules.episode == "match":
-        last = rules.num_rounds - 1 + MAX_EXTRA_ROUNDS * (rules.tie_break == "extra_rounds")
+        last = most_rounds(rules) - 1
         if rounds_played > last:
             raise BadValueError(f"a match has {last + 1} rounds at most")
         if named is not None:

@@ -55,6 +55,7 @@ FAMILY = Family(
     view_text=position_text.view_text,
     descriptions=descriptions.DESCRIPTIONS,
     most_moves=bounds.most_moves,
+    most_rounds=bounds.most_rounds,
     score_bounds=bounds.score_bounds,
     result_fields=("hand_size", "bids", "tricks"),
     decision_kinds=decision_kinds,

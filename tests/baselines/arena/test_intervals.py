@@ -61,7 +61,7 @@ def test_for_outcomes_of_0_or_1_it_is_the_exact_binomial_interval(wins):
 
 
 def test_an_agent_that_won_every_match_may_still_lose_one():
-    result = evaluate("heuristic", "random", matches=4)
+    result = evaluate("heuristic", "random", matches=4, seed=0)
     assert (result.wins, result.wins_interval) == (1, pytest.approx((0.025 ** (1 / 4), 1)))
 
 

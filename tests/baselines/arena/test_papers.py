@@ -90,7 +90,10 @@ def test_on_request_an_illegal_move_is_replaced_and_counted(answer):
     def fallible(view):
         return answer if view.phase == "bidding" else view.legal_moves[0]
 
-    expected = evaluate(lambda view: view.legal_moves[0], "random", SHORT, matches=5)
+    def off_the_table(view):
+        return "AS" if view.phase == "bidding" else view.legal_moves[0]
+
+    expected = evaluate(off_the_table, "random", SHORT, matches=5, on_illegal="replace")
     result = evaluate(fallible, "random", SHORT, matches=5, on_illegal="replace")
     assert (result.margin, result.illegal_moves, result.opponents_illegal_moves) == (expected.margin, 5 * 4 * 2, 0)
     assert evaluate("random", fallible, SHORT, matches=5, on_illegal="replace").opponents_illegal_moves == 3 * 40

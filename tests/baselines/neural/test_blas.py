@@ -1,5 +1,7 @@
 """The network plays on one thread, and leaves NumPy's setting as it found it."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from threadpoolctl import ThreadpoolController
 
@@ -26,3 +28,20 @@ def test_products_have_one_thread_until_the_last_caller_is_done(monkeypatch):
                 pass
             assert counts() == {1}
         assert counts() == {3}
+
+
+def test_the_setting_comes_back_whichever_thread_leaves_last():
+    blas = ThreadpoolController().select(filepath=[each.filepath for each in ONE_THREAD._libraries])
+    before = [each["num_threads"] for each in blas.info()]
+    with ThreadPoolExecutor(1) as first, ThreadPoolExecutor(1) as second:
+        try:
+            ONE_THREAD._set([3] * len(before))
+            for thread in (first, second):
+                thread.submit(ONE_THREAD.__enter__).result()
+            for thread in (first, second):
+                thread.submit(ONE_THREAD.__exit__).result()
+            assert [each["num_threads"] for each in blas.info()] == [3] * len(before)
+            with blas.limit(limits=2):  # and no thread of ours still owns it
+                assert [each["num_threads"] for each in blas.info()] == [2] * len(before)
+        finally:
+            ONE_THREAD._set(before)

@@ -4,7 +4,7 @@ import pytest
 
 import ohhell_env as oh
 from ohhell_baselines import evaluate
-from ohhell_baselines.neural.agent import shipped_weights
+from ohhell_baselines.neural.choices import shipped_weights
 from ohhell_baselines.neural.familiarity import unfamiliar_options
 
 SQUARE = "10 + bid if off == 0 else -off ** 2"

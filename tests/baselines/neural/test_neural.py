@@ -14,7 +14,7 @@ from safetensors.numpy import save_file
 
 import ohhell_env as oh
 from ohhell_baselines import NeuralAgent, evaluate
-from ohhell_baselines.neural.agent import shipped_weights
+from ohhell_baselines.neural.choices import shipped_weights
 from ohhell_baselines.neural.tensors import read_tensors, write_tensors
 from positions import HOUSE_RULES, random_positions, trick_view, views_of_a_match
 

@@ -51,7 +51,8 @@ def test_nothing_is_known_without_earlier_rounds():
     for _ in range(9):
         step = batch.step(step.action_mask.argmax(axis=1))
     assert batch.views()[0].round == 1
-    assert not profile_features(batch.views()).any()
+    with pytest.raises(ValueError, match="needs history=True"):
+        profile_features(batch.views())
     assert not of(oh.Game(seed=0).view(0)).any()
     assert not of(oh.Game(seed=0, standing={"round": 5, "scores": [9, 0, 0, 0]}).view(0)).any()
 

@@ -4,8 +4,8 @@ import warnings
 from dataclasses import replace
 from pathlib import Path
 
-from ohhell_baselines.neural.agent import shipped_weights
 from ohhell_baselines.neural.cards import CARDS_ENCODING
+from ohhell_baselines.neural.choices import shipped_weights
 from ohhell_baselines.neural.parts import EXTRAS
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env.agents.features import features_for, layout_of

@@ -18,19 +18,20 @@ from ohhell_baselines.neural.profiles.traits import (
     NUM_TRAITS,
     TALLY,
 )
+from ohhell_baselines.neural.seats_apart import SEATS_APART
 from ohhell_baselines.registry import players_of
 from ohhell_env import Views
 from ohhell_env.core.rules import struct_of
-from ohhell_env.core.state import seat_after
+from ohhell_env.core.state import NONE, seat_after
 from ohhell_env.core.structs import scratch
 from ohhell_env.core.teams import same_side
-from ohhell_env.core.view import earlier_rounds_of, states_of
+from ohhell_env.core.view import NOT_KEPT, earlier_rounds_of, states_of
 from ohhell_env.kernels.compile import Array, Struct, kernel
 from ohhell_env.kernels.intrinsics import clear_struct, copy_struct
 from ohhell_env.kernels.random import derive
+from ohhell_env.plumbing.refusals import BadValueError
 
-_SEATS_APART = 3  # the next two seats and the one before have features of their own. Then all opponents' mean
-NUM_PROFILE_FEATURES = NUM_TRAITS * (_SEATS_APART + 1)
+NUM_PROFILE_FEATURES = NUM_TRAITS * (SEATS_APART + 1)  # the last are all the opponents' mean
 _DOUBT = 3  # marks of 0 that every mean starts with
 
 _CACHE_SIZE = 2**15  # memory is taken only as it fills: 55 MB at most
@@ -38,8 +39,10 @@ _KEYS, _TALLIES, _LOCK = np.zeros(_CACHE_SIZE, np.int64), np.zeros(_CACHE_SIZE, 
 
 
 def profile_features(views: Views) -> NDArray[np.float32]:
-    """A row for each view. It is all 0 in a first round, and where the earlier rounds were not kept."""
+    """A row for each view. It is all 0 in a first round."""
     states, earlier = states_of(views), earlier_rounds_of(views)
+    if views.rules.episode != "round" and (earlier[1] == NONE).any():
+        raise BadValueError(f"this network reads its opponents from the earlier rounds, but {NOT_KEPT}")
     out, spare = np.zeros((len(states), NUM_PROFILE_FEATURES), np.float32), scratch(states.dtype, 2)
     describe: Any = players_of(views.rules.family).profiles
     with _LOCK:
@@ -52,7 +55,7 @@ def agreements(views: Views) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
 
     First with `heuristic`, as the lower of bids and cards. Then of their cards with whichever yardstick fits best.
     """
-    alike = -profile_features(views)[:, NUM_TRAITS * _SEATS_APART :]
+    alike = -profile_features(views)[:, NUM_TRAITS * SEATS_APART :]
     cards = alike[:, CARD_UNLIKE_HEURISTIC]
     return np.minimum(alike[:, BID_UNLIKE_HEURISTIC], cards), np.maximum(cards, alike[:, CARD_UNLIKE_GREEDY])
 
@@ -122,8 +125,8 @@ def _put_means(rules: Struct, tally: Struct, viewer: int, out: Array) -> None:
             if place == 1 or (place == 2 and not partners):
                 out[NUM_TRAITS * (place - 1) + trait] = mean
             if place == rules.num_players - 1:
-                out[NUM_TRAITS * (_SEATS_APART - 1) + trait] = mean
+                out[NUM_TRAITS * (SEATS_APART - 1) + trait] = mean
             if same_side(rules, viewer, seat):
                 out[NUM_TRAITS + trait] += mean / partners
             else:
-                out[NUM_TRAITS * _SEATS_APART + trait] += mean / opponents
+                out[NUM_TRAITS * SEATS_APART + trait] += mean / opponents
