@@ -1,4 +1,4 @@
-"""Measures a language model behind the usual chat-completions protocol. Needs no extra.
+"""Measures a language model behind the usual chat-completions protocol. Needs the `chat` extra.
 
     python examples/language_model.py --url http://localhost:8080/v1 --model NAME
 
@@ -8,13 +8,18 @@ command again: it pays only for the decisions that are not yet kept beside the r
 
 import json
 import os
-import urllib.request
 from pathlib import Path
 
 import tyro
 
 import ohhell_env as oh
 from ohhell_baselines import evaluate
+
+
+def began_under_its_bare_name(model: str, record: Path) -> bool:
+    """Version 0.2 saved decisions under the model's name alone, without its settings."""
+    decisions = Path(f"{record}.decisions")
+    return decisions.is_file() and f'"agent": {json.dumps(model)},'.encode() in decisions.read_bytes()
 
 
 def main(
@@ -26,19 +31,19 @@ def main(
     retries: int = 4,
     concurrency: int = 8,
     backoff: float = 1,
-    max_tokens: int = 1024,
+    max_tokens: int | None = None,
 ) -> None:
-    def ask(prompt: str) -> str:
-        """An error, such as status 429 or a timeout, is raised, and the agent then waits and asks again."""
-        body = {"model": model, "messages": [{"role": "user", "content": prompt}], "max_tokens": max_tokens}
-        request = urllib.request.Request(f"{url.rstrip('/')}/chat/completions", json.dumps(body).encode())
-        request.add_header("Content-Type", "application/json")
-        if key := os.environ.get("LLM_API_KEY"):
-            request.add_unredirected_header("Authorization", f"Bearer {key}")
-        with urllib.request.urlopen(request, timeout=300) as response:
-            return json.load(response)["choices"][0]["message"]["content"]
-
-    agent = oh.LanguageAgent(ask, retries, concurrency, backoff, name=model)
+    agent = oh.load_agent(
+        "chat",
+        model=model,
+        url=url,
+        key_variable="LLM_API_KEY" if os.environ.get("LLM_API_KEY") else None,
+        max_completion_tokens=max_tokens,
+        retries=retries,
+        concurrency=concurrency,
+        backoff=backoff,
+        name=model if began_under_its_bare_name(model, record) else None,
+    )
     result = evaluate(
         agent, "heuristic", matches=matches, hand_sizes=hand_sizes, record=record, resume=True, on_illegal="replace"
     )

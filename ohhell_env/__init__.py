@@ -1,7 +1,6 @@
 """Oh Hell and its relatives, for reinforcement learning. The names in `__all__` are the public ones."""
 
 from ohhell_env.agents.agent import Agent, Opinion, Prediction
-from ohhell_env.agents.language import LanguageAgent
 from ohhell_env.agents.loading import load_agent
 from ohhell_env.agents.wrappers import PolicyAgent
 from ohhell_env.api.batch import Batch
@@ -27,6 +26,7 @@ from ohhell_env.families.tricks.scoring import Scoring
 from ohhell_env.families.tricks.view import TrickView
 from ohhell_env.families.tricks.views import TrickViews
 from ohhell_env.families.wizard.options import WizardRules
+from ohhell_env.language.agent import LanguageAgent
 from ohhell_env.moved import keep_pickles_loading as _keep_pickles_loading
 from ohhell_env.records.arrays import RecordArrays, records_to_arrays
 from ohhell_env.records.files import read_records, write_records

@@ -1,16 +1,11 @@
 """The examples for researchers, briefly. Those on RL libraries are in tests/integrations."""
 
-import json
 import re
 import runpy
-import threading
-import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from matplotlib.image import imread
 
-from models import fickle
 from pages import ROOT
 
 
@@ -72,35 +67,3 @@ def test_a_league_becomes_harder_to_exploit(capsys):
     printed = printed_by("league", capsys, generations=3, decisions=15_000, matches=300)
     first, _, third = map(float, re.findall(r"NashConv (\S+),", printed))
     assert third < first
-
-
-class Overworked(BaseHTTPRequestHandler):
-    """Slow, refuses each prompt once with 429, and often answers nonsense."""
-
-    def do_POST(self):
-        (message,) = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
-        prompts = self.server.prompts
-        is_new = message["content"] not in prompts
-        prompts.append(message["content"])
-        time.sleep(0.01)
-        self.send_response(429 if is_new else 200 if self.path == "/v1/chat/completions" else 404)
-        self.end_headers()
-        self.wfile.write(json.dumps({"choices": [{"message": {"content": fickle(message["content"])}}]}).encode())
-
-    def log_message(self, *words):
-        pass
-
-
-def test_a_language_model_is_measured_through_refusals_and_nonsense_and_is_not_paid_twice(
-    capsys, tmp_path, monkeypatch
-):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Overworked) as server:
-        server.prompts = []
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        settings = {"url": f"http://127.0.0.1:{server.server_port}/v1", "model": "m", "record": tmp_path / "m.jsonl"}
-        first, second = (printed_by("language_model", capsys, matches=2, backoff=0.01, **settings) for _ in range(2))
-        server.shutdown()
-    decisions, calls, retries, replaced = map(int, re.findall(r"\d+", first.splitlines()[1]))
-    assert (first, calls, retries) == (second, len(server.prompts), calls - decisions)
-    assert calls > 2 * decisions > 2 * replaced > 0

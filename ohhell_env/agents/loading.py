@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from ohhell_env.agents.agent import Agent, give_name
+from ohhell_env.agents.agent import Agent, give_name, typed_name_of
 from ohhell_env.agents.asking import is_with_short_cuts
 from ohhell_env.agents.blame import Blame
 from ohhell_env.agents.importing import import_attribute, is_reference
@@ -27,6 +27,7 @@ from ohhell_env.plumbing.settings import parse_value, split_assignment
 AgentLike: TypeAlias = str | os.PathLike[str] | Agent | Callable[[View], int | str] | Any
 
 _FOR_PATHS = "weights"  # the loader that a path selects. The others are named, as agents are
+_FOR_SERVICES = "chat"  # the loader that calls a URL
 _AGENTS_BY_FORMAT: dict[str, type[Agent]] = {}
 _OPTION = r"(?=[\w\s-]{1,80}=)"
 
@@ -50,10 +51,15 @@ class AgentSpec(NamedTuple):
 
 
 def names_code(agent: str, depth: int = 0) -> bool:
-    """Whether loading this agent could import a module or a file, for itself or for one of its options."""
+    """Whether loading this agent could import a module or a file, or call a URL, for itself or for an option."""
     source, options = AgentSpec.parse(agent, may_be_path=False)  # another machine may load it, without that path
     values = [value for value in map(parse_value, options.values()) if isinstance(value, str)]
-    return depth > MAX_NESTING or is_reference(source) or any(names_code(value, depth + 1) for value in values)
+    is_outside = is_reference(source) or (bool(options) and _plain_source(source) == _FOR_SERVICES)
+    return depth > MAX_NESTING or is_outside or any(names_code(value, depth + 1) for value in values)
+
+
+def _plain_source(source: str) -> str:
+    return plain_name(source.removesuffix(":"))
 
 
 @functools.cache
@@ -96,6 +102,8 @@ def load_agent(agent: AgentLike, rules: RulesLike = "oh_hell", seed: int | None 
     written = {key: parse_value(text) for key, text in texts.items()}
     if isinstance(agent, str) and (entry := _named(source, has_options=bool(written))):
         made = _as_agent(_build(entry.load(), offered, written | options))
+        if typed_name_of(made):  # its own name says all about it
+            return made
     elif os.path.exists(source) and not source.lower().endswith(".py"):
         made = _made(_agent_for_path(source), offered, {"weights": source, **written, **options})
     elif is_reference(source):
@@ -125,7 +133,7 @@ def split_group(text: str) -> list[str]:
 
 def _named(source: str, *, has_options: bool) -> EntryPoint | None:
     """A loader makes an agent from its options, so it is not among `agent_names`. Without any, a path outranks it."""
-    name = plain_name(source.removesuffix(":"))
+    name = _plain_source(source)
     may_be_loader = name != _FOR_PATHS and (has_options or not os.path.exists(source))
     return _registered("ohhell.agents").get(name) or (
         _registered("ohhell.loaders").get(name) if may_be_loader else None

@@ -20,6 +20,14 @@ from ohhell_env.plumbing.refusals import BadTypeError, RefusalError
 _LONGEST_WAIT = 60  # seconds, unless `backoff` itself is longer
 
 
+class BusyError(ConnectionError):
+    """A failure of a service that may pass, though not within `seconds`."""
+
+    def __init__(self, message: str, seconds: float = 0) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
 @with_short_cuts
 class LanguageAgent(BatchAgent):
     """Shows a language model `view.describe()`, and plays the move in its reply. A lone legal move needs no call.
@@ -83,7 +91,7 @@ class LanguageAgent(BatchAgent):
                 errors += 1
                 if errors > self._retries or isinstance(error, RefusalError):  # asking again cannot mend a refusal
                     raise
-                stop.wait(wait)
+                stop.wait(max(wait, error.seconds) if isinstance(error, BusyError) else wait)
                 wait = max(min(2 * wait, _LONGEST_WAIT), wait)
                 continue
             replies += 1
