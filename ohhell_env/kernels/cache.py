@@ -2,16 +2,16 @@
 
 Numba's own cache notices a change only in the kernel's own file, shares one index between processes
 that may write at once, and trusts what it reads. Here each kernel is one checksummed file, written
-atomically, and stamped with every source file that its module imports.
+atomically, and stamped with all that went into it.
 """
 
-import ast
 import contextlib
 import functools
 import hashlib
 import pickle
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,37 +23,8 @@ from numba.core import compiler, serialize
 from numba.core.caching import NullCache
 from numba.core.runtime import rtsys
 
+from ohhell_env.kernels.stamps import digest
 from ohhell_env.plumbing.files import write_atomically
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
-
-
-@functools.cache
-def _read_module(name: str) -> tuple[str, list[str]]:
-    """The hash of a loaded module's source, and the names it imports from this project."""
-    source = Path(sys.modules[name].__file__ or "").read_bytes()
-    imported = []
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("ohhell_"):
-            for alias in node.names:
-                submodule = f"{node.module}.{alias.name}"
-                imported.append(submodule if submodule in sys.modules else str(node.module))
-    return digest(source), imported
-
-
-@functools.cache
-def source_stamp(module: str) -> str:
-    """Changes whenever the module changes, or any of ours that it imports, however indirectly."""
-    hashes: dict[str, str] = {}
-    waiting = [module]
-    while waiting:
-        name = waiting.pop()
-        if name not in hashes:
-            hashes[name], imported = _read_module(name)
-            waiting += imported
-    return digest(sorted(hashes.items()))
 
 
 @functools.cache
@@ -88,7 +59,7 @@ def _announce() -> None:
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
-    def __init__(self, name: str, stamp: str) -> None:
+    def __init__(self, name: str, stamp: Callable[[], str]) -> None:
         self._name = name
         self._stamp = stamp
 
@@ -97,7 +68,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return digest(self._name, str(signature), versions, numba.config.BOUNDSCHECK, codegen.magic_tuple())
 
     def _checksum(self, payload: bytes) -> bytes:
-        return hashlib.sha256(self._stamp.encode() + payload).digest()
+        return hashlib.sha256(self._stamp().encode() + payload).digest()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)  # all that loading needs; a full refresh would add a third to start-up

@@ -1,5 +1,6 @@
 """The decorators that turn a function into a compiled, cached kernel."""
 
+import functools
 import gc
 import inspect
 from collections.abc import Callable
@@ -14,8 +15,9 @@ from numba.core.types.misc import unliteral
 from numba.core.types.scalars import Integer
 from numpy.typing import NDArray
 
-from ohhell_env.kernels.cache import KernelCache, digest, source_stamp
+from ohhell_env.kernels.cache import KernelCache
 from ohhell_env.kernels.pipeline import KernelCompiler
+from ohhell_env.kernels.stamps import source_of, stamp_of
 
 Struct: TypeAlias = Any  # one element of a structured array; its fields are attributes in a kernel
 Array: TypeAlias = Any  # a NumPy array as a kernel sees it
@@ -55,24 +57,28 @@ class _Kernel(_AlwaysCompiled):
     def __init__(self, function: Callable[..., Any], *, unaliased: bool = False, **options: Any) -> None:
         # Kernels made by one factory share a name, and differ in what they close over.
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
-        callees = [cell for cell in cells if isinstance(cell, _Kernel)]
         if not all(isinstance(cell, _Kernel | int) for cell in cells):
             raise TypeError(
                 f"{function.__qualname__} may close over kernels and integers only, or its cache goes stale"
             )
         cell_names = "".join(f" {getattr(cell, 'full_name', cell)}" for cell in cells)
         self.full_name: str = f"{function.__module__}.{function.__qualname__}{cell_names}"
-        sources = [source_stamp(function.__module__), source_stamp(__name__), *(callee.stamp for callee in callees)]
-        self.stamp: str = digest(self.full_name, function.__code__.co_firstlineno, sources)
-        vars(function)["stamp"] = self.stamp  # for the compiler, which sees only the function
+        self._settings = self.full_name, unaliased, options["_nrt"], sorted(options)
+        source_of(inspect.getfile(function))
+        vars(function)["kernel"] = self  # for the compiler, which sees only the function
         super().__init__(function, targetoptions=_OPTIONS | options, pipeline_class=KernelCompiler)
-        self._cache = KernelCache(self.full_name, self.stamp)
+        self._cache = KernelCache(self.full_name, lambda: self.stamp)
         callee_options = _OPTIONS | options | {"no_cpython_wrapper": True}
         self._callee = _Callee(function, targetoptions=callee_options, pipeline_class=KernelCompiler)
-        self._callee._cache = KernelCache(f"{self.full_name} as a callee", self.stamp)
+        self._callee._cache = KernelCache(f"{self.full_name} as a callee", lambda: self.stamp)
         if unaliased:
             self._callee._compiler._customize_flags = _without_aliases
         self.__signature__ = inspect.signature(function)
+
+    @functools.cached_property
+    def stamp(self) -> str:
+        """Not before its first use, since it may call a kernel that is defined after it."""
+        return stamp_of(self.py_func, self._settings)
 
     @property
     def _numba_type_(self) -> Any:

@@ -10,7 +10,7 @@ from numba.core import config
 from numba.core.codegen import JITCodeLibrary
 from numba.core.funcdesc import default_mangler
 
-from ohhell_env.kernels.cache import digest
+from ohhell_env.kernels.stamps import digest
 
 _MARK = "_kernel_"
 
@@ -18,7 +18,7 @@ _MARK = "_kernel_"
 def name_by_content(state: Any) -> None:
     """Sets up the compiler's state for one kernel and one list of argument types."""
     is_callee, arguments = state.flags.no_cpython_wrapper, [str(argument) for argument in state.args]
-    own_id = _MARK + digest(state.func_id.func.stamp, arguments, is_callee, config.BOUNDSCHECK)
+    own_id = _MARK + digest(state.func_id.func.kernel.stamp, arguments, is_callee, config.BOUNDSCHECK)
     state.func_id.unique_id, state.targetctx.mangler = own_id, _mangled
     state.library = _KernelLibrary(state.targetctx.codegen(), own_id, is_callee)
     state.library.enable_object_caching()

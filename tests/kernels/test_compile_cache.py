@@ -117,3 +117,18 @@ def test_kernels_run_with_no_writable_folder_at_all(install):
     install.block("ohhell_env/__pycache__")
     install.block("user_cache")
     assert install.run() == (20, True)
+
+
+@pytest.mark.parametrize(
+    ("imports", "read"),
+    [
+        ("from elsewhere import ADDEND", "ADDEND"),
+        ("import elsewhere", "elsewhere.ADDEND"),
+        ("import elsewhere, numpy\nTABLE = numpy.full(3, elsewhere.ADDEND)", "TABLE[1]"),
+    ],
+)
+def test_the_cache_notices_a_change_of_a_constant_from_any_module(install, imports, read):
+    (install.root / "ohhell_tiny" / "callee.py").write_text(imports + CALLEE.format(read))
+    for addend, outcome_then in ((1, (20, True)), (1, (20, False)), (2, (30, True))):
+        (install.root / "elsewhere.py").write_text(f"ADDEND = {addend}")
+        assert install.run() == outcome_then

@@ -1,4 +1,4 @@
-"""The agent that reads its opponents and the standing."""
+"""The agent that reads its opponents."""
 
 import pickle
 import runpy
