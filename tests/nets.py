@@ -25,6 +25,13 @@ class Small(nn.Module):
         return outputs[:, 1:], outputs[:, 0]
 
 
+class Slight(Small):
+    """Without SOAP, whose moments would make a sample checkpoint large."""
+
+    def hidden_matrices(self):
+        return []
+
+
 class Awkward(nn.Module):
     """Draws at random, counts in buffers, masks for itself, fails on no rows, and has parameters that never learn."""
 

@@ -48,3 +48,26 @@ class Faulty:
     def __call__(self, argument):
         table = self.function(argument)
         return self.FAULTS[self.fault][0](table) if self.fault else table
+
+
+def score_so_far(views):
+    return views.rotated(views.scores) / 100
+
+
+class Counting:
+    """The built-in iteration, as an algorithm with a setting and a state."""
+
+    def __init__(self, step=1):
+        self.step, self.total = step, np.zeros(1)
+
+    def __call__(self, *given):
+        from ohhell_training import ppo
+
+        self.total += self.step
+        return ppo.iterate(*given)[0], {"total": self.total[0]}
+
+    def state_dict(self):
+        return {"total": self.total}
+
+    def load_state_dict(self, state):
+        self.total = state["total"]

@@ -44,7 +44,7 @@ def train(
     if os.environ.get("RANK", "0") == "0":
         code = {name: getattr(settings, name) for name in ("network", "features") if getattr(settings, name)}
         agent = str(AgentSpec(str(folder), code))
-        game = _game_flags(saved_config(folder) if settings.resume else settings)
+        game = _game_flags(saved_config(folder) if settings.resume or not isinstance(settings.game, str) else settings)
         print(f"Trained. To measure it: {oslex.join(['ohhell', 'evaluate', agent, *game])}")
 
 

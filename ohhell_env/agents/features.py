@@ -54,7 +54,7 @@ def observe(codec: Codec, features: Features | None, views: Views) -> tuple[NDAr
 
 
 def _trial_views(rules: Rules) -> Views:
-    """Matches that have gone on for 0, 1, 2 and more moves. Stored runs are checked on them, so they never change."""
+    """Matches after 0, 1, 2 and more moves. Weights of version 4 are checked on them, so they never change."""
     games = GameArray.undealt(rules, streams_of(0, np.arange(_TRIAL_VIEWS)), history=True)
     games.start(games.everyone)
     for first in range(1, _TRIAL_VIEWS):

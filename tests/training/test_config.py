@@ -13,6 +13,7 @@ from ohhell_training import TrainConfig, read_config, train
 from ohhell_training.config import extras_of, rules_of
 from ohhell_training.config_files import config_files_of
 from ohhell_training.run.start import starting_point
+from ohhell_training.tasks import tasks_for
 from pages import ROOT
 from runs import counters_of
 
@@ -167,6 +168,38 @@ def test_a_run_from_neural_trains_under_any_scoring_and_records_it(tiny):
     rules = oh.make_rules(scoring="10 if off else 0")
     assert Weights.load(run, rules).trained_on == (rules,)
     assert "margin" in counters_of(run)["metrics"][-1]
+
+
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [
+        ("pocha", {}),
+        ("oh_hell", {"num_players": 6, "teams": 2, "hook": False, "hand_sizes": (1, 2), "trump": ["S", "none"]}),
+        ("wizard", {"scoring": "10 if off == 0 else -off", "episode": "round", "teams": [0, 0, 1, 1]}),
+        ("oh_hell", {"scoring": oh.Scoring(made=3), "max_hand": np.int64(4)}),
+        ("sevens", {"target_score": 30, "ace_high": True}),
+    ],
+)
+def test_game_takes_a_rules_object_and_rule_takes_a_dict(tmp_path, preset, options):
+    rules = oh.make_rules(preset, **options)
+    for table in ({"game": rules}, {"game": preset, "rule": options}):
+        for name, content in config_files_of(config := TrainConfig(**table)).items():
+            (tmp_path / name).write_bytes(content)
+        assert rules_of(config) == rules_of(read_config(tmp_path / "config.toml")) == (rules,)
+        assert tasks_for(config) == tasks_for(read_config(tmp_path / "config.toml"))
+    assert rules_of(TrainConfig(game=rules.to_dict())) == (rules,)
+
+
+def test_a_run_of_a_rules_object_resumes_with_or_without_it(tiny):
+    table = {"game": oh.make_rules(teams=2, max_hand=2), "rule": {"num_players": 6}}
+    run = train(tiny(**table, decisions=1))
+    assert Weights.load(run, oh.make_rules()).trained_on == (oh.make_rules(teams=2, max_hand=2, num_players=6),)
+    train(tiny(**table, resume=True, decisions=500))
+    assert counters_of(train(TrainConfig(out=run, resume=True, decisions=1500)))["decisions"] >= 1500
+    with pytest.raises(ValueError, match="max_hand was 2, not 3"):
+        train(tiny(game=oh.make_rules(teams=2, max_hand=3), resume=True))
+    with pytest.raises(ValueError, match="rule cannot set teams to None"):
+        tiny(rule={"teams": None})
 
 
 def test_a_numpy_seed_keeps_every_bit():

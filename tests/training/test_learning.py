@@ -46,6 +46,13 @@ def test_advantages_match_cases_worked_on_paper(rounds, episodes, to_come, expec
     assert np.concatenate(advantages).tolist() == expected
 
 
+def test_gamma_discounts_from_one_of_a_seats_decisions_to_its_next():
+    turns = [Turn(*np.array([[0], [0], [seat]]), np.float32([value])) for seat, value in ((0, 1), (1, 5), (0, 2))]
+    advantages = advantages_by_seat(turns, np.array([[[0, 1]]]), np.float32([[[6, -6]]]), gae_lambda=0.5, gamma=0.25)
+    # Seat 0 ends with 6 - 2 = 4. Before that it has (0.25 * 2 - 1) + 0.25 * 0.5 * 4.
+    assert np.concatenate(advantages).tolist() == [0, -11, 4]
+
+
 @pytest.mark.parametrize("reward", ["margin", "score"])
 def test_each_seat_is_credited_with_its_own_reward_in_every_set_of_rules(tiny, reward):
     # Under these rules a seat's only choice is its bid, so each row's return is one seat's reward.

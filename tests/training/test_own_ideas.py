@@ -1,6 +1,6 @@
 """Features, rewards, named parts and partners in the trainer, and `load_network`."""
 
-import shutil
+from dataclasses import dataclass, field
 
 import numpy as np
 import pytest
@@ -160,7 +160,9 @@ def test_a_shipped_network_as_a_module_has_the_agents_probabilities(options):
 
 
 def test_a_stored_run_with_features_loads_and_can_be_fine_tuned_and_saved(tmp_path):
-    run, views = shutil.copytree(ROOT / "tests" / "samples" / "run-v4", tmp_path / "run"), views_along("oh_hell_short")
+    run, views = ROOT / "tests" / "samples" / "weights-v4", views_along("oh_hell_short")
+    with pytest.raises(ValueError, match="reversed_count now gives other numbers"):
+        load_network(run, features=reversed_count)
     with pytest.raises(ValueError, match=r"call load_network.*features='own_ideas:counted'"):
         load_network(run)
     network = load_network(run, features=counted)
@@ -172,6 +174,30 @@ def test_a_stored_run_with_features_loads_and_can_be_fine_tuned_and_saved(tmp_pa
     tuned = oh.load_agent(tmp_path / "tuned", features=counted)
     assert_same_probabilities(network, tuned, views)
     assert views.rules.moves[tuned.choose(views[0])] == "bid 7"
+
+
+@pytest.mark.parametrize(("own", "number"), [(None, np.nan), (None, np.inf), (Small, np.nan)])
+def test_weights_that_could_not_be_played_never_replace_a_file(tiny, own, number):
+    path = train(tiny(network=own, width=None, depth=None, decisions=1)) / "weights.safetensors"
+    network, before = load_network(path, network=own), path.read_bytes()
+    next(network.parameters()).data[0] = number
+    with pytest.raises(ValueError, match=r"is not written: the network's .*weight holds numbers that are not finite"):
+        network.save(path, overwrite=True)
+    assert path.read_bytes() == before
+
+
+def test_a_network_that_has_lost_its_shape_is_not_saved(tmp_path):
+    network = load_network("neural")
+    network.module.value = torch.nn.Linear(3, 1)
+    with pytest.raises(ValueError, match="is not written: its tensors do not fit"):
+        network.save(tmp_path / "cut")
+
+
+def test_a_network_in_bfloat16_is_saved_exactly(tmp_path):
+    network = load_network("neural").bfloat16()
+    network.save(tmp_path / "small")
+    saved = load_network(tmp_path / "small").state_dict()
+    assert all(torch.equal(saved[name], each.float()) for name, each in network.state_dict().items())
 
 
 class Seats:
@@ -200,6 +226,21 @@ def test_the_learner_partners_itself_or_agents_of_a_pool_which_may_be_objects(ti
     train(tiny(**settings, resume=True, decisions=200))
     with pytest.raises(ValueError, match="a partner needs teams"):
         TrainConfig(partner="neural")
+
+
+@dataclass
+class Unhashable(oh.Agent):
+    moves: int = field(default=0, compare=False)
+
+    def choose(self, view):
+        self.moves += 1
+        return view.legal_actions[0]
+
+
+def test_opponents_that_are_equal_dataclasses_each_get_their_seats(tiny):
+    rivals = [Unhashable(), Unhashable()]
+    train(tiny(opponents=rivals, rule="hand_sizes=3", decisions=1))
+    assert min(each.moves for each in rivals) > 30
 
 
 def test_a_run_of_a_released_table_says_why_it_cannot_play_in_teams(tiny):

@@ -76,6 +76,7 @@ def test_the_win_is_paid_round_by_round_and_not_only_at_the_end(tiny):
         ({"rule": ("Episode=match",)}, "match", True, False),
         ({"mix": ("pocha episode=match",)}, "match", True, False),
         ({"game": "house.toml"}, "match", True, False),
+        ({"gamma": 0.9}, "round", False, False),
     ],
 )
 def test_episodes_follow_the_reward_and_the_encoding_unless_they_are_asked_for(

@@ -1,15 +1,11 @@
 """A network of the user's own, from its first check to the arena."""
 
-import inspect
-import os
-import runpy
 import shutil
 import signal
 import subprocess
 import sys
 import time
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,10 +17,9 @@ from nets import Awkward, Mlp, Small, Strided, spoilt
 from ohhell_baselines import evaluate
 from ohhell_cli import main
 from ohhell_cli.table.roster import Roster
-from ohhell_training import TrainConfig, ppo, read_config, train
+from ohhell_training import TrainConfig, read_config, train
 from ohhell_training.network import Network
 from ohhell_training.optimizer import hidden_matrices
-from ohhell_training.run.fingerprint import fingerprint
 from pages import ROOT
 from runs import before_iteration, counters_of, weights_of
 
@@ -193,51 +188,6 @@ def test_a_run_on_absolute_plays_at_rules_of_its_own_size(own, network):
         oh.load_agent(run, oh.make_rules(num_players=3), network=network)
     with pytest.raises(ValueError, match="these rules give 392"):
         agent.act(first_views(num_players=3))
-
-
-def test_a_changed_copy_of_ppo_takes_its_place_and_a_callback_gets_every_row(tiny, tmp_path):
-    source = Path(ppo.__file__).read_text()
-    changed = source.replace("- ent_coef * entropy", "+ 9 * entropy").replace('"entropy":', '"my_entropy":')
-    runs, rows = {}, []
-    for name, text in (("same", source), ("changed", changed)):
-        (tmp_path / f"{name}.py").write_text(text)
-        iterate, rows = runpy.run_path(str(tmp_path / f"{name}.py"))["iterate"], []
-        runs[name] = train(tiny(name, eval_matches=1, decisions=800), iterate=iterate, callback=rows.append)
-    assert weights_of(runs["same"]) == weights_of(train(tiny(decisions=800))) != weights_of(runs["changed"])
-    assert rows == counters_of(runs["changed"])["metrics"]
-    assert {"my_entropy", "margin"} <= rows[-1].keys()
-    with pytest.raises(ValueError, match="without its own function"):
-        train(tiny("changed", resume=True))
-
-
-def test_a_resume_needs_the_iterate_that_the_run_had(tiny, tmp_path, monkeypatch):
-    def copy_of_ppo(old="", new=""):
-        (tmp_path / "my_ppo.py").write_text(Path(ppo.__file__).read_text().replace(old, new))
-        return runpy.run_path(str(tmp_path / "my_ppo.py"))["iterate"]
-
-    train(tiny(decisions=1), iterate=copy_of_ppo())
-    for edit in (("- ent_coef", "+ ent_coef"), ("VALUE_PULL = 0.3", "VALUE_PULL = 0.4"), ("range(4)", "range(5)")):
-        with pytest.raises(ValueError, match="iterate is not the code"):
-            train(tiny(resume=True), iterate=copy_of_ppo(*edit))
-    with monkeypatch.context() as patch, pytest.raises(ValueError, match="iterate cannot be compared"):
-        patch.setattr("platform.python_version", lambda: "3.99.0")
-        train(tiny(resume=True), iterate=copy_of_ppo("- ent_coef", "+ ent_coef"))
-    run = train(tiny(resume=True), iterate=copy_of_ppo("class Turn", "# A remark.\nclass Turn"))
-    assert counters_of(run)["decisions"] >= 3000
-    train(tiny("plain", decisions=1))
-    with pytest.raises(ValueError, match="iterate was the built-in one"):
-        train(tiny("plain", resume=True), iterate=copy_of_ppo())
-
-
-def test_a_functions_fingerprint_has_its_bound_values_and_is_the_same_in_every_process():
-    def scaled(scale):
-        return lambda loss, shift=0: loss * scale + shift
-
-    functions = [scaled(1), scaled(2), partial(scaled(1), shift=1), partial(scaled(1), shift=2)]
-    assert len({fingerprint(each)["code"] for each in [*functions, scaled(1)]}) == len(functions)
-    script = "import sys, runpy; print(runpy.run_path(sys.argv[1])['fingerprint'](lambda x: x in {'a', 'b', 'c', 'd'}))"
-    command = [sys.executable, "-c", script, inspect.getfile(fingerprint)]
-    assert len({subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "123"}) == 1
 
 
 @pytest.mark.parametrize(("game", "precision"), [("oh_hell", "auto"), ("pocha", "bfloat16")])

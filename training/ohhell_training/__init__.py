@@ -9,8 +9,8 @@ from ohhell_baselines.neural.user_network import NetworkLike
 from ohhell_env.agents.features import FeaturesLike
 from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.plumbing.checks import import_extra
-from ohhell_env.plumbing.refusals import BadTypeError
-from ohhell_training.config import TrainConfig
+from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
+from ohhell_training.config import TrainConfig, given_settings
 from ohhell_training.config_files import read_config
 
 __all__ = ["TrainConfig", "load_network", "read_config", "train"]
@@ -29,20 +29,24 @@ def train(
     Args:
         config: The run's settings. With `resume`, those that it was not given come from the run's saved config.
         callback: A function, such as `wandb.log`, that gets each row of metrics as a dict when it is logged.
-        iterate: A function that takes the place of `iterate` in `ppo.py`. A resume needs the same function again.
+        iterate: The same as the config's `iterate`.
     """
     if not isinstance(config, TrainConfig):
         raise BadTypeError(f"train takes a TrainConfig, not {type(config).__name__}")
     for name, function in (("callback", callback), ("iterate", iterate)):
         if function is not None and not callable(function):
             raise BadTypeError(f"{name} must be a function, not {type(function).__name__}")
+    if iterate is not None:
+        if config.iterate is not None:
+            raise BadValueError("iterate is given twice: leave it out of the config, or out of the call")
+        config = TrainConfig(**given_settings(config), iterate=iterate)
     # Read as torch is imported. Threads that spin while they wait starve each other on a busy machine.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     for module in ("torch", "tensorboard", "matplotlib"):
         import_extra(module, "train")
     from ohhell_training.run.loop import run_training
 
-    return run_training(config, callback, iterate)
+    return run_training(config, callback)
 
 
 def load_network(

@@ -5,9 +5,10 @@ import math
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, is_dataclass
 from typing import Annotated, Any, Self
 
+import numpy as np
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
 from ohhell_baselines.neural.cards import CARDS_ENCODING, card_features_for
@@ -26,14 +27,15 @@ from ohhell_env.engine.presets import rules_from_flags
 from ohhell_env.plumbing.checks import one_of, plain_name, shown, unknown
 from ohhell_env.plumbing.limits import MAX_SEED, MAX_THREADS
 from ohhell_env.plumbing.refusals import BadValueError
-from ohhell_env.plumbing.settings import setting
+from ohhell_env.plumbing.settings import assignment, plain_table, setting
+from ohhell_training.algorithm import names_iterate
 
 DEFAULT_MINUTES, DEFAULT_WIDTH, DEFAULT_DEPTH = 5, 64, 2
 MAX_ROUNDS_AT_ONCE = 2**18
 MAX_LIST = 256
 OWN_NETWORKS = ("self", "past")  # as opponents or partners
 POOLS = {"opponents": "opponent_weights", "partner": "partner_weights"}
-OWN_CODE = ("network", "features", "reward")  # these may be the user's own
+OWN_CODE = ("network", "features", "reward", "iterate")  # these may be the user's own
 
 
 def _as_number(value: Any) -> Any:
@@ -58,6 +60,29 @@ def _as_function(value: Any) -> Any:
     if not is_users_own(value):
         raise BadValueError("Input should be a function, module:function or file.py:function")
     return value
+
+
+def _as_iterate(value: Any) -> Any:
+    if not callable(value) and not (isinstance(value, str) and names_iterate(value)):
+        raise BadValueError("Input should be a function, a class, module:NAME or file.py:NAME")
+    return value
+
+
+def _as_game(value: Any) -> Any:
+    """A name or a path stays text, since a rules file is copied into the run as it is written."""
+    if not isinstance(value, str | os.PathLike | Rules):
+        raise BadValueError("Input should be a preset, a rules file or a Rules object")
+    return value if isinstance(value, Rules) else os.fspath(value)
+
+
+def _as_flag(name: str, value: Any) -> str:
+    """One entry of a `rule` that is a dict."""
+    plain = asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
+    with setting(name):
+        try:
+            return assignment(name, plain.tolist() if isinstance(plain, np.ndarray | np.generic) else plain)
+        except (TypeError, ValueError):
+            raise BadValueError(f"rule cannot set {name} to {shown(value)}. Leave it out for its default") from None
 
 
 def _as_agent(value: Any) -> Any:
@@ -97,13 +122,13 @@ class TrainConfig(_RemembersGiven):
     Args:
         out: A new folder for the run. By default, the next free one under runs/.
         resume: Go on from the checkpoint in `out`. Settings that are not given are those that the run saved.
-        overwrite: Start afresh in a folder that is not empty. A run in it is deleted, and other files are kept.
+        overwrite: Start afresh in a folder that is not empty. Its run is deleted once the new one has saved.
         minutes: Stop after this many minutes of training. If neither minutes nor decisions is given, it is 5.
-        decisions: Stop after training on this many decisions, or when the minutes run out if that is sooner. Unlike
-            minutes, this budget repeats exactly.
+        decisions: Stop after this many decisions, or when the minutes run out. Unlike minutes, this budget repeats
+            exactly on one machine's CPU, and asks a GPU for repeatable kernels.
         seed: Decides the first weights, the deals and every random choice.
-        game: A preset, or a TOML file of house rules.
-        rule: Sets one option of the game, such as num_players=5. May be repeated.
+        game: A preset, or a TOML file of house rules. Python may give a Rules.
+        rule: Sets one option of the game, such as num_players=5. May be repeated. Python may give a dict.
         mix: Games of one family to train on in place of `game`, each like "pocha num_players=5 hook=off".
         mix_at_once: How many games of `mix` are played between updates. By default 8, or fewer in whole matches.
         reward: What the agent plays for. score is its own points, and margin is those less the mean of the others'.
@@ -136,11 +161,17 @@ class TrainConfig(_RemembersGiven):
             `init` with stakes keeps them.
         advice: Also reads the move that heuristic would make, and learns when to trust it. An `init` with advice keeps
             it.
+        iterate: An algorithm of your own in place of `iterate` in ppo.py: a function, or a class, with any settings
+            after it as in mmd.py:Mmd:kl_coef=0.5. A class that keeps state needs state_dict and load_state_dict.
         num_rounds: Rounds played between updates, in each process.
         num_epochs: Passes over those rounds in an update.
         sample_share: The share of decisions in a pass. Those with the largest gradients are drawn most often.
         num_minibatches: Gradient steps in a pass.
-        learning_rate: The learning rate at the start. It falls linearly to zero over the budget.
+        optimizer: soap is SOAP for the hidden matrices, and Adam for the heads and the rest, which get half the
+            learning rate. adam is Adam alone, with the learning rate as it is given.
+        learning_rate: The learning rate at the start. With the soap optimizer, the heads get half of it.
+        anneal_lr: Whether the learning rate falls linearly to zero over the budget, as it does by default.
+        gamma: The discount from one of a seat's decisions to its next.
         gae_lambda: How far an advantage trusts later rewards over later values.
         clip_coef: PPO's limit on the change in a move's probability.
         ent_coef: The entropy bonus at the start.
@@ -165,8 +196,8 @@ class TrainConfig(_RemembersGiven):
     decisions: Annotated[int, Field(ge=1, le=10**15), _NUMBER] | None = None
     seed: Annotated[int, Field(ge=0, le=MAX_SEED), _NUMBER] = 0
 
-    game: _Text = "oh_hell"
-    rule: _Texts = ()
+    game: Annotated[str | Any, BeforeValidator(_as_game)] = "oh_hell"
+    rule: _Texts | Mapping[str, Any] = ()
     mix: _Texts = ()
     mix_at_once: Annotated[int, Field(ge=1, le=MAX_LIST), _NUMBER] | None = None
     reward: str | Callable[..., Any] = "margin"
@@ -190,11 +221,15 @@ class TrainConfig(_RemembersGiven):
     profiles: bool = False
     stakes: bool = False
     advice: bool = False
+    iterate: Annotated[str | Callable[..., Any], BeforeValidator(_as_iterate)] | None = None
     num_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS_AT_ONCE), _NUMBER] = 8192
     num_epochs: Annotated[int, Field(ge=1, le=64), _NUMBER] = 2
     sample_share: Annotated[float, Field(ge=0.01, le=1), _NUMBER] = 0.35
     num_minibatches: Annotated[int, Field(ge=1, le=4096), _NUMBER] = 8
+    optimizer: _Text = "soap"
     learning_rate: Annotated[float, Field(ge=1e-12, le=1e30), _NUMBER] = 2.5e-3
+    anneal_lr: bool = True
+    gamma: _Share = 1
     gae_lambda: _Share = 0.7
     clip_coef: Annotated[float, Field(ge=1e-6, le=10), _NUMBER] = 0.1
     ent_coef: _Bonus = 0.1
@@ -221,7 +256,7 @@ class TrainConfig(_RemembersGiven):
 
 
 _SCHEMA: dict[str, TypeAdapter[Any]] = {name: TypeAdapter(hint) for name, hint in TrainConfig.__annotations__.items()}
-_CHOICES = {"reward": REWARDS, "precision": ("auto", "float32", "bfloat16")}
+_CHOICES = {"reward": REWARDS, "optimizer": ("soap", "adam"), "precision": ("auto", "float32", "bfloat16")}
 
 
 def settings_of(config: TrainConfig) -> dict[str, Any]:
@@ -242,6 +277,12 @@ def checked(settings: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(pool := values.get(name), Mapping):
             _require(not values.get(weights), name, f"{name} has its weights: omit {weights}")
             values |= {name: list(pool), weights: list(pool.values())}
+    if isinstance(values.get("game"), Mapping):
+        with setting("game"):
+            values["game"] = make_rules(values["game"])
+    if isinstance(rule := values.get("rule"), Mapping):
+        with setting("rule"):
+            values["rule"] = [_as_flag(*pair) for pair in plain_table((str(k), v) for k, v in rule.items()).items()]
     for name, value in values.items():
         with setting(name):
             if name not in _SCHEMA:
@@ -323,7 +364,7 @@ def rules_of(config: TrainConfig) -> tuple[Rules, ...]:
         with setting("game"):
             rules = make_rules(config.game)
         with setting("rule"):
-            return (rules_from_flags(rules, config.rule),)
+            return (rules_from_flags(rules, [*config.rule]),)
     mix = []
     for entry in config.mix:
         game, *own = split_entry(entry)
@@ -354,6 +395,11 @@ def shape_of(config: TrainConfig) -> tuple[int, int]:
 
 def extras_of(config: TrainConfig) -> tuple[str, ...]:
     return tuple(name for name in EXTRAS if getattr(config, name))
+
+
+def is_own_code(name: str, value: object) -> bool:
+    """For a setting of `OWN_CODE`."""
+    return is_users_own(value) if name == "reward" else value is not None
 
 
 def fixed_agents(config: TrainConfig) -> list[Any]:

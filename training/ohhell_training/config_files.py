@@ -10,17 +10,28 @@ import oslex
 import tomlkit
 
 from ohhell_baselines.neural.cards import CARDS_ENCODING
-from ohhell_env import PRESETS
+from ohhell_baselines.neural.weights_file import CONFIG_NAME
+from ohhell_env import PRESETS, Rules
 from ohhell_env.agents.importing import reference_to, words_for
 from ohhell_env.agents.loading import AgentSpec, agent_names, names_code
-from ohhell_env.api.rewards import is_users_own
+from ohhell_env.core.rules import given_options
 from ohhell_env.plumbing.checks import plain_name
 from ohhell_env.plumbing.printing import printable
 from ohhell_env.plumbing.refusals import BadValueError
-from ohhell_env.plumbing.settings import assignment, plain_table, setting, settings_in
-from ohhell_training.config import OWN_CODE, OWN_NETWORKS, POOLS, TrainConfig, checked, settings_of, split_entry
+from ohhell_env.plumbing.settings import assignment, setting, settings_in
+from ohhell_training.algorithm import spelt_out
+from ohhell_training.config import (
+    OWN_CODE,
+    OWN_NETWORKS,
+    POOLS,
+    TrainConfig,
+    checked,
+    is_own_code,
+    settings_of,
+    split_entry,
+)
 
-CONFIG_NAME, ABOUT_NAME = "config.toml", "run.json"  # in a run's folder
+ABOUT_NAME = "run.json"  # in a run's folder
 _NOT_SAVED = ("out", "resume", "overwrite")  # so that a run's config can start another
 _PATH_OPTIONS = ("of", "bids", "weights")  # the options of our agents that may name a run
 
@@ -64,9 +75,6 @@ def saved_config(folder: Path) -> TrainConfig:
 
 
 def _values_in(table: Settings, path: Path) -> Settings:
-    if isinstance(table.get("rule"), dict):
-        with setting("rule"):
-            table["rule"] = [assignment(*pair) for pair in plain_table(table["rule"].items()).items()]
     values = checked({name: value.strip() if isinstance(value, str) else value for name, value in table.items()})
     if values.get("overwrite"):
         with setting("overwrite"):
@@ -94,7 +102,7 @@ def _check_names_no_code(values: Settings) -> None:
         if any(map(names_code, values.get(name, ()))):
             words += [f"--{name}", *values[name]]
     for name in OWN_CODE:
-        if is_users_own(values.get(name)):
+        if is_own_code(name, values.get(name)):
             words += [f"--{name}", values[name]]
     if words:
         with setting(words[0].removeprefix("--")):
@@ -104,22 +112,38 @@ def _check_names_no_code(values: Settings) -> None:
 
 def config_files_of(config: TrainConfig) -> dict[str, bytes]:
     """By name, copies of a run's rules files and then its config, which reads the same from any working folder."""
-    copies: dict[str, str] = {}
+    copies: dict[str | Rules, str] = {}
 
-    def copied(game: str) -> str:
-        return copies.setdefault(game, f"rules-{len(copies) + 1}.toml") if is_rules_file(game) else game
+    def copied(game: str | Rules) -> str | Rules:
+        is_copied = isinstance(game, Rules) or is_rules_file(game)
+        return copies.setdefault(game, f"rules-{len(copies) + 1}.toml") if is_copied else game
 
     kept = {name: value for name, value in settings_of(config).items() if name not in _NOT_SAVED and value is not None}
     values = _with_games(kept, copied)
-    values |= {name: words_for(reference_to(values[name])) for name in OWN_CODE if is_users_own(values.get(name))}
+    values |= {name: _words_for(name, values[name]) for name in OWN_CODE if is_own_code(name, values.get(name))}
     values |= {name: list(map(in_full, values[name])) for name in POOLS}
     values |= {name: in_full(values[name]) for name in ("init", "imitate") if name in values}
-    files = {name: Path(game).read_bytes() for game, name in copies.items()}
+    files = {name: _rules_file_of(game) for game, name in copies.items()}
     return files | {CONFIG_NAME: tomlkit.dumps(values).encode()}
 
 
-def is_rules_file(game: str, folder: Path = Path()) -> bool:
-    return plain_name(game) not in PRESETS and os.path.isfile(folder / game)
+def _words_for(name: str, code: Any) -> str:
+    return spelt_out(code) if name == "iterate" else words_for(reference_to(code))
+
+
+def _rules_file_of(game: str | Rules) -> bytes:
+    """Only the options that were given are written, because the others follow `rule`."""
+    if isinstance(game, str):
+        return Path(game).read_bytes()
+    table = game.to_dict()
+    given = {name: each if isinstance(each, int) else table[name] for name, each in given_options(game).items()}
+    return tomlkit.dumps(
+        {"preset": game.preset} | {key: each for key, each in given.items() if each is not None}
+    ).encode()
+
+
+def is_rules_file(game: str | Rules, folder: Path = Path()) -> bool:
+    return isinstance(game, str) and plain_name(game) not in PRESETS and os.path.isfile(folder / game)
 
 
 def in_full(agent: Any) -> str:
@@ -154,7 +178,7 @@ def about_run(folder: Path) -> dict[str, Any]:
         raise BadValueError(f"{folder / ABOUT_NAME} is damaged: remove it, and it is written again") from None
 
 
-def _with_games(values: Settings, change: Callable[[str], str]) -> Settings:
+def _with_games(values: Settings, change: Callable[[Any], Any]) -> Settings:
     """Changes `game`, and the game of each entry of `mix`."""
     changed = dict(values)
     if "game" in values:
@@ -167,7 +191,7 @@ def _with_games(values: Settings, change: Callable[[str], str]) -> Settings:
 def _in_place_of_a_lost_file(values: Settings, folder: Path) -> Settings:
     """The first runs kept no copy of their rules file, but they kept its options."""
     game = values.get("game", "")
-    if values.get("mix") or not game.lower().endswith(".toml") or os.path.exists(game) or not about_run(folder):
+    if values.get("mix") or not str(game).lower().endswith(".toml") or os.path.exists(game) or not about_run(folder):
         return {}
     options = {name: value for name, value in about_run(folder)["rules"][0].items() if value is not None}
     preset = options.pop("preset")

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ohhell_baselines import HeuristicAgent
 from ohhell_env import Agent, Batch, Rules
+from ohhell_env.agents.asking import asking_of
 from ohhell_env.api.batch import games_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.view import states_of
@@ -33,7 +34,7 @@ class Teacher:
         targets, weights = np.zeros((len(games), codec.num_actions), np.float32), by_game[games]
         if len(taught := np.flatnonzero(weights)):
             views = games_of(batch).views(games[taught])
-            chances = agent.predict(views).probabilities * weights[taught, None]
+            chances = asking_of(agent).predict(views).probabilities * weights[taught, None]
             rows, moves = map(np.ascontiguousarray, np.nonzero(chances))
             targets[taught[rows], codec.encode(states_of(views), rows, moves)] = chances[rows, moves]
         return targets

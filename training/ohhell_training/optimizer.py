@@ -1,13 +1,14 @@
-"""A gradient step: SOAP for the hidden matrices, and Adam for the rest."""
+"""A gradient step: SOAP for the hidden matrices, and Adam for the rest, or else Adam alone."""
 
 from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 
+from ohhell_training.config import TrainConfig
 from ohhell_training.soap import Soap
 
-PACES = {"soap": 1.0, "adam": 0.5}  # in learning rates. The heads' noise goes straight into the logits
+PACE_BESIDE_SOAP = 0.5  # Adam's, in learning rates. The heads' noise goes straight into the logits
 WIDEST_FOR_SOAP = 1024  # its work grows as the cube of a side
 
 GradientSync = Callable[[Callable[[], None]], None]
@@ -34,16 +35,18 @@ class Optimizer:
     `sync(act)` returns once all have their gradients in, and those are averaged, and `act` has been called once.
     """
 
-    def __init__(self, network: nn.Module, num_actions: int, max_grad_norm: float, sync: GradientSync) -> None:
+    def __init__(self, network: nn.Module, num_actions: int, config: TrainConfig, sync: GradientSync) -> None:
         self.parameters = [each for each in network.parameters() if each.requires_grad]
-        self._max_grad_norm, self._sync = max_grad_norm, sync
-        matrices = hidden_matrices(network, num_actions)
+        self._max_grad_norm, self._sync = config.max_grad_norm, sync
+        has_soap = config.optimizer == "soap"
+        matrices = hidden_matrices(network, num_actions) if has_soap else []
+        self._paces = {"soap": 1.0, "adam": PACE_BESIDE_SOAP if has_soap else 1.0}
         others = [each for each in self.parameters if not any(each is matrix for matrix in matrices)]
         self.parts: dict[str, torch.optim.Optimizer] = {}
         if matrices:
             self.parts["soap"] = Soap(matrices)
         if others:
-            self.parts["adam"] = torch.optim.Adam(others, betas=(0.9, 0.99), fused=True)
+            self.parts["adam"] = torch.optim.Adam(others, betas=(0.9, 0.99 if has_soap else 0.999), fused=True)
         self._grad_norm = torch.zeros(())
 
     def step(self, loss: Tensor, learning_rate: float) -> Tensor:
@@ -57,6 +60,6 @@ class Optimizer:
         self._grad_norm = nn.utils.clip_grad_norm_(self.parameters, self._max_grad_norm)
         for kind, part in self.parts.items():
             for group in part.param_groups:
-                group["lr"] = learning_rate * PACES[kind]
+                group["lr"] = learning_rate * self._paces[kind]
             part.step()
             part.zero_grad()

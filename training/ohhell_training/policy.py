@@ -1,5 +1,8 @@
 """A network as the learning sees it: fed from a batch with the parts that it reads, and masked."""
 
+import contextlib
+import copy
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 import numpy as np
@@ -18,6 +21,7 @@ from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 from ohhell_training.belief import BeliefCounter
 from ohhell_training.imitation import Teacher
 from ohhell_training.inputs import Inputs, InputStore
+from ohhell_training.network import Network
 
 MASKED = -1e9  # not -inf, which makes the entropy's 0 * log 0 a NaN
 _TRIAL_ROWS = 3
@@ -94,13 +98,22 @@ class Policy:
         estimates = estimates.reshape(len(masks))  # a lone row may have been squeezed away
         return torch.where(masks, logits.float(), MASKED).log_softmax(dim=1), estimates.float()
 
+    def frozen(self, parameters: Mapping[str, Tensor] | None = None) -> Callable[[Inputs], Tensor]:
+        """The log-probabilities of a copy that never learns: as the network is now, or with these parameters."""
+        still = copy.copy(self)
+        still.network = copy.deepcopy(self.network)
+        if parameters is not None:
+            still.network.load_state_dict(self.network.state_dict() | dict(parameters))
+        return torch.no_grad()(lambda inputs: still(inputs)[0])
+
     def _outputs(self, inputs: Inputs) -> Any:
         # Without autocast's cache, the halves of a run can never share a cast of the weights.
         precision = torch.autocast(self._device.type, torch.bfloat16, self._in_bfloat16, cache_enabled=False)
         network: Any = self.network
         if network.training != torch.is_grad_enabled():  # dropout and the like are off while it plays
             network.train(torch.is_grad_enabled())
-        with precision, blamed(type(network), "as it ran"):
+        # A fault in our own network keeps its traceback.
+        with precision, contextlib.nullcontext() if type(network) is Network else blamed(type(network), "as it ran"):
             outputs = network(inputs.observations, inputs.masks.clone(), *(inputs.parts[name] for name in self._reads))
             if self._critic_reads:  # it runs after the policy, which so cannot see what the critic does
                 logits, hidden = outputs

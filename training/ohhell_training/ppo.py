@@ -1,12 +1,14 @@
 """One iteration of PPO, top to bottom: collect, advantages, loss, step.
 
-For another loss, copy this file, change it, and call `train(config, iterate=my_copy.iterate)`.
+To add a term to the loss, call `iterate` with a `penalty`, as examples/mmd.py does. For any other change, copy this
+file, edit it, and train with `--iterate my_copy.py:iterate`.
 
 Every iteration deals afresh and plays to the end, so no value is bootstrapped across an update, and a checkpoint never
 falls in the middle of a game.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -51,14 +53,18 @@ def iterate(
     config: TrainConfig,
     progress: float,
     noise: torch.Generator,
+    penalty: Callable[[Inputs, Tensor], Tensor] | None = None,
 ) -> tuple[int, dict[str, float]]:
-    """Returns the number of decisions trained on, and any metrics. `progress` is the share of the budget spent."""
-    rollout = collect(policy, batches, config.gae_lambda, noise)
+    """Returns the number of decisions trained on, and any metrics. `progress` is the share of the budget spent.
+
+    `penalty` takes a minibatch's inputs and log-probabilities, and gives a further loss for each of its rows.
+    """
+    rollout = collect(policy, batches, config.gae_lambda, noise, config.gamma)
     returns = rollout.values + rollout.advantages
     centred = rollout.advantages - rollout.advantages.mean()
     advantages = centred / (centred.square().mean().sqrt() + 1e-8)
     chances = chances_of(advantages, rollout.logprobs, config.sample_share)
-    learning_rate = config.learning_rate * (1 - progress)
+    learning_rate = config.learning_rate * (1 - progress if config.anneal_lr else 1)
     ent_coef = config.ent_coef + (config.final_ent_coef - config.ent_coef) * progress
 
     metrics = defaultdict(list)
@@ -79,6 +85,10 @@ def iterate(
             loss = policy_loss + config.vf_coef * value_loss - ent_coef * entropy + config.barrier_coef * barrier
             if inputs.teacher_probs is not None:
                 loss = loss - config.imitation_coef * weights @ (inputs.teacher_probs * logprobs).sum(dim=1)
+            if penalty:
+                extra = weights @ penalty(inputs, logprobs)
+                loss = loss + extra
+                metrics["penalty"].append(extra.detach())
 
             grad_norm = optimizer.step(loss, learning_rate)
 
@@ -96,7 +106,7 @@ def iterate(
 
 @torch.no_grad()
 def collect(
-    policy: Policy, batches: list[tuple[Batch, ScoreSheet]], gae_lambda: float, noise: torch.Generator
+    policy: Policy, batches: list[tuple[Batch, ScoreSheet]], gae_lambda: float, noise: torch.Generator, gamma: float = 1
 ) -> Rollout:
     """Plays each batch to its end. The batch itself moves the opponents, and makes every forced move."""
     moves, advantages = [], []
@@ -115,7 +125,7 @@ def collect(
                 break
             chosen[games] = actions.numpy(force=True)
             sheet.note_step(batch.step(chosen))
-        advantages += advantages_by_seat(turns, *sheet.episodes(), gae_lambda)
+        advantages += advantages_by_seat(turns, *sheet.episodes(), gae_lambda, gamma)
     actions, logprobs, values = map(torch.cat, zip(*moves, strict=True))
     joined = torch.from_numpy(np.concatenate(advantages)).to(values.device)
     return Rollout(policy.take_inputs(), actions, logprobs, values, joined)
@@ -129,18 +139,18 @@ def sample_actions(logprobs: Tensor, noise: torch.Generator) -> Tensor:
 
 
 def advantages_by_seat(
-    turns: list[Turn], episodes: NDArray[np.int64], to_come: NDArray[np.float32], gae_lambda: float
+    turns: list[Turn], episodes: NDArray[np.int64], to_come: NDArray[np.float32], gae_lambda: float, gamma: float = 1
 ) -> list[NDArray[np.float32]]:
-    """Generalised advantage estimation, where a seat's next value is at its own next decision. Nothing is discounted.
+    """Generalised advantage estimation, where a seat's next value is at its own next decision.
 
     By game, round and seat: `episodes` numbers the seat's episode, and `to_come` is what is still to be paid in it.
     """
     next_to_come, next_value, next_advantage = np.zeros((3, episodes.size), np.float32)
-    advantages = []
+    advantages, discount, decay = [], np.float32(gamma), np.float32(gamma * gae_lambda)
     for games, rounds, seats, value in reversed(turns):
         episode, unpaid = episodes[games, rounds, seats], to_come[games, rounds, seats]
         reward = unpaid - next_to_come[episode]
-        advantage = reward + next_value[episode] - value + np.float32(gae_lambda) * next_advantage[episode]
+        advantage = reward + discount * next_value[episode] - value + decay * next_advantage[episode]
         next_to_come[episode], next_value[episode], next_advantage[episode] = unpaid, value, advantage
         advantages.append(advantage)
     return advantages[::-1]

@@ -1,16 +1,17 @@
 """What a run plays: under which rules, for how long, and against whom."""
 
 import functools
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ohhell_baselines.neural.cards import CARDS_ENCODING
 from ohhell_baselines.registry import players_of
-from ohhell_env import Agent, Batch, Rules
+from ohhell_env import Batch, Rules
+from ohhell_env.agents.opponents import LoadedPool
 from ohhell_env.api.rewards import is_users_own
 from ohhell_env.core.family import plain_encoding
+from ohhell_env.core.rules import reads_standing
 from ohhell_training.config import TrainConfig, episode_asked, rules_of
 from ohhell_training.rewards import ScoreSheet
 
@@ -33,10 +34,20 @@ def task_of(rules: Rules, *, needs_matches: bool) -> Task:
     return Task(rules, rules.replace(episode=episode), episode_asked(rules) == "match")
 
 
+def observes_standing(config: TrainConfig) -> bool:
+    """Whether the built-in inputs or the built-in reward depend on the rounds so far."""
+    return config.reward == "win" or config.profiles or plain_encoding(config.encoding) != CARDS_ENCODING
+
+
 def tasks_for(config: TrainConfig) -> tuple[Task, ...]:
-    """Matches are played wherever the standing matters, so that rounds start from standings that are really reached."""
-    needs_matches = config.reward == "win" or config.profiles or plain_encoding(config.encoding) != CARDS_ENCODING
-    return tuple(task_of(rules, needs_matches=needs_matches) for rules in rules_of(config))
+    """Matches are played wherever the standing may be read, so that rounds start from standings that are reached."""
+    may_read = observes_standing(config) or config.features is not None or is_users_own(config.reward)
+    return tuple(task_of(rules, needs_matches=may_read or bool(reads_standing(rules))) for rules in rules_of(config))
+
+
+def rules_to_evaluate(task: Task) -> Rules:
+    """As they are played, unless that would keep one of them from binding."""
+    return task.played.replace(episode="match") if reads_standing(task.given) else task.played
 
 
 @functools.cache
@@ -56,8 +67,8 @@ def deal_batch(
     task: Task,
     config: TrainConfig,
     num_rounds: int,
-    opponents: Mapping[Agent | None, float],
-    partners: Mapping[Agent | None, float],
+    opponents: LoadedPool,
+    partners: LoadedPool,
     generator: np.random.Generator,
     num_threads: int,
     *,

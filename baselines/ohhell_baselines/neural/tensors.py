@@ -34,7 +34,10 @@ def write_tensors(path: Path, kind: str, version: int, description: dict[str, An
         "description": text,
         "sha256": _checksum(text, tensors),
     }
-    write_atomically(path, save(tensors, metadata), durable=True)
+    content = save(tensors, metadata)
+    if len(content) > MAX_FILE_BYTES:
+        raise BadValueError(f"{path} is not written: it would be larger than the limit of {MAX_FILE_BYTES:,} bytes")
+    write_atomically(path, content, durable=True)
 
 
 def read_tensors(path: Path, kind: str, newest_version: int) -> tuple[dict[str, Any], Tensors]:

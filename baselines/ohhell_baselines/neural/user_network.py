@@ -1,6 +1,5 @@
 """A user's own network, which is a torch module. Only a run that has one needs torch to play."""
 
-import contextlib
 import inspect
 import os
 from collections.abc import Mapping
@@ -23,10 +22,8 @@ from ohhell_env.plumbing.refusals import BadTypeError, BadValueError
 NetworkLike: TypeAlias = str | type[Any]
 
 
-def blamed(network: NetworkLike, when: str) -> contextlib.AbstractContextManager[None]:
-    """A fault in our own network keeps its traceback."""
-    name = reference_to(network)
-    return contextlib.nullcontext() if name.startswith("ohhell_") else Blame(f"the network {shown(name)}", when)
+def blamed(network: NetworkLike, when: str) -> Blame:
+    return Blame(f"the network {shown(reference_to(network))}", when)
 
 
 def reads_of(module: Any) -> tuple[str, ...]:
@@ -82,7 +79,9 @@ def as_tensors(part: Any, device: Any = "cpu", floats: Any = None) -> Any:
     """An array or `Cards`, on a device. `floats` is a dtype for those that are float32."""
     if isinstance(part, Cards):
         return Cards._make(as_tensors(each, device, floats) for each in part)
-    tensor = import_extra("torch", "train").from_numpy(part).to(device, non_blocking=True)
+    torch = import_extra("torch", "train")
+    # Only CUDA keeps the memory until the copy is done. Apple's mps may read it after it has been freed.
+    tensor = torch.from_numpy(part).to(device, non_blocking=torch.device(device).type == "cuda")
     return tensor.to(floats) if floats and part.dtype == np.float32 else tensor
 
 

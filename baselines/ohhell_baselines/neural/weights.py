@@ -9,7 +9,7 @@ import numpy as np
 
 from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS
 from ohhell_baselines.neural.familiarity import RefusedScoringError, misreads_scoring, unfamiliar_options
-from ohhell_baselines.neural.features_note import FeaturesNote
+from ohhell_baselines.neural.function_note import features_trial, means_trial
 from ohhell_baselines.neural.network import Floats, Network, parts_read
 from ohhell_baselines.neural.parts import read_parts
 from ohhell_baselines.neural.scales import reward_scale, value_scale
@@ -66,19 +66,20 @@ class Weights(StoredWeights):
             raise BadValueError(f"{self.source} has the built-in network, so it takes no other: leave network out")
         if features is not None and self.features is None:
             raise BadValueError(f"{self.source} was trained without features, so it takes none: leave features out")
-        if self.features and (given := FeaturesNote.of(features, self.trained_on[0])) and not given.fits(self.features):
-            size, now = len(self.features.means), len(given.means)
-            raise BadValueError(
-                f"{self.source} was trained on the {size} features of {self.features.name}, "
-                f"and {given.name} now gives {'other numbers' if now == size else now}"
-            )
+        if (note := self.features) and features is not None:
+            trial = (means_trial if note.are_means else features_trial)(features, self.trained_on[0])
+            if difference := note.difference(trial):
+                raise BadValueError(
+                    f"{self.source} was trained on the {len(note.columns)} features of {note.name}, "
+                    f"and {trial.name} now gives {difference}"
+                )
 
     def features_at(self, rules: Rules, function: FeaturesLike) -> Features | None:
         """A function's width may depend on the table, as it does with a number for each seat."""
         features = features_for(function, rules)
-        if features and self.features and features.size != len(self.features.means):
+        if features and self.features and features.size != len(self.features.columns):
             raise BadValueError(
-                f"{self.source} was trained on {len(self.features.means)} features, "
+                f"{self.source} was trained on {len(self.features.columns)} features, "
                 f"and {features.name} gives {features.size} at this table"
             )
         return features

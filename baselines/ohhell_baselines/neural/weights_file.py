@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from ohhell_baselines.neural.cards import CARDS_ENCODING
-from ohhell_baselines.neural.features_note import FeaturesNote
+from ohhell_baselines.neural.function_note import FunctionNote
 from ohhell_baselines.neural.network import MAX_DEPTH, MAX_WIDTH, extras_in, parts_read, shapes_of
 from ohhell_baselines.neural.parts import part_sizes
 from ohhell_baselines.neural.tensors import Tensors, read_tensors, write_tensors
@@ -22,7 +22,9 @@ from ohhell_env.plumbing.checks import switch, whole_number
 from ohhell_env.plumbing.limits import reading_stored_rules
 from ohhell_env.plumbing.refusals import BadValueError
 
-FORMAT_VERSION = 4
+# Version 5 keeps every output of a features function's trial, and 4 only their means. Version 3 has no features, stakes
+# or advice, 2 has only the built-in network, without profiles and with margins as values, and 1 has no tells either.
+FORMAT_VERSION = 5
 FILE_NAME, CONFIG_NAME = "weights.safetensors", "config.toml"  # in a run's folder
 
 
@@ -57,7 +59,7 @@ class StoredWeights:
     encoding: str = CARDS_ENCODING
     network: str | None = None  # the name of a user's own class, which is only ever shown
     values_are_margins: bool = True  # of the round, and not scores, chances to win or sums over a match
-    features: FeaturesNote | None = None
+    features: FunctionNote | None = None
 
     @property
     def extras(self) -> tuple[str, ...]:
@@ -65,6 +67,15 @@ class StoredWeights:
         return () if self.network else extras_in(self.tensors)
 
     def save(self, path: Path, dtype: type[np.floating[Any]] = np.float32) -> None:
+        """Refuses weights that could not be loaded or played, and then leaves `path` as it was."""
+        with np.errstate(over="ignore"):
+            tensors = {name: each if self.network else each.astype(dtype) for name, each in self.tensors.items()}
+        for name, tensor in tensors.items():
+            # A user's network may keep infinities on purpose, as the mask of an attention layer does.
+            if (np.isnan(tensor) if self.network else ~np.isfinite(tensor)).any():
+                raise BadValueError(f"{path} is not written: the network's {name} holds numbers that are not finite")
+        if not self.network and (problem := self._misfit(tensors)):
+            raise BadValueError(f"{path} is not written: {problem}")
         description = {
             "encoding": describe_encoding(self.trained_on[0], self.encoding),
             "rules": [rules.to_dict() for rules in self.trained_on],
@@ -72,7 +83,6 @@ class StoredWeights:
             "values_are_margins": self.values_are_margins,
             "features": self.features and self.features._asdict(),
         }
-        tensors = self.tensors if self.network else {name: each.astype(dtype) for name, each in self.tensors.items()}
         write_tensors(path, "weights", FORMAT_VERSION, description, tensors)
 
     @classmethod
@@ -86,9 +96,7 @@ class StoredWeights:
                 trained_on = tuple(make_rules(dict(table)) for table in description["rules"])
             are_margins = switch("values_are_margins", description.get("values_are_margins", True))
             note = description.get("features")
-            features = note and FeaturesNote(
-                words_for(note["name"]), tuple(x if x is None else +x for x in note["means"])
-            )
+            features = note and FunctionNote.read(note)
             network, width, depth = description["network"].get("class"), 0, 0
             if network is None:
                 width = whole_number("the network's width", description["network"]["width"], 1, MAX_WIDTH)
@@ -100,7 +108,8 @@ class StoredWeights:
         named = None if network is None else words_for(str(network))
         weights = cls(trained_on, width, depth, tensors, os.fspath(location), encoding, named, are_margins, features)
         if network is None:
-            weights._check_ours(path)
+            if problem := weights._misfit(tensors):
+                raise BadValueError(f"{path} is damaged: {problem}")
             tensors.update({name: tensor.astype(np.float32) for name, tensor in tensors.items()})
         return weights
 
@@ -111,20 +120,19 @@ class StoredWeights:
     @property
     def layout(self) -> Layout:
         """With the features, if it has any."""
-        return with_features(self._known_codec.layout, len(self.features.means) if self.features else 0)
+        return with_features(self._known_codec.layout, len(self.features.columns) if self.features else 0)
 
     @property
     def sizes(self) -> dict[str, int]:
         return part_sizes(self._known_codec, self.trained_on)
 
-    def _check_ours(self, path: Path) -> None:
-        if "hand.weight" in self.tensors and "cards" not in self.sizes:
-            raise BadValueError(
-                f"{path} is damaged: its network reads cards, which the {self.encoding} encoding does not allow"
-            )
-        reads = parts_read(self.sizes, self.extras)
-        shapes = {name: tensor.shape for name, tensor in self.tensors.items()}
-        if shapes != shapes_of(self.layout, self.sizes, self.width, self.depth, reads):
-            raise BadValueError(f"{path} is damaged: its tensors do not fit width {self.width} and depth {self.depth}")
-        if not all(np.isfinite(tensor).all() for tensor in self.tensors.values()):
-            raise BadValueError(f"{path} is damaged: it holds numbers that are not finite")
+    def _misfit(self, tensors: Tensors) -> str | None:
+        """Why the built-in network cannot play from these."""
+        if "hand.weight" in tensors and "cards" not in self.sizes:
+            return f"its network reads cards, which the {self.encoding} encoding does not allow"
+        expected = shapes_of(self.layout, self.sizes, self.width, self.depth, parts_read(self.sizes, self.extras))
+        if {name: tensor.shape for name, tensor in tensors.items()} != expected:
+            return f"its tensors do not fit width {self.width} and depth {self.depth}"
+        if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
+            return "it holds numbers that are not finite"
+        return None

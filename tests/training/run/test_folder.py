@@ -1,7 +1,11 @@
 """A run's folder among other programs, and settings that must not be lost on the way to it."""
 
+import contextlib
 import errno
+import itertools
 import os
+import shutil
+import socket
 import subprocess
 import sys
 import tomllib
@@ -19,6 +23,7 @@ from ohhell_cli import main
 from ohhell_training import TrainConfig, train
 from ohhell_training.config_files import config_files_of
 from ohhell_training.run.folder import claimed_folder
+from own_ideas import Faulty, made_bids
 from runs import before_iteration, counters_of, weights_of
 
 SMALL = ["--num-rounds", "8", "--eval-matches", "0", "--num-threads", "1"]
@@ -78,6 +83,71 @@ def test_overwrite_replaces_a_run_and_keeps_every_other_file(tiny):
     assert not (run / "curve.png").exists()
     assert {name for name, text in contents_of(run).items() if text == b"mine"} == {*USERS_FILES, "tensorboard/notes"}
     assert counters_of(train(tiny(seed=2, overwrite=True, decisions=1)))["iteration"] == 1
+
+
+def lasting_files_of(run):
+    return {name: content for name, content in contents_of(run).items() if not name.startswith((".next", "run.lock"))}
+
+
+@pytest.mark.parametrize("iteration", [0, 2])
+@pytest.mark.parametrize("failure", ["reward", "disk"])
+def test_the_old_run_stays_until_the_new_one_has_saved(tiny, monkeypatch, failure, iteration):
+    run, reward = train(tiny(decisions=1, eval_matches=1)), Faulty(made_bids)
+    before = contents_of(run)
+
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    def fail(learner):
+        assert lasting_files_of(run) == before  # which is what a kill would leave
+        monkeypatch.setattr(*(os, "fsync", full) if failure == "disk" else (reward, "fault", "raises"))
+
+    before_iteration(monkeypatch, iteration, fail)
+    with pytest.raises((OSError, ZeroDivisionError)):
+        train(tiny(overwrite=True, reward=reward, rule="hand_sizes=3"))
+    assert contents_of(run) == before
+
+
+def test_a_kill_at_any_step_of_the_replacement_leaves_one_whole_run(tiny, tmp_path, monkeypatch):
+    old, new = train(tiny("old", decisions=1)), weights_of(train(tiny("new", decisions=1, seed=1)))
+    outcomes = []
+    for survived in itertools.count():
+        run, steps = shutil.copytree(old, tmp_path / f"run{survived}"), iter(range(survived))
+
+        def or_die(step, steps=steps):
+            return lambda *given: sys.exit() if next(steps, None) is None else step(*given)
+
+        def endanger(learner, or_die=or_die):
+            for name in ("rename", "replace", "unlink"):
+                monkeypatch.setattr(Path, name, or_die(getattr(Path, name)))
+
+        before_iteration(monkeypatch, 0, endanger)
+        with contextlib.suppress(SystemExit):
+            train(tiny(run.name, decisions=1, seed=1, overwrite=True))
+            break
+        monkeypatch.undo()
+        with pytest.warns(UserWarning, match="has spent this budget"):
+            outcomes.append([weights_of(old), new].index(weights_of(train(TrainConfig(out=run, resume=True)))))
+        assert not list(run.glob(".*"))
+    assert outcomes == sorted(outcomes) and outcomes.count(0) >= 3 and outcomes.count(1) >= 10
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no flock")
+@pytest.mark.parametrize("lack", [errno.ENOSYS, errno.ENOLCK])
+def test_without_flock_a_live_trainer_is_respected_and_a_killed_one_is_not(tiny, monkeypatch, lack):
+    def flock(*given):
+        raise OSError(lack, os.strerror(lack))
+
+    run = train(tiny(decisions=1))
+    monkeypatch.setattr("fcntl.flock", flock)
+    monkeypatch.setattr("ohhell_env.plumbing.locks.LEASE_SECONDS", 1.0)
+    with claimed_folder(tiny(resume=True)):
+        lease = (run / "run.lease").read_text()
+        with pytest.raises(ValueError, match="in use by another trainer"):
+            train(tiny(resume=True))
+    assert socket.gethostname() in lease
+    (run / "run.lease").write_text(lease.replace(socket.gethostname(), "another-machine"))
+    assert counters_of(train(tiny(resume=True, decisions=1000)))["decisions"] >= 1000
 
 
 def test_a_run_that_fails_at_once_deletes_only_what_it_made(tiny, tmp_path, monkeypatch):

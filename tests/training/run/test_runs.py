@@ -28,6 +28,12 @@ from pages import ROOT
 from runs import before_iteration, counters_of, weights_of
 
 SAMPLES = ROOT / "tests" / "samples"
+OWN_CODE_OF_SAMPLES = {
+    4: [
+        *("--network", "nets:Slight", "--features", "own_ideas:score_so_far", "--reward", "own_ideas:made_bids"),
+        *("--iterate", "own_ideas:Counting:step=2"),
+    ]
+}
 MIXED = {"opponents": ("self", "past", "greedy"), "mix": ("oh_hell num_players=3", "pocha hook=off")}
 HALVED = {"num_threads": 2, "num_rounds": 2048, "rule": ("hand_sizes=2",), "decisions": 60_000}
 
@@ -158,10 +164,10 @@ def test_a_damaged_or_foreign_checkpoint_is_named(tiny):
 @pytest.mark.parametrize("version", range(1, CHECKPOINT_VERSION + 1))
 def test_the_sample_checkpoint_of_each_format_resumes(tmp_path, version):
     run = shutil.copytree(SAMPLES / f"run-v{version}", tmp_path / "run")
-    before = counters_of(run)
-    assert main(["train", "--out", str(run), "--resume", "--decisions", str(before["decisions"])]) == 0
+    before, command = counters_of(run), ["train", "--out", str(run), "--resume", *OWN_CODE_OF_SAMPLES.get(version, ())]
+    assert main([*command, "--decisions", str(before["decisions"])]) == 0
     assert weights_of(run) == weights_of(SAMPLES / f"run-v{version}")
-    assert main(["train", "--out", str(run), "--resume", "--decisions", str(before["decisions"] + 1)]) == 0
+    assert main([*command, "--decisions", str(before["decisions"] + 1)]) == 0
     assert counters_of(run)["iteration"] == before["iteration"] + 1
 
 

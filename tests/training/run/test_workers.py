@@ -8,10 +8,12 @@ import sys
 from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import torch
 from safetensors.numpy import load_file
 
+from ohhell_baselines.neural.user_network import as_tensors
 from ohhell_training import train
 from ohhell_training.run import workers
 from pages import ROOT
@@ -102,9 +104,30 @@ def test_every_node_of_a_resumed_run_takes_the_device_that_only_the_first_has_sa
     assert [(node / f"status{rank}").read_text() for rank, node in enumerate(nodes)] == ["2", "2"]
 
 
-@pytest.mark.parametrize(("num_gpus", "group"), [(2, "nccl"), (1, None)])
-def test_nccl_is_chosen_only_if_every_process_has_a_gpu(monkeypatch, num_gpus, group):
-    library = SimpleNamespace(all_reduce=lambda total: total.fill_(num_gpus), new_group=lambda backend: backend)
-    monkeypatch.setattr(workers, "distributed", library)
+@pytest.mark.parametrize(("other", "group"), [("GPU-1", "nccl"), ("GPU-0", None), (None, None)])
+def test_nccl_is_chosen_only_if_every_process_has_a_gpu_of_its_own(monkeypatch, other, group):
+    def gather(found, own):
+        found[:] = own, other
+
+    monkeypatch.setattr(
+        workers, "distributed", SimpleNamespace(all_gather_object=gather, new_group=lambda backend: backend)
+    )
     monkeypatch.setattr(workers, "_device", torch.device)
-    assert workers.on_device(replace(ALONE, world_size=2), "cuda").group == group
+    monkeypatch.setattr(torch.cuda, "get_device_properties", lambda device: SimpleNamespace(uuid=f"GPU-{device.index}"))
+    assert workers.on_device(replace(ALONE, world_size=2), "cuda:0").group == group
+
+
+@pytest.mark.parametrize(
+    ("device", "minutes", "is_asked"), [("cuda", None, True), ("cuda", 1, False), ("cpu", None, False)]
+)
+def test_a_budget_in_decisions_asks_a_gpu_for_repeatable_kernels(tiny, monkeypatch, device, minutes, is_asked):
+    monkeypatch.setattr(os, "environ", {})
+    with workers.equipped(replace(ALONE, device=torch.device(device)), tiny(minutes=minutes, precision="float32")):
+        assert torch.are_deterministic_algorithms_enabled() == ("CUBLAS_WORKSPACE_CONFIG" in os.environ) == is_asked
+    assert not torch.are_deterministic_algorithms_enabled()
+
+
+@pytest.mark.parametrize(("device", "may_run_ahead"), [("cuda:0", True), ("mps", False), ("cpu", False)])
+def test_only_a_copy_to_cuda_may_outlive_the_call(monkeypatch, device, may_run_ahead):
+    monkeypatch.setattr(torch.Tensor, "to", lambda tensor, device, non_blocking=False: non_blocking)
+    assert as_tensors(np.zeros(1), torch.device(device)) == may_run_ahead

@@ -12,8 +12,11 @@ from ohhell_baselines.neural.weights_file import FILE_NAME, describe_encoding, s
 from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_training.network import Network
 from ohhell_training.run.learner import Learner
+from ohhell_training.tasks import observes_standing, task_of
 
-CHECKPOINT_VERSION = 3
+# Version 4 adds the episodes that are played, what the user's functions gave, and the state of the user's algorithm.
+# Version 2 has no tells, and 1 has another optimiser.
+CHECKPOINT_VERSION = 4
 CHECKPOINT_NAME = "checkpoint.safetensors"
 
 Checkpoint = tuple[dict[str, Any], Tensors]
@@ -21,8 +24,8 @@ Checkpoint = tuple[dict[str, Any], Tensors]
 
 def save_run(folder: Path, learner: Learner) -> None:
     """The checkpoint goes first, so that the weights are never ahead of it."""
-    counters, tensors = learner.checkpoint()
-    description = {"encoding": describe_encoding(learner.tasks[0].given, learner.config.encoding), "counters": counters}
+    facts, tensors = learner.checkpoint()
+    description = {"encoding": describe_encoding(learner.tasks[0].given, learner.config.encoding)} | facts
     write_tensors(folder / CHECKPOINT_NAME, "checkpoint", CHECKPOINT_VERSION, description, tensors)
     learner.weights().save(folder / FILE_NAME)
 
@@ -42,10 +45,15 @@ def read_checkpoint(folder: Path, fresh: Learner) -> Checkpoint | None:
         return None
     description, tensors = read_tensors(path, "checkpoint", CHECKPOINT_VERSION)
     stored_encoding(path, description["encoding"], fresh.tasks[0].given)
-    return description["counters"], _in_newest_format(tensors, fresh)
+    if "episodes" in description:
+        return description, tensors
+    # Before version 4, matches were played only for the network's own inputs and for the win.
+    needs_matches = observes_standing(fresh.config) or fresh.reads_profiles
+    episodes = [task_of(task.given, needs_matches=needs_matches).played.episode for task in fresh.tasks]
+    return description | {"episodes": episodes, "functions": {}}, _with_soap(tensors, fresh)
 
 
-def _in_newest_format(tensors: Tensors, fresh: Learner) -> Tensors:
+def _with_soap(tensors: Tensors, fresh: Learner) -> Tensors:
     """Format 1 has Muon in place of SOAP, and the query's matrix under Adam. SOAP takes over their momenta."""
     network = fresh.network
     if "soap0/step" in tensors or type(network) is not Network:

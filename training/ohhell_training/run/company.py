@@ -7,6 +7,7 @@ from typing import Any
 
 from ohhell_baselines.neural.familiarity import RefusedScoringError
 from ohhell_env import Agent, Rules, load_agent
+from ohhell_env.agents.asking import asking_of
 from ohhell_env.plumbing.checks import shown
 from ohhell_training.config import OWN_NETWORKS, POOLS, TrainConfig, fixed_agents
 
@@ -54,6 +55,11 @@ class Company:
                     f"{shown(agent)} sits out {missed} of the {len(tables)} games of mix, whose scoring it refuses"
                 )
                 warnings.warn(message, stacklevel=1)
+
+    @property
+    def reads_history(self) -> bool:
+        """Whether any of them may read the scores or the earlier rounds, as any agent of the user's may."""
+        return any(asking_of(agent).reads_history for tables in self._agents.values() for agent in tables.values())
 
     def tables_of(self, agent: Any) -> dict[Rules, Agent]:
         """Where it plays, and as which object. It is empty for the run's own networks."""

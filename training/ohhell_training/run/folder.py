@@ -1,7 +1,6 @@
 """A run's folder. A run writes, replaces and deletes only the files that it has listed as its own."""
 
 import contextlib
-import glob
 import itertools
 import json
 import platform
@@ -11,20 +10,18 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from ohhell_baselines.neural.features_note import FeaturesNote
-from ohhell_baselines.neural.weights_file import FILE_NAME
+from ohhell_baselines.neural.weights_file import CONFIG_NAME, FILE_NAME
 from ohhell_env import __version__
-from ohhell_env.plumbing.files import write_atomically
+from ohhell_env.plumbing.files import partial_files, write_atomically
+from ohhell_env.plumbing.locks import held_alone, lease_of
 from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_training.config import TrainConfig, rules_of, split_entry
-from ohhell_training.config_files import ABOUT_NAME, CONFIG_NAME, about_run, config_files_of, is_rules_file, paths_in
+from ohhell_training.config_files import ABOUT_NAME, about_run, config_files_of, is_rules_file, paths_in
 from ohhell_training.run.checkpoint import CHECKPOINT_NAME, is_checkpoint
-from ohhell_training.run.fingerprint import reward_note
 
-LOCK_NAME, METRICS_NAME, BOARD_NAME = "run.lock", "metrics.jsonl", "tensorboard"
+LOCK_NAME, SOURCE_NAME, METRICS_NAME, BOARD_NAME = "run.lock", "iterate.txt", "metrics.jsonl", "tensorboard"
 CURVE_NAME, EXPLOITABILITY_NAME = "curve.png", "exploitability.png"
+UNSAVED_NAME = ".next-run.partial"  # where a run starts that is to replace the one in the folder
 _IN_EVERY_RUN = {ABOUT_NAME, CONFIG_NAME, CHECKPOINT_NAME, FILE_NAME, METRICS_NAME, BOARD_NAME}
 
 
@@ -45,13 +42,14 @@ def _own_files(folder: Path) -> set[str]:
 
 
 def _files_for(config: TrainConfig) -> set[str]:
-    pictures = {CURVE_NAME: config.eval_matches, EXPLOITABILITY_NAME: config.exploitability}
-    return {*_IN_EVERY_RUN, *config_files_of(config), *(name for name, is_drawn in pictures.items() if is_drawn)}
+    needs = {CURVE_NAME: config.eval_matches, EXPLOITABILITY_NAME: config.exploitability}
+    needs[SOURCE_NAME] = config.iterate is not None
+    return {*_IN_EVERY_RUN, *config_files_of(config), *(name for name, is_needed in needs.items() if is_needed)}
 
 
 def _partial_files(folder: Path, names: set[str]) -> list[Path]:
     """What a run leaves if it is killed as it writes."""
-    return [path for name in names for path in folder.glob(f".{glob.escape(name)}.*.partial")]
+    return [path for name in names for path in partial_files(folder / name)]
 
 
 def check_folder(folder: Path, config: TrainConfig) -> None:
@@ -59,7 +57,8 @@ def check_folder(folder: Path, config: TrainConfig) -> None:
     if folder.exists() and not folder.is_dir():
         raise BadValueError(f"{folder} is a file, and a run needs a folder")
     own, wanted = _own_files(folder), _files_for(config)
-    present = {path.name for path in {*folder.glob("*")} - {*_partial_files(folder, wanted), folder / LOCK_NAME}}
+    present = {path.name for path in {*folder.glob("*")} - {*_partial_files(folder, wanted)}}
+    present -= {LOCK_NAME, lease_of(folder / LOCK_NAME).name, UNSAVED_NAME}
     if strangers := sorted((present - own) & wanted):
         raise BadValueError(
             f"{folder} holds {', '.join(strangers)}, which this run did not make and would replace: "
@@ -78,18 +77,16 @@ def check_folder(folder: Path, config: TrainConfig) -> None:
                 raise BadValueError(f"--overwrite would delete {source}, which this run needs: name another --out")
 
 
+def locked(folder: Path) -> contextlib.AbstractContextManager[None]:
+    return held_alone(folder / LOCK_NAME, f"{folder} is in use by another trainer")
+
+
 @contextlib.contextmanager
 def claimed_folder(config: TrainConfig) -> Iterator[Path]:
-    """The run's folder, which no other trainer may use meanwhile. The lock dies with the process."""
+    """The run's folder, which no other trainer may use meanwhile."""
     folder = _new_folder() if config.out is None else Path(config.out)
     folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / LOCK_NAME).acquire(timeout=0)
-    except Timeout:
-        raise BadValueError(
-            f"{folder} is in use by another trainer, running or suspended: stop that one first"
-        ) from None
-    with lock:
+    with locked(folder):
         check_folder(folder, config)  # again, since another trainer may have come and gone
         yield folder
 
@@ -104,7 +101,7 @@ def _new_folder() -> Path:
     return folder
 
 
-def record_settings(folder: Path, config: TrainConfig, iterate: dict[str, str] | None) -> None:
+def record_settings(folder: Path, config: TrainConfig, source: str | None) -> None:
     """run.json goes first: it marks the folder as a run's, and lists the files before they are made."""
     names = _own_files(folder) | _files_for(config)
     for leftover in _partial_files(folder, names):
@@ -114,13 +111,11 @@ def record_settings(folder: Path, config: TrainConfig, iterate: dict[str, str] |
         "seed": config.seed,
         "versions": versions | {package: version(package) for package in ("torch", "numpy", "numba")},
         "rules": [rules.to_dict() for rules in rules_of(config)],
-        "has_own_iterate": iterate is not None,
-        "iterate": iterate,
-        "features": FeaturesNote.of(config.features, rules_of(config)[0]),
-        "reward": reward_note(config),
+        "has_own_iterate": config.iterate is not None,
         "files": sorted(names),
     }
-    for name, content in ({ABOUT_NAME: json.dumps(about, indent=1).encode()} | config_files_of(config)).items():
+    files = {ABOUT_NAME: json.dumps(about, indent=1).encode()} | ({SOURCE_NAME: source.encode()} if source else {})
+    for name, content in (files | config_files_of(config)).items():
         write_atomically(folder / name, content, durable=True)
 
 

@@ -2,17 +2,16 @@
 
 import contextlib
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from ohhell_baselines import NeuralAgent
-from ohhell_baselines.neural.features_note import FeaturesNote
+from ohhell_baselines.neural.function_note import FunctionNote
 from ohhell_baselines.neural.parts import part_sizes
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_baselines.neural.user_network import critic_reads_of, load_into, reads_of
@@ -20,8 +19,10 @@ from ohhell_baselines.neural.weights import Weights
 from ohhell_env import Agent, Batch, Rules
 from ohhell_env.agents.features import features_for, layout_of
 from ohhell_env.agents.importing import reference_to
+from ohhell_env.agents.opponents import LoadedPool
 from ohhell_env.core.codec import Codec
 from ohhell_training import ppo
+from ohhell_training.algorithm import Iterate, algorithm_of
 from ohhell_training.belief import learn_beliefs
 from ohhell_training.config import POOLS, TrainConfig, share_spent
 from ohhell_training.imitation import Teacher
@@ -31,10 +32,10 @@ from ohhell_training.policy import Policy
 from ohhell_training.rewards import ScoreSheet
 from ohhell_training.run.company import Company
 from ohhell_training.run.networks import as_arrays, fresh_network, start_from, tensors_of
+from ohhell_training.run.own_state import packed, unpacked
+from ohhell_training.run.resume import trials_of
 from ohhell_training.run.workers import Worker
 from ohhell_training.tasks import Task, deal_batch, rounds_in_a_game, task_of
-
-Iterate: TypeAlias = Callable[..., tuple[int, dict[str, float]]]  # as `ppo.iterate`
 
 TASKS_AT_ONCE = 8  # each set of rules costs a few calls a step, so an iteration draws some from a long mix
 MATCHES_FOR_A_TASK = 800  # whole matches take many more steps, so it draws two sets, or as many as get this number
@@ -62,35 +63,38 @@ def _usual_at_once(tasks: tuple[Task, ...], num_rounds: int) -> int:
 
 class Learner:
     def __init__(
-        self,
-        config: TrainConfig,
-        tasks: tuple[Task, ...],
-        worker: Worker,
-        start: Weights | None = None,
-        iterate: Iterate = ppo.iterate,
+        self, config: TrainConfig, tasks: tuple[Task, ...], worker: Worker, start: Weights | None = None
     ) -> None:
-        self.config, self.worker, self._iterate = config, worker, iterate
+        self.config, self.worker = config, worker
         self.counters = Counters()
         rules = tasks[0].played
         codec = Codec(rules, config.encoding)
         layout = layout_of(codec, features_for(config.features, rules))
         self._sizes = part_sizes(codec, [task.given for task in tasks])  # only the first worker reads rules files
-        self._features = FeaturesNote.of(config.features, tasks[0].given)
+        self._notes = {name: FunctionNote.of(trial) for name, trial in trials_of(config, tasks[0].given).items()}
         self._stores = [InputStore() for _ in range(worker.num_parts)]
         with self._seeded(config.seed):
             self.network = fresh_network(config, layout, self._sizes)
             if start:
                 start_from(start, self.network, layout)
             self.network.to(worker.device)
-        self._reads_profiles = "profiles" in reads_of(self.network) + critic_reads_of(self.network)
-        self.tasks = tuple(task_of(task.given, needs_matches=True) for task in tasks) if self._reads_profiles else tasks
-        self._company = Company(config, dict.fromkeys(task.played for task in self.tasks))
+            self.algorithm: Iterate = ppo.iterate if config.iterate is None else algorithm_of(config.iterate)
+        self.reads_profiles = "profiles" in reads_of(self.network) + critic_reads_of(self.network)
+        self.tasks: tuple[Task, ...] = ()
+        in_matches = tuple(task_of(task.given, needs_matches=True) for task in tasks)
+        self._sit_at(in_matches if self.reads_profiles else tasks)
+        if self._company.reads_history:
+            self._sit_at(in_matches)
         if config.network is not None:
             with self._seeded(config.seed):
                 self.policy().check(Batch(rules, 3, seed=0, encoding=config.encoding, features=config.features))
         worker.copy_from_first(self.network.state_dict().values())  # a user's class may draw in its own way
-        self.optimizer = Optimizer(self.network, codec.num_actions, config.max_grad_norm, self._sync_gradients)
+        self.optimizer = Optimizer(self.network, codec.num_actions, config, self._sync_gradients)
         self._pool: list[Tensors] = []
+
+    def _sit_at(self, tasks: tuple[Task, ...]) -> None:
+        if tasks != self.tasks:
+            self.tasks, self._company = tasks, Company(self.config, dict.fromkeys(task.played for task in tasks))
 
     @property
     def progress(self) -> float:
@@ -107,8 +111,8 @@ class Learner:
             tensors or tensors_of(self.network),
             encoding=config.encoding,
             network=None if config.network is None else reference_to(config.network),
-            values_are_margins=config.reward == "margin" and has_own_values,
-            features=self._features,
+            values_are_margins=config.reward == "margin" and config.gamma == 1 and has_own_values,
+            features=self._notes.get("features"),
         )
 
     def agent(self, rules: Rules, tensors: Tensors | None = None) -> Agent:
@@ -140,7 +144,7 @@ class Learner:
         for number, share in zip(chosen, _even_shares(num_rounds, len(chosen)), strict=True):
             task = self.tasks[number]
             opponents, partners = (self._seated(pool, task.played, generator) for pool in POOLS)
-            threads, remembers = self.worker.num_threads, self._reads_profiles or self.config.features is not None
+            threads, remembers = self.worker.num_threads, self.reads_profiles or self.config.features is not None
             batches.append(
                 deal_batch(task, self.config, share, opponents, partners, generator, threads, reads_history=remembers)
             )
@@ -155,7 +159,7 @@ class Learner:
 
         def iterate_part(part: int) -> tuple[int, dict[str, float]]:
             batches, noise = self.deal(shares[part], part)
-            return self._iterate(policies[part], self.optimizer, batches, config, self.progress, noise)
+            return self.algorithm(policies[part], self.optimizer, batches, config, self.progress, noise)
 
         with self._seeded(int(self._generator(len(parts)).integers(2**63))):
             decisions, reports = zip(*self.worker.side_by_side(iterate_part), strict=True)
@@ -184,14 +188,13 @@ class Learner:
     def _sync_gradients(self, act: Callable[[], None]) -> None:
         self.worker.with_mean_gradients(self.optimizer.parameters, act)
 
-    def _seated(self, setting: str, rules: Rules, generator: np.random.Generator) -> dict[Agent | None, float]:
-        pool: dict[Agent | None, float] = defaultdict(float)
-        for name, weight in self._company.pool(setting, rules):
+    def _seated(self, setting: str, rules: Rules, generator: np.random.Generator) -> LoadedPool:
+        def agent_for(name: Any) -> Agent | None:
             if name == "past" and self._pool:
-                pool[self.agent(rules, self._pool[generator.integers(len(self._pool))])] += weight
-            else:
-                pool[self._company.tables_of(name).get(rules)] += weight
-        return pool
+                return self.agent(rules, self._pool[generator.integers(len(self._pool))])
+            return self._company.tables_of(name).get(rules)
+
+        return LoadedPool((agent_for(name), weight) for name, weight in self._company.pool(setting, rules))
 
     def checkpoint(self) -> tuple[dict[str, Any], Tensors]:
         """Plain numbers and NumPy arrays, which name no device."""
@@ -199,15 +202,26 @@ class Learner:
         for kind, optimizer in self.optimizer.parts.items():
             for number, moments in optimizer.state_dict()["state"].items():
                 groups[f"{kind}{number}"] = as_arrays(moments)
+        facts = {
+            "counters": asdict(self.counters),
+            "episodes": [task.played.episode for task in self.tasks],
+            "functions": {name: note._asdict() for name, note in self._notes.items()},
+        }
+        if state_dict := getattr(self.algorithm, "state_dict", None):
+            facts["iterate"] = packed(state_dict(), groups.setdefault("iterate", {}))
         tensors = {f"{group}/{name}": tensor for group, members in groups.items() for name, tensor in members.items()}
-        return asdict(self.counters), tensors
+        return facts, tensors
 
-    def restore(self, counters: dict[str, Any], tensors: Tensors) -> None:
+    def restore(self, facts: dict[str, Any], tensors: Tensors) -> None:
         groups: dict[str, Tensors] = {}
         for path, tensor in tensors.items():
             group, _, name = path.partition("/")
             groups.setdefault(group, {})[name] = tensor
-        self.counters = Counters(**counters)
+        self.counters = Counters(**facts["counters"])
+        episodes = zip(self.tasks, facts["episodes"], strict=True)
+        self._sit_at(tuple(task._replace(played=task.given.replace(episode=each)) for task, each in episodes))
+        if "iterate" in facts and (load_state_dict := getattr(self.algorithm, "load_state_dict", None)):
+            load_state_dict(unpacked(facts["iterate"], groups.get("iterate", {})))
         load_into(self.network, groups["network"], "the checkpoint")
         self._pool = [groups[f"past{age}"] for age in range(POOL_SIZE) if f"past{age}" in groups]
         for kind, optimizer in self.optimizer.parts.items():

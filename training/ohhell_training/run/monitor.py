@@ -18,7 +18,7 @@ from ohhell_env.plumbing.files import write_atomically
 from ohhell_training.config import share_spent
 from ohhell_training.run.folder import BOARD_NAME, CURVE_NAME, EXPLOITABILITY_NAME, METRICS_NAME, skipped_if_held
 from ohhell_training.run.learner import Learner
-from ohhell_training.tasks import rounds_in_a_game, yardstick
+from ohhell_training.tasks import rounds_in_a_game, rules_to_evaluate, yardstick
 
 Callback = Callable[[dict[str, float]], object]
 
@@ -29,14 +29,25 @@ EVALUATION_SEED = 999
 class Monitor:
     def __init__(self, folder: Path, learner: Learner, callback: Callback | None) -> None:
         self._folder, self._learner, self._callback = folder, learner, callback
-        self._rules = learner.tasks[0].played
+        self._rules = rules_to_evaluate(learner.tasks[0])
         self._yardstick = yardstick(self._rules)
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         self._bar = Progress(console=self._console, transient=True, disable=not self._console.is_terminal)
         self._task = self._bar.add_task("Training", total=1)
-        # Events after the checkpoint belong to iterations that will be played again.
-        self._board = SummaryWriter(str(folder / BOARD_NAME), purge_step=learner.counters.decisions + 1)
+        self._board = self._open_board()
         self._bar.start()
+
+    def _open_board(self) -> SummaryWriter:
+        """Events after the checkpoint belong to iterations that will be played again."""
+        return SummaryWriter(str(self._folder / BOARD_NAME), purge_step=self._learner.counters.decisions + 1)
+
+    @contextlib.contextmanager
+    def moving_to(self, folder: Path) -> Iterator[None]:
+        """Holds no file open meanwhile."""
+        self._board.close()
+        yield
+        self._folder = folder
+        self._board = self._open_board()
 
     def report(self, metrics: dict[str, float]) -> None:
         """What is due follows from the last line logged, so a resumed run makes up for one that a kill lost."""

@@ -1,9 +1,11 @@
 """A run's network as it begins: fresh, or with the weights of `init`."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import nn
 
 from ohhell_baselines.neural.tensors import Tensors
@@ -16,9 +18,14 @@ from ohhell_training.config import TrainConfig, extras_of, shape_of
 from ohhell_training.network import Network, grown
 
 
+def as_array(tensor: torch.Tensor) -> NDArray[Any]:
+    """A copy in C order, which is the only order that a safetensors file holds. float32 holds any bfloat16 exactly."""
+    array: NDArray[Any] = (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).numpy(force=True)
+    return array.copy()
+
+
 def as_arrays(tensors: Mapping[str, torch.Tensor]) -> Tensors:
-    """Copies in C order, which is the only order that a safetensors file holds."""
-    return {name: tensor.numpy(force=True).copy() for name, tensor in tensors.items()}
+    return {name: as_array(tensor) for name, tensor in tensors.items()}
 
 
 def tensors_of(network: nn.Module) -> Tensors:
@@ -60,7 +67,5 @@ def _shapes(tensors: Tensors) -> dict[str, tuple[int, ...]]:
 
 def _check_storable(network: nn.Module) -> None:
     for name, tensor in network.state_dict().items():
-        if not isinstance(tensor, torch.Tensor) or tensor.dtype == torch.bfloat16:
-            raise BadTypeError(
-                f"the network's {name} cannot be saved: keep its state in tensors, and its floats in float32"
-            )
+        if not isinstance(tensor, torch.Tensor):
+            raise BadTypeError(f"the network's {name} cannot be saved: keep its state in tensors")

@@ -1,6 +1,5 @@
 """Refuses to resume a run as anything but what it was."""
 
-import math
 import os
 import re
 import warnings
@@ -8,13 +7,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ohhell_baselines.neural.features_note import FeaturesNote
+from ohhell_baselines.neural.function_note import FunctionNote, Trial, features_trial, reward_trial
 from ohhell_env import Rules, make_rules
 from ohhell_env.agents.importing import reference_to, words_for
+from ohhell_env.agents.loading import AgentSpec
+from ohhell_env.api.rewards import is_users_own
+from ohhell_env.plumbing.printing import printable
 from ohhell_env.plumbing.refusals import BadValueError
+from ohhell_training.algorithm import spelt_out
 from ohhell_training.config import OWN_CODE, POOLS, TrainConfig, rules_of, settings_of
 from ohhell_training.config_files import ABOUT_NAME, about_run, in_full, saved_config
-from ohhell_training.run.fingerprint import reward_note
+from ohhell_training.run.source_text import difference
 from ohhell_training.tasks import tasks_for
 
 _BUDGET = ("minutes", "decisions")
@@ -22,8 +25,7 @@ _HARDWARE = ("device", "precision", "num_threads")
 _MAY_CHANGE = ("out", *_BUDGET, *_HARDWARE, "save_every", "eval_matches", "exploitability")
 
 
-def check_same_run(folder: Path, config: TrainConfig, iterate: dict[str, str] | None) -> None:
-    """`iterate` is the fingerprint of the user's own function."""
+def check_same_settings(folder: Path, config: TrainConfig) -> None:
     saved, about = saved_config(folder), about_run(folder)
     changes = [
         f"{name} was {before!r}, not {getattr(config, name)!r}"
@@ -36,44 +38,54 @@ def check_same_run(folder: Path, config: TrainConfig, iterate: dict[str, str] | 
     if mix != rules_of(config):
         changes.append(f"the rules are no longer those in its {ABOUT_NAME}: {_difference(mix, rules_of(config))}")
     for name in OWN_CODE:
-        if (before := _code_name(name, saved)) != (now := _code_name(name, config)):
+        if name == "iterate" and saved.iterate is None and about.get("has_own_iterate"):  # as configs once left it out
+            if config.iterate is None:
+                raise BadValueError(f"cannot resume {folder} without its own function: name it with --iterate")
+        elif (before := _code_name(name, saved)) != (now := _code_name(name, config)):
             changes.append(f"{name} was {before}, not {now}")
-    if not changes:
-        changes += _changes_of_functions(about, config)
     if not changes and _as_played(saved) != _as_played(config):
         changes.append("episode is no longer as it was asked for")
-    if about.get("has_own_iterate") and iterate is None:
-        raise BadValueError(f"cannot resume {folder} without its own function: call train(config, iterate=...)")
-    if about and iterate is not None:
-        changes += _changes_of_iterate(about, iterate)
+    _refuse(folder, changes)
+
+
+def trials_of(config: TrainConfig, rules: Rules) -> dict[str, Trial]:
+    """For those of the features and the reward that are the user's own."""
+    trials = {} if config.features is None else {"features": features_trial(config.features, rules)}
+    return trials | ({"reward": reward_trial(config.reward, rules)} if is_users_own(config.reward) else {})
+
+
+def check_same_functions(folder: Path, config: TrainConfig, notes: dict[str, Any]) -> None:
+    """A function may have been edited, and have kept its name."""
+    changes = []
+    for name, trial in trials_of(config, rules_of(config)[0]).items():
+        if name not in notes:
+            _say_unchecked(folder, f"the outputs of its {name} function")
+        elif change := FunctionNote.read(notes[name]).difference(trial):
+            changes.append(f"the {name} function now gives {change}")
+    _refuse(folder, changes)
+
+
+def check_same_source(path: Path, source: str) -> None:
+    """`path` has the text of the run's own algorithm."""
+    if not path.exists():
+        _say_unchecked(path.parent, "the text of its iterate")
+    elif change := difference(path.read_text("utf-8", "replace"), source):
+        lines = "\n".join(map(printable, change.split("\n")))
+        raise BadValueError(
+            f"cannot resume {path.parent}: iterate is not the code that trained it. To change it, start a new run with "
+            f"--init. If it still does the same, delete {path}\n{lines}"
+        )
+
+
+def _say_unchecked(folder: Path, record: str) -> None:
+    warnings.warn(f"{folder} has not kept {record}, so yours is taken unchecked, and kept from now on", stacklevel=1)
+
+
+def _refuse(folder: Path, changes: list[str]) -> None:
     if changes:
         raise BadValueError(
             f"cannot resume {folder}: {'; '.join(changes)}. To change these, start a new run with --init"
         )
-
-
-def _changes_of_functions(about: dict[str, Any], config: TrainConfig) -> list[str]:
-    """A function may have been edited, and have kept its name."""
-    features, spread = FeaturesNote.of(config.features, rules_of(config)[0]), reward_note(config)
-    differs = {
-        "features": features and about.get("features") and not features.fits(FeaturesNote(*about["features"])),
-        "reward": spread and about.get("reward") and not math.isclose(spread, about["reward"], rel_tol=1e-4),
-    }
-    return [f"the {name} function now gives other numbers" for name, is_changed in differs.items() if is_changed]
-
-
-def _changes_of_iterate(about: dict[str, Any], now: dict[str, str]) -> list[str]:
-    if not about.get("has_own_iterate"):
-        return [f"iterate was the built-in one, not {now['name']}"]
-    if not (before := about.get("iterate")):  # runs of version 0.1 noted nothing of the function
-        warnings.warn("this run has no record of its iterate, so yours is taken to be the same", stacklevel=1)
-        return []
-    if before["code"] == now["code"]:
-        return []
-    if before["python"] == now["python"]:
-        return [f"iterate is not the code that {before['name']} was"]
-    advice = f'If it is the same function, remove "iterate" from {ABOUT_NAME}'
-    return [f"iterate cannot be compared with the run's, which Python {before['python']} compiled. {advice}"]
 
 
 def _meaning(name: str, value: Any) -> Any:
@@ -88,7 +100,10 @@ def _meaning(name: str, value: Any) -> Any:
 def _code_name(name: str, config: TrainConfig) -> str:
     """Its module may have moved."""
     if (code := getattr(config, name)) is None:
-        return "the built-in one" if name == "network" else "None"
+        return "the built-in one" if name in ("network", "iterate") else "None"
+    if name == "iterate":
+        words, settings = AgentSpec.parse(spelt_out(code), may_be_path=False)
+        return str(AgentSpec(re.split("[:.]", words)[-1], settings))
     return re.split("[:.]", words_for(reference_to(code)))[-1]
 
 

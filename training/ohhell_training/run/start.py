@@ -8,6 +8,7 @@ from ohhell_baselines.neural.cards import CARDS_ENCODING
 from ohhell_baselines.neural.choices import shipped_weights
 from ohhell_baselines.neural.parts import EXTRAS
 from ohhell_baselines.neural.weights import Weights
+from ohhell_baselines.neural.weights_file import CONFIG_NAME
 from ohhell_env.agents.features import features_for, layout_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import encoding_label, plain_encoding
@@ -22,10 +23,11 @@ from ohhell_training.config import (
     shape_of,
     usual_encoding,
 )
-from ohhell_training.config_files import CONFIG_NAME, saved_config, with_flags
+from ohhell_training.config_files import saved_config, with_flags
 from ohhell_training.run.checkpoint import CHECKPOINT_NAME
 from ohhell_training.run.folder import check_folder, is_run
 from ohhell_training.run.networks import columns_in
+from ohhell_training.run.replacement import finish_replacing
 from ohhell_training.tasks import Task, tasks_for
 
 _FOR_OUR_NETWORK = {"width": None, "depth": None, "grow": False} | dict.fromkeys(EXTRAS, False)
@@ -34,6 +36,8 @@ _FOR_OUR_NETWORK = {"width": None, "depth": None, "grow": False} | dict.fromkeys
 def starting_point(config: TrainConfig) -> tuple[TrainConfig, tuple[Task, ...], Weights | None]:
     """The config with every setting resolved, its tasks, and the weights that `init` names."""
     folder = Path(config.out or "")
+    if config.out is not None:
+        finish_replacing(folder)
     is_resumed = config.resume and is_run(folder) and (folder / CONFIG_NAME).exists()
     if is_resumed:
         config = with_flags(folder / CONFIG_NAME, given_settings(config))

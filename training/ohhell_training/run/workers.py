@@ -12,9 +12,8 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, distributed
 
-from ohhell_env.api.rewards import is_users_own
 from ohhell_env.plumbing.refusals import BadValueError, RefusalError
-from ohhell_training.config import OWN_CODE, TrainConfig, fixed_agents
+from ohhell_training.config import OWN_CODE, TrainConfig, fixed_agents, is_own_code
 
 _Result = TypeVar("_Result")
 _USUAL_THREADS = 8  # more only slow a network this small
@@ -137,14 +136,31 @@ def join_workers() -> Iterator[Worker]:
 
 
 def on_device(worker: Worker, name: str) -> Worker:
-    """The processes agree on how tensors travel: by nccl only if each has a GPU."""
+    """The processes agree on how tensors travel: by nccl only if each has a GPU of its own, as nccl requires."""
     device = _device(name)
-    has_only_gpus = worker.world_size > 1 and worker.summed(device.type == "cuda") == [worker.world_size]
-    return replace(worker, device=device, group=distributed.new_group(backend="nccl") if has_only_gpus else None)
+    gpus: list[str | None] = [None] * worker.world_size
+    if worker.world_size > 1:
+        own = str(torch.cuda.get_device_properties(device).uuid) if device.type == "cuda" else None
+        distributed.all_gather_object(gpus, own)
+    has_a_gpu_each = len(set(gpus) - {None}) == worker.world_size
+    return replace(worker, device=device, group=distributed.new_group(backend="nccl") if has_a_gpu_each else None)
 
 
 @contextlib.contextmanager
-def equipped(worker: Worker, config: TrainConfig, *, runs_users_code: bool = False) -> Iterator[Worker]:
+def _repeatable_kernels() -> Iterator[None]:
+    """A GPU's usual kernels add up in whatever order their threads finish. torch warns of any that must."""
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+    was_on = torch.are_deterministic_algorithms_enabled()
+    only_warned = torch.is_deterministic_algorithms_warn_only_enabled()
+    torch.use_deterministic_algorithms(True, warn_only=only_warned or not was_on)
+    try:
+        yield
+    finally:
+        torch.use_deterministic_algorithms(was_on, warn_only=only_warned)
+
+
+@contextlib.contextmanager
+def equipped(worker: Worker, config: TrainConfig) -> Iterator[Worker]:
     """With its threads and its precision."""
     is_ours = config.network is None  # only it is padded to the few shapes that make bfloat16 fast
     in_bfloat16 = config.precision == "bfloat16" or (
@@ -152,12 +168,14 @@ def equipped(worker: Worker, config: TrainConfig, *, runs_users_code: bool = Fal
     )
     num_threads, helper = config.num_threads or min(torch.get_num_threads(), _USUAL_THREADS), None
     # Two threads with half the rounds each beat two that share every small operation.
-    runs_users_code |= any(is_users_own(getattr(config, name)) for name in OWN_CODE)
+    runs_users_code = any(is_own_code(name, getattr(config, name)) for name in OWN_CODE)
     is_thread_safe = not runs_users_code and not fixed_agents(config)
     is_alone_on_a_cpu = worker.world_size == 1 and worker.device.type == "cpu"
     can_halve = num_threads % 2 == 0 and config.num_rounds >= _FEWEST_ROUNDS_TO_HALVE
     with contextlib.ExitStack() as stack:
         stack.callback(torch.set_num_threads, torch.get_num_threads())
+        if worker.device.type == "cuda" and config.decisions and not config.minutes:
+            stack.enter_context(_repeatable_kernels())
         if is_thread_safe and is_alone_on_a_cpu and can_halve:
             num_threads //= 2
             helper = stack.enter_context(ThreadPoolExecutor(1, "ohhell", torch.set_num_threads, (num_threads,)))
