@@ -1,8 +1,11 @@
 """The slow and obvious way to beliefs: list the deals that fit a view, and replay each with the agent."""
 
+import itertools
+
 import numpy as np
 
 import ohhell_env as oh
+from ohhell_env.core.rules import deck_of
 
 
 class Unsure(oh.Agent):
@@ -67,6 +70,36 @@ def posterior(games, seat, agent):
     misses = np.array([np.count_nonzero(each == 0) for each in chances])
     weights = np.array([each[each > 0].prod() for each in chances]) * (misses == misses.min())
     return weights / weights.sum()
+
+
+def every_game(rules):
+    """Each deal of a small trick game, with seat 0 as the dealer."""
+
+    def hands_from(cards, seats):
+        for hand in itertools.combinations(cards, rules.max_hand) if seats else ():
+            for others, left in hands_from([card for card in cards if card not in hand], seats - 1):
+                yield [list(hand), *others], left
+        if not seats:
+            yield [], cards
+
+    deals = hands_from(list(deck_of(rules).names), rules.num_players)
+    fixed = ({"dealer": 0, "hands": hands, "turned": turned} for hands, left in deals for turned in left or [None])
+    return oh.Batch.from_games([oh.Game(rules, deals=[deal]) for deal in fixed], history=False)
+
+
+def exact_margin(batch, agents, seat):
+    """The seat's mean margin over the batch's rounds, and over every way in which its seats' agents may play them."""
+    weights, total = np.full(batch.num_games, 1 / batch.num_games), 0
+    while True:
+        views, movers = batch.views(), batch.observe().player
+        chances = np.array([agent.predict(views).probabilities for agent in agents])[movers, np.arange(len(movers))]
+        rows, moves = np.nonzero(chances)
+        batch, weights = batch.take(rows), weights[rows] * chances[rows, moves]
+        step = batch.step(moves)
+        total += weights @ batch.rules.margins(step.rewards)[:, seat]
+        if step.done.all():
+            return total
+        batch, weights = batch.take(~step.done), weights[~step.done]
 
 
 def expected_margins(game, agent, move=None):

@@ -5,6 +5,7 @@ from ohhell_baselines.arena.comparison import Comparison, compare
 from ohhell_baselines.arena.evaluation import Evaluation, evaluate
 from ohhell_baselines.arena.tournament import cross_play, payoffs, rank, tournament
 from ohhell_baselines.beliefs.deals import likely_deals
+from ohhell_baselines.beliefs.responder import Responder
 from ohhell_baselines.beliefs.values import MoveValues, move_values
 from ohhell_baselines.collecting import collect
 from ohhell_baselines.neural.agent import NeuralAgent
@@ -25,6 +26,7 @@ __all__ = [
     "MoveValues",
     "NeuralAgent",
     "RandomAgent",
+    "Responder",
     "SearchAgent",
     "Solution",
     "Variation",

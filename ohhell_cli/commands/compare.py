@@ -4,6 +4,7 @@ from json import dumps
 
 import ohhell_baselines
 from ohhell_cli.terminal.flags import (
+    AdjustFlag,
     AgainstFlag,
     AlikeFlag,
     GameFlag,
@@ -34,6 +35,7 @@ def compare(
     weights: WeightsFlag = (),
     alike: AlikeFlag = 0,
     on_illegal: OnIllegalFlag = "raise",
+    adjust: AdjustFlag = False,
 ) -> None:
     """Measure two agents on the same deals, seats and opponents, so that luck largely cancels in the difference.
 
@@ -60,6 +62,7 @@ def compare(
             num_threads=num_threads,
             on_progress=advance,
             on_illegal=on_illegal,
+            adjust=adjust,
         )
     if json:
         print(dumps(result.to_dict()))
@@ -72,7 +75,14 @@ def compare(
         for name, margin, margins, wins, shares in [*figures, ("Difference, paired", *paired)]
     ]
     title = f"Against {opponents_of(sides[0], against)}{with_partner(sides[0])}".rstrip(",")
-    print_table(title, ["", "Margin a round", "Interval", "Matches won", "Interval"], rows)
+    header = ["", "Margin a round", "Interval", "Matches won", "Interval"]
+    if adjust:
+        adjusted = [(each.adjusted_margin, each.adjusted_margin_interval) for each in sides]
+        adjusted.append((result.adjusted_difference, result.adjusted_difference_interval))
+        header[3:3] = "Adjusted", "Interval"
+        for row, (margin, interval) in zip(rows, adjusted, strict=True):
+            row[3:3] = f"{margin:+.2f}", span_of(interval)
+    print_table(title, header, rows)
     if result.limited_by:
         print(
             f"The difference's interval covers training seeds and deals. More {result.limited_by} would narrow it most."

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import ohhell_baselines
 from ohhell_cli.terminal.flags import (
+    AdjustFlag,
     AgainstFlag,
     AlikeFlag,
     GameFlag,
@@ -37,6 +38,7 @@ def evaluate(
     alike: AlikeFlag = 0,
     on_illegal: OnIllegalFlag = "raise",
     overwrite: OverwriteFlag = False,
+    adjust: AdjustFlag = False,
 ) -> None:
     """Measure one agent against opponents. Its margin is its score less the mean of the other seats' scores.
 
@@ -65,12 +67,16 @@ def evaluate(
             resume=resume,
             on_progress=advance,
             on_illegal=on_illegal,
+            adjust=adjust,
         )
     if json:
         print(dumps(result.to_dict()))
         return
+    kinds, intervals = result.adjusted_by_kind or {}, result.adjusted_by_kind_interval or {}
     figures = [
         ("Margin a round", result.margin, result.margin_interval, "+.2f"),
+        ("Adjusted margin", result.adjusted_margin, result.adjusted_margin_interval, "+.2f"),
+        *((f"  of which {kind}", gain, intervals[kind], "+.2f") for kind, gain in kinds.items()),
         ("Points a round", result.points, result.points_interval, ".2f"),
         ("Bids made", result.bids_made, result.bids_made_interval, ".1%"),
         ("Matches won", result.wins, result.wins_interval, ".1%"),

@@ -30,6 +30,10 @@ OnIllegalFlag = Annotated[
     str,
     Flag("raise|replace", "On an illegal move, raise stops. replace counts it, and makes a random legal move."),
 ]
+AdjustFlag = Annotated[
+    bool,
+    Flag(help="Also give the adjusted margin, which has the same expectation and less luck. It suits slow agents."),
+]
 PointsFlag = Annotated[str, Flag("margin|score", "What to play for. A margin is a score less the mean of the others.")]
 GigabytesFlag = Annotated[float, Flag(help="A game that needs more memory than this is refused at once.")]
 OverwriteFlag = Annotated[bool, Flag(help="Replace output files that exist. Without this flag, they are refused.")]

@@ -29,6 +29,7 @@ AgentLike: TypeAlias = str | os.PathLike[str] | Agent | Callable[[View], int | s
 _FOR_PATHS = "weights"  # the loader that a path selects. The others are named, as agents are
 _FOR_SERVICES = "chat"  # the loader that calls a URL
 _AGENTS_BY_FORMAT: dict[str, type[Agent]] = {}
+_TAKES_THE_REST = {"responder": "to"}  # an option that names an agent, which may have options of its own
 _OPTION = r"(?=[\w\s-]{1,80}=)"
 
 
@@ -43,7 +44,9 @@ class AgentSpec(NamedTuple):
         source, *rest = re.split(f":{_OPTION}", text, maxsplit=1)
         if not rest or (may_be_path and os.path.exists(text)):  # a path that exists is left whole
             return cls(text, {})
-        return cls(source, dict(map(split_assignment, re.split(f",{_OPTION}", rest[0]))))
+        pieces, last = re.split(f",{_OPTION}", rest[0]), _TAKES_THE_REST.get(plain_name(source))
+        end = next((place for place, each in enumerate(pieces) if plain_name(each.partition("=")[0]) == last), -1)
+        return cls(source, dict(map(split_assignment, [*pieces[:end], ",".join(pieces[end:])])))
 
     def __str__(self) -> str:
         options = ",".join(f"{key}={value}" for key, value in self.options.items())

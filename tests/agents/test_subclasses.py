@@ -41,6 +41,7 @@ ARGUMENTS = {
     baselines.SearchAgent: lambda rules: (rules, 0, 2),
     baselines.NeuralAgent: lambda rules: (rules, 0, None, None, None, 1),  # with a temperature, it draws from `predict`
     baselines.ChampionAgent: lambda rules: (rules,),
+    baselines.Responder: lambda rules: (rules, 0, 2),
     baselines.Variation: lambda rules: (rules,),
 }
 every_class = pytest.mark.parametrize("parent", ARGUMENTS, ids=lambda parent: parent.__name__)

@@ -15,6 +15,7 @@ from setups import ENCODINGS, Setup, any_setups, every_table, seeds
 from walks import replayed, sampled_seats
 
 AGENTS = ("random", "greedy", "heuristic", "search:samples=4", "neural", "champion", "variation:random_cards=0.5")
+AGENTS += ("ohhell_baselines:Responder:samples=4",)
 
 
 def contents_of(view):

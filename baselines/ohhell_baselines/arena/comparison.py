@@ -13,7 +13,7 @@ import numpy as np
 
 from ohhell_baselines.arena.entrants import Entrants, label_of
 from ohhell_baselines.arena.evaluation import Evaluation, evaluate, evaluation_seed, margin_limits
-from ohhell_baselines.arena.statistics import Interval, Range, difference_of_groups, weighted_sum
+from ohhell_baselines.arena.statistics import Estimate, Interval, Range, difference_of_groups, weighted_sum
 from ohhell_baselines.neural.weights_file import CONFIG_NAME, FILE_NAME
 from ohhell_env import __version__, make_rules
 from ohhell_env.agents.loading import AgentLike
@@ -35,6 +35,9 @@ class Comparison:
         wins_difference: The first agent's share of wins less the second's.
         wins_difference_interval: The 95% interval of `wins_difference`.
         limited_by: Whether more "deals" or more "runs" would narrow `difference_interval` more. None without a group.
+            With `adjust`, it is about the adjusted interval.
+        adjusted_difference: With `adjust`, the difference of the adjusted margins, and otherwise None.
+        adjusted_difference_interval: The 95% interval of `adjusted_difference`.
     """
 
     a: Any
@@ -44,6 +47,8 @@ class Comparison:
     wins_difference: float
     wins_difference_interval: Interval
     limited_by: str | None = None
+    adjusted_difference: float | None = None
+    adjusted_difference_interval: Interval = None
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the differences and both evaluations as values that `json.dumps` takes."""
@@ -64,6 +69,7 @@ def compare(
     num_threads: int = 1,
     on_progress: Callable[[int], object] | None = None,
     on_illegal: str = "raise",
+    adjust: bool = False,
     **options: Any,
 ) -> Comparison:
     """Tells which of two agents is better, by evaluating both on the same deals, seats and opponents.
@@ -81,6 +87,7 @@ def compare(
         num_threads: Threads for the built-in agents. The result is the same for any number.
         on_progress: Called with each further number of seeds that are finished, up to `matches` for each agent.
         on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes a random legal move.
+        adjust: Also gives `adjusted_difference`, which has less luck, as in `evaluate`.
         **options: The game's options, such as `num_players=5`.
     """
     rules, seed = make_rules(game, **options), evaluation_seed(seed)
@@ -88,7 +95,7 @@ def compare(
     for group in groups:  # a misspelt name should fail now, and not after the others have played
         _check_independent([(label_of(run), Entrants(run, [], rules, seed).networks()) for run in group])
     settings: dict[str, Any] = {"num_threads": num_threads, "on_progress": on_progress, "on_illegal": on_illegal}
-    settings |= {"partner": partner, "alike": alike, "matches": matches, "seed": seed}
+    settings |= {"partner": partner, "alike": alike, "matches": matches, "seed": seed, "adjust": adjust}
     results = [[evaluate(agent, against, rules, **settings) for agent in group] for group in groups]
     if max(map(len, groups)) > 1:
         return _of_groups(*results)
@@ -96,7 +103,8 @@ def compare(
     result = paired(first, second)
     is_same_agent = a is b or (isinstance(a, str) and a == b)
     if is_same_agent and matches > 1 and np.array_equal(first.by_seed["margin"], second.by_seed["margin"]):
-        return replace(result, difference_interval=(0, 0), wins_difference_interval=(0, 0))  # an agent beside itself
+        result = replace(result, difference_interval=(0, 0), wins_difference_interval=(0, 0))  # an agent beside itself
+        return replace(result, adjusted_difference_interval=(0, 0)) if result.adjusted_difference == 0 else result
     return result
 
 
@@ -137,14 +145,16 @@ def _of_groups(first: list[Evaluation], second: list[Evaluation]) -> Comparison:
         a, b = (np.array([_shares_of(each, figure) for each in group]) for group in (first, second))
         return float(a.mean() - b.mean()), *difference_of_groups(a, b, limits, is_share_of_wins=figure == "wins")
 
-    margin, wins = difference("margin", _limits_of_difference([*first, *second])), difference("wins", (-1, 1))
+    limits = _limits_of_difference([*first, *second])
+    margin, wins = difference("margin", limits), difference("wins", (-1, 1))
+    adjusted = difference("adjusted_margin", limits) if first[0].adjusted_by_kind else (None, None, margin[2])
     a, b = (group if len(group) > 1 else group[0] for group in (first, second))
-    return Comparison(a, b, *margin[:2], *wins[:2], limited_by=margin[2])
+    return Comparison(a, b, *margin[:2], *wins[:2], adjusted[2], *adjusted[:2])
 
 
 def _shares_of(result: Evaluation, figure: str) -> Any:
     """By seed, with the figure as their plain mean, though some seeds may have more rounds than others."""
-    mean, rounds = getattr(result, figure), result.by_seed["rounds"] if figure == "margin" else np.ones(1)
+    mean, rounds = getattr(result, figure), result.by_seed["rounds"] if figure != "wins" else np.ones(1)
     return mean + (result.by_seed[figure] - mean) * rounds / rounds.mean()
 
 
@@ -156,7 +166,13 @@ def _limits_of_difference(results: list[Evaluation]) -> Range:
 def paired(first: Evaluation, second: Evaluation) -> Comparison:
     """Both must be of the same seeds and opponents."""
     sides = (1, first.by_seed), (-1, second.by_seed)
-    margins = [(sign, each["margin"], each["rounds"]) for sign, each in sides]
-    margin = weighted_sum(margins, _limits_of_difference([first, second]))
-    wins = [(sign, each["wins"], np.ones(first.matches)) for sign, each in sides]
-    return Comparison(first, second, *margin, *weighted_sum(wins, (-1, 1), is_share_of_wins=True))
+
+    def difference(figure: str) -> Estimate:
+        margins = [(sign, each[figure], each["rounds"]) for sign, each in sides]
+        return weighted_sum(margins, _limits_of_difference([first, second]), is_skewed=figure == "adjusted_margin")
+
+    wins = weighted_sum(
+        [(sign, each["wins"], np.ones(first.matches)) for sign, each in sides], (-1, 1), is_share_of_wins=True
+    )
+    adjusted = difference("adjusted_margin") if first.adjusted_by_kind and second.adjusted_by_kind else (None, None)
+    return Comparison(first, second, *difference("margin"), *wins, None, *adjusted)

@@ -17,8 +17,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ohhell_baselines.arena.adjustment import Adjustment
 from ohhell_baselines.arena.entrants import Entrants, about_table, house_rules_of, label_of
-from ohhell_baselines.arena.matches import Figure, Matches, places_for
+from ohhell_baselines.arena.matches import Figure, Matches, is_adjusted, places_for
 from ohhell_baselines.arena.recording import Recording, recording
 from ohhell_baselines.arena.statistics import Estimate, Interval, Range, Ratio
 from ohhell_env import Record, Rules, make_rules
@@ -28,7 +29,7 @@ from ohhell_env.agents.opponents import Opponents, Pool
 from ohhell_env.core.rules import reads_standing
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.engine.referee import Referee
-from ohhell_env.plumbing.checks import seed_or_fresh, share, whole_number
+from ohhell_env.plumbing.checks import seed_or_fresh, share, switch, whole_number
 from ohhell_env.plumbing.limits import MAX_THREADS
 from ohhell_env.plumbing.refusals import BadValueError
 
@@ -75,6 +76,12 @@ class Evaluation:
         calls: The calls that every `LanguageAgent` at the table made, those before a resume included.
         retries: The calls that followed an error or a refused reply.
         reused: The decisions that a resume took from its file. It is no figure of play, so `==` leaves it out.
+        adjusted_margin: With `adjust`, a figure with the same expectation as `margin` and less luck. Otherwise it is
+            None, as the next three are. `by_seed` then has it too.
+        adjusted_margin_interval: The 95% interval of `adjusted_margin`.
+        adjusted_by_kind: The parts of `adjusted_margin` by kind of decision, such as "bid", "lead" and "follow". Each
+            is what those moves gain on the opponents' own way of making them.
+        adjusted_by_kind_interval: The 95% interval of each part.
     """
 
     agent: str
@@ -105,6 +112,10 @@ class Evaluation:
     calls: int = 0
     retries: int = 0
     reused: int = dataclasses.field(default=0, compare=False)
+    adjusted_margin: float | None = None
+    adjusted_margin_interval: Interval = None
+    adjusted_by_kind: dict[str, float] | None = None
+    adjusted_by_kind_interval: dict[str, Interval] | None = None
 
     @property
     def house_rules(self) -> dict[str, Any]:
@@ -148,6 +159,7 @@ def evaluate(
     resume: bool = False,
     on_progress: Callable[[int], object] | None = None,
     on_illegal: str = "raise",
+    adjust: bool = False,
     **options: Any,
 ) -> Evaluation:
     """Measures an agent: seats it among its opponents, and plays each of `matches` seeds from every seat.
@@ -168,6 +180,8 @@ def evaluate(
         resume: Keeps every decision beside `record` as it is made, and does not ask again for those that are there.
         on_progress: Called with each further number of seeds' worth of play.
         on_illegal: "raise" stops at an illegal answer. "replace" counts it, and makes a random legal move.
+        adjust: Also gives `adjusted_margin`, which takes some milliseconds a decision and asks the agent nothing more.
+            It needs one opponent whose chances are known, and refuses at once where it could be biased.
         **options: The game's options, such as `num_players=5`.
     """
     rules = make_rules(game, **options)
@@ -184,11 +198,13 @@ def evaluate(
         journal = files.journal if files else None
         seed = evaluation_seed(journal.about.get("seed") if journal and seed is None else seed)
         entrants = Entrants(agent, against, rules, seed, partner)
+        adjustment = Adjustment(rules, entrants) if switch("adjust", adjust) else None
         if files and journal:
             about = {**names, "preset": rules.preset, "house_rules": house_rules_of(rules), "seed": seed}
             files.resume(about | {"alike": alike, "on_illegal": on_illegal}, entrants)
         settings = {"rules": rules, "entrants": entrants, "seed": seed, "on_illegal": on_illegal}
-        networks, totals = entrants.networks(), _played(settings, matches, alike, num_threads, files, on_progress)
+        networks = entrants.networks()
+        totals = _played(settings, matches, alike, num_threads, files, on_progress, adjustment)
     figures = totals.figures(len(places_for(rules, entrants)))
     return Evaluation(**names, rules=rules, seed=seed, matches=matches, networks=networks, **figures)
 
@@ -200,20 +216,29 @@ def _played(
     num_threads: int,
     files: Recording | None,
     on_progress: Callable[[int], object] | None,
+    adjustment: Adjustment | None,
 ) -> "_Totals":
     rules, entrants, stop = settings["rules"], settings["entrants"], threading.Event()
     askings = [asking_of(each) for each in entrants.everyone]
     history = files is not None or any(asking.reads_history for asking in askings)
+    most_rounds = 2048 if files else 20_000 if history else None
+    fewest = _LARGE_RUN if any(asking.patience == MOST_PATIENT for asking in askings) else 32
+    trial_seeds, all_threads = range(min(matches, _TRIAL_SEEDS) * entrants.are_all_alike), num_threads
+    runs = list(_runs_of_seeds(range(len(trial_seeds), matches), rules, fewest, most_rounds))
     if num_threads > 1 and (alone := [asking.who() for asking in askings if not asking.is_thread_safe]):
-        warnings.warn(f"num_threads has no effect: {alone[0]} runs code of yours, which may keep state", stacklevel=3)
+        if not (adjustment and adjustment.is_thread_safe):
+            warnings.warn(
+                f"num_threads has no effect: {alone[0]} runs code of yours, which may keep state", stacklevel=3
+            )
         num_threads = 1
+    num_threads = max(min(num_threads, len(runs)), 1)  # those that no run can use go to the adjustment
+    adjust = functools.partial(adjustment.of, num_threads=all_threads // num_threads) if adjustment else None
 
     def play(slots: range, *, history: bool = history, once: bool = False) -> Matches:
         played = Matches(slots=slots, history=history, once=once, **settings)
-        played.play(alike, files.journal if files else None, stop, on_progress if num_threads == 1 else None)
+        played.play(alike, files.journal if files else None, stop, on_progress if num_threads == 1 else None, adjust)
         return played
 
-    trial_seeds = range(min(matches, _TRIAL_SEEDS) * entrants.are_all_alike)
     trials = [play(trial_seeds, history=True)] if trial_seeds else []
     totals = _Totals(is_self_play=any(trial.drop_copies() for trial in trials))
 
@@ -229,9 +254,6 @@ def _played(
     with contextlib.ExitStack() as stack:
         run = stack.enter_context(ThreadPool(num_threads)).imap if num_threads > 1 else map
         stack.callback(stop.set)
-        most_rounds = 2048 if files else 20_000 if history else None
-        fewest = _LARGE_RUN if any(asking.patience == MOST_PATIENT for asking in askings) else 32
-        runs = _runs_of_seeds(range(len(trial_seeds), matches), rules, fewest, most_rounds)
         records = tallied(itertools.chain(trials, run(functools.partial(play, once=totals.is_self_play), runs)))
         if files:
             files.write(records)
@@ -275,13 +297,16 @@ class _Totals:
         deals = int(by_seed["rounds"].sum()) // places
         by_seed["rounds"] //= places if self.is_self_play else 1
         figures: dict[str, Any] = {"bids_made": None, "bids_made_interval": None}
-        breakdowns: dict[str, dict[int, Estimate]] = {"hand_size": {}, "position": {}}
+        breakdowns: dict[str, dict[Any, Estimate]] = {"hand_size": {}, "position": {}, "kind": {}}
         for figure in self._ratios:
             estimate = self._estimate(figure, points_range)
             if isinstance(figure, str):
                 figures[figure], figures[f"{figure}_interval"] = estimate
             else:
                 breakdowns[figure[0]][figure[1]] = estimate
+        if kinds := breakdowns.pop("kind"):
+            figures["adjusted_by_kind"] = {kind: each.mean for kind, each in kinds.items()}
+            figures["adjusted_by_kind_interval"] = {kind: each.interval for kind, each in kinds.items()}
         return figures | {
             **{f"margin_by_{name}": dict(sorted(parts.items())) for name, parts in breakdowns.items()},
             "deals": deals,
@@ -295,8 +320,11 @@ class _Totals:
     def _estimate(self, figure: Figure, points_range: tuple[int, int]) -> Estimate:
         name = figure if isinstance(figure, str) else figure[0]
         limits = {"points": points_range, "bids_made": (0, 1), "wins": (0, 1)}.get(name, margin_limits(points_range))
-        mean, interval = self._ratios[figure].estimate(limits, is_share_of_wins=name == "wins")
-        if interval and self.is_self_play and name in ("margin", "wins", "hand_size"):  # the same in any deal
+        mean, interval = self._ratios[figure].estimate(
+            limits, is_share_of_wins=name == "wins", is_skewed=is_adjusted(figure)
+        )
+        is_same_in_any_deal = name in ("margin", "wins", "hand_size") or is_adjusted(figure)
+        if interval and self.is_self_play and is_same_in_any_deal:
             interval = mean, mean
         if interval and name == "bids_made":
             interval = max(interval[0], 0), min(interval[1], 1)

@@ -10,14 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.arena.entrants import Entrants
+from ohhell_baselines.beliefs.adjusting import Adjusted
 from ohhell_env import Agent, Batch, Game, Rules
 from ohhell_env.agents.journal import Journal
-from ohhell_env.api.batch import seating_of
+from ohhell_env.api.batch import games_of, seating_of
 from ohhell_env.core.rules import sides_of
 
-Figure = str | tuple[str, int]  # a name; for part of the margin, a breakdown's name and the part
+Figure = str | tuple[str, Any]  # a name; for part of the margin, a breakdown's name and the part
 Tally = dict[Figure, NDArray[np.float64]]  # shape (2, seeds): each seed's total, and its count
 Numbers = NDArray[np.int64]
+Adjust = Callable[[Any, Numbers], Adjusted]  # from the last states of some rounds, and the agent's seat in each
+
+
+def is_adjusted(figure: Figure) -> bool:
+    return figure == "adjusted_margin" or figure[0] == "kind"
 
 
 def places_for(rules: Rules, entrants: Entrants) -> list[list[int]]:
@@ -49,7 +55,12 @@ class Matches:
         self.seeds_untold = len(slots)  # to `on_progress`
 
     def play(
-        self, alike: float, journal: Journal | None, stop: threading.Event, on_progress: Callable[[int], object] | None
+        self,
+        alike: float,
+        journal: Journal | None,
+        stop: threading.Event,
+        on_progress: Callable[[int], object] | None,
+        adjust: Adjust | None,
     ) -> None:
         rounds_a_seed = self._places * (1 if self._rules.episode == "round" else self._rules.num_rounds)
 
@@ -59,7 +70,7 @@ class Matches:
             if (copies := self._rows_a_game) > 1:
                 games = (games[:, None] * copies + np.arange(copies)).ravel()
                 results = {name: values.repeat(copies, axis=0) for name, values in results.items()}
-            self._tally_round(games, results)
+            self._tally_round(games, results, adjust)
             rounds = self.tally["margin"][1]
             if on_progress and (more := int(rounds.sum()) // rounds_a_seed - len(rounds) + self.seeds_untold) > 0:
                 self.seeds_untold -= more
@@ -72,8 +83,9 @@ class Matches:
         games, whole = np.arange(len(self._seat)), math.lcm(*range(1, self._rules.num_players + 1))
         self._add("wins", games, self._rules.win_shares(self._scores)[games, self._seat])
         # All are in parts of `whole`, so that an agent among equals has exactly 0.
-        for totals, _ in self.tally.values():
-            totals[:] = (totals * whole).round() / whole + 0.0
+        for figure, (totals, _) in self.tally.items():
+            if not is_adjusted(figure):
+                totals[:] = (totals * whole).round() / whole + 0.0
 
     def drop_copies(self) -> bool:
         """If every seed gave the same match from every place, keeps one of each and returns True."""
@@ -101,7 +113,7 @@ class Matches:
         tally[0] += np.bincount(seeds, values, tally.shape[1])
         tally[1] += np.bincount(seeds, None, tally.shape[1])
 
-    def _tally_round(self, games: Numbers, results: dict[str, Numbers]) -> None:
+    def _tally_round(self, games: Numbers, results: dict[str, Numbers], adjust: Adjust | None) -> None:
         rules = self._rules
         self._scores[games] = results["scores"]
         self.points_seen += [int(results["points"].min()), int(results["points"].max())]
@@ -110,6 +122,11 @@ class Matches:
         margin = rules.margins(results["points"])[counted, seat]
         self._add("margin", games, margin)
         self._add("points", games, results["points"][counted, seat])
+        if adjust:
+            adjusted = adjust(games_of(self._batch).states.take(games // self._rows_a_game), seat)
+            self._add("adjusted_margin", games, adjusted.margins)
+            for kind, gains in adjusted.by_kind.items():
+                self._add(("kind", kind), games, gains)
         breakdowns = {"position": (seat - results["dealer"][counted] - 1) % rules.num_players + 1}
         if "bids" in results:
             self._add("bids_made", games, rules.team_totals(results["bids"] - results["tricks"])[counted, seat] == 0)

@@ -46,17 +46,21 @@ class Ratio:
         if len(self._values) <= _FEW_EVENTS:  # after that, the events are no longer few
             self._values += _counted(totals[counts > 0] / counts[counts > 0])
 
-    def estimate(self, limits: Range, *, is_share_of_wins: bool = False) -> Estimate:
+    def estimate(self, limits: Range, *, is_share_of_wins: bool = False, is_skewed: bool = False) -> Estimate:
         """By the delta method, which is the usual interval when every seed has the same count."""
         mean = float(self._sums[0] / self._sums[1])
         weights = np.array([1, -mean]) * self._seeds / self._sums[1]
         squares = max(float(weights @ self._products @ weights), 0)
         is_bounded = is_share_of_wins or _has_few_events(self._values)
-        return Estimate(mean, _interval(mean, squares, self._seeds, limits, is_bounded=is_bounded))
+        return Estimate(mean, _interval(mean, squares, self._seeds, limits, is_bounded=is_bounded, is_skewed=is_skewed))
 
 
 def weighted_sum(
-    parts: Sequence[tuple[float, Numbers, NDArray[Any]]], limits: Range, *, is_share_of_wins: bool = False
+    parts: Sequence[tuple[float, Numbers, NDArray[Any]]],
+    limits: Range,
+    *,
+    is_share_of_wins: bool = False,
+    is_skewed: bool = False,
 ) -> Estimate:
     """Of means over the same seeds. Each part is a factor, and each seed's value and count."""
     mean, pulls, by_seed = 0.0, np.zeros(len(parts[0][1])), np.zeros(len(parts[0][1]))
@@ -66,7 +70,9 @@ def weighted_sum(
         pulls += factor * (values - own) * counts / counts.mean()
         by_seed += factor * values
     is_bounded = is_share_of_wins or _has_few_events(_counted(by_seed))
-    return Estimate(mean, _interval(mean, float(pulls @ pulls), len(pulls), limits, is_bounded=is_bounded))
+    return Estimate(
+        mean, _interval(mean, float(pulls @ pulls), len(pulls), limits, is_bounded=is_bounded, is_skewed=is_skewed)
+    )
 
 
 def difference_of_groups(
@@ -115,15 +121,21 @@ def _has_few_events(values: Counter[float]) -> bool:
     return values.total() - usual < min(usual, _FEW_EVENTS)
 
 
-def _interval(mean: float, squares: float, seeds: int, limits: Range, *, is_bounded: bool) -> Interval:
-    """`squares` is the sum over the seeds of their squared distances from the mean."""
+def _interval(mean: float, squares: float, seeds: int, limits: Range, *, is_bounded: bool, is_skewed: bool) -> Interval:
+    """`squares` is the sum over the seeds of their squared distances from the mean.
+
+    An adjusted margin `is_skewed`, since a few large gains or losses make most of it. With 5 to 20 seeds Student's
+    interval then covers as little as 90%. The widening is fitted by simulation, for a skewness of up to 2.
+    """
     from scipy.special import stdtrit
 
     if seeds < 2:
         return None
     if is_bounded:
+        limits = min(limits[0], mean), max(limits[1], mean)  # an adjusted margin may pass any that was seen
         return _bound(mean, squares, seeds, *limits[::-1]), _bound(mean, squares, seeds, *limits)
     reach = float(stdtrit(seeds - 1, 1 - _TAIL)) * math.sqrt(squares / (seeds * (seeds - 1)))
+    reach *= 1 + is_skewed * 4 / (seeds + 5)
     return mean - reach, mean + reach
 
 

@@ -79,11 +79,11 @@ class Trial:
         self._keys = keys_under(keys, ~np.arange(samples))
         self.owners, self.moves = np.nonzero(views_of(workspace.rules, views).legal_actions)  # by candidate
 
-    def margins(self, candidates: Index, samples: slice) -> Floats:
+    def margins(self, candidates: Index, samples: slice, own: Workspace | None = None) -> Floats:
         """(candidates, samples). In one deal, the policy has the same luck after every move."""
         index = self._index[self.owners[candidates], samples]
         moves, deals = self.moves[candidates].repeat(index.shape[1]), index.ravel()
-        return self._workspace.margins(self._deals, deals, moves, self._keys[deals]).reshape(index.shape)
+        return self._workspace.margins(self._deals, deals, moves, self._keys[deals], own).reshape(index.shape)
 
     def errors(self, numbers: Floats, owners: Index) -> Floats:
         """The standard error of each row's mean, over the first samples of its view.

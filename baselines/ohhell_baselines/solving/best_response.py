@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from ohhell_baselines.arena.entrants import about_table, house_rules_of, label_of
+from ohhell_baselines.beliefs.reading import PolicyReader
 from ohhell_baselines.scripted.policy import networks_of
 from ohhell_baselines.solving.deals import groups_of_deals
-from ohhell_baselines.solving.policies import PolicyReader
+from ohhell_baselines.solving.policies import policy_of
 from ohhell_baselines.solving.size import MAX_GIGABYTES, check_is_small
 from ohhell_baselines.solving.subgame import Subgame, play_all
 from ohhell_baselines.solving.values import POINTS, reach_of, values_by_place
@@ -122,7 +123,7 @@ def exploitability(
     for subgame in subgames_of(rules, on_progress):
         for shift in range(rules.num_players):
             # A seat keeps the member that it draws, so their chances of whole sequences mix, and not those of moves.
-            reaches = (reach_of(subgame, reader.policy(subgame, shift)) for reader in readers)
+            reaches = (reach_of(subgame, policy_of(reader, subgame, shift)) for reader in readers)
             reach = functools.reduce(np.add, map(np.multiply, shares / shares.sum(), reaches))
             tally.add(subgame, values_by_place(subgame, reach, points), shift)
     return tally.result(label_of(agent), network)

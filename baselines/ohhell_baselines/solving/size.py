@@ -9,6 +9,7 @@ import numpy as np
 from ohhell_baselines.registry import players_of
 from ohhell_env import Batch, Rules
 from ohhell_env.api.dealt import DealShape, deal_shapes
+from ohhell_env.core.rules import reads_standing
 from ohhell_env.plumbing.checks import shown
 from ohhell_env.plumbing.refusals import BadValueError
 
@@ -73,15 +74,17 @@ def checked_amount(name: str, value: object) -> float:
 
 
 def check_is_small(rules: Rules, max_gigabytes: float = MAX_GIGABYTES, *, solves: bool = False) -> None:
+    instead = "" if solves else ". `ohhell exploit --lower-bound` measures one seat's gain in any game"
     if rules.teams:
         raise BadValueError(
             "there are no exact answers for teams: each best response here is one seat's, and partners who change "
             "their play together can gain more, so a NashConv of 0 would not mean that a team cannot be exploited"
+            + instead
         )
-    if rules.to_dict().get("hook_leader_only"):
+    if reads_standing(rules):
         raise BadValueError(
             "there are no exact answers under hook_leader_only: they are for one round from scores of 0, where nobody "
-            "leads and so the hook never binds. Use hook=False for that round"
+            "leads and so the hook never binds. Use hook=False for that round" + instead
         )
     most, endings = checked_amount("max_gigabytes", max_gigabytes), estimated_size(rules).endings
     if endings > MAX_ENDINGS:
@@ -94,5 +97,5 @@ def check_is_small(rules: Rules, max_gigabytes: float = MAX_GIGABYTES, *, solves
     remedy = f"Shrink it with {options}" if options else "No option shrinks it enough, so take a trick game"
     raise BadValueError(
         f"this game is too large for an exact answer: a round of {rules.preset} {problem}. {remedy}, such as oh_hell "
-        "with num_players=2, num_suits=3, ranks_per_suit=4 and hand_sizes=[2]"
+        f"with num_players=2, num_suits=3, ranks_per_suit=4 and hand_sizes=[2]{instead}"
     )
