@@ -14,6 +14,7 @@ from ohhell_baselines.neural.function_note import FunctionNote, features_trial, 
 from ohhell_baselines.neural.scales import reward_scale
 from ohhell_baselines.neural.trial_matches import trial_results, trial_views
 from ohhell_training import TrainConfig, train
+from ohhell_training.ppo import collect
 from own_ideas import Counting, made_bids, missed_bids, score_so_far
 from pages import ROOT
 from runs import Watcher, before_iteration, counters_of, learner_for, play, weights_of
@@ -64,6 +65,19 @@ def test_a_users_function_meets_whole_matches_unless_episode_says_otherwise(tiny
 @pytest.mark.parametrize(("opponent", "episode"), [("champion", "match"), ("neural", "round"), ("heuristic", "round")])
 def test_of_our_agents_only_one_that_reads_history_needs_matches(tiny, opponent, episode):
     assert learner_for(tiny(opponents=opponent)).tasks[0].played.episode == episode
+
+
+def test_a_reward_that_pays_only_at_the_end_counts_for_every_round(tiny):
+    def last_scores(results):
+        return results["scores"] * results["is_over"][:, None]
+
+    def first_rounds_to_come(reward):
+        ((batch, sheet),), noise = (learner := learner_for(tiny(game=SHORT, reward=reward))).deal(60)
+        collect(learner.policy(), [(batch, sheet)], 1, noise)
+        return sheet.episodes()[1][:, 0] * reward_scale(SHORT, reward)
+
+    assert first_rounds_to_come(last_scores).max() > 20  # more than any one round pays
+    assert first_rounds_to_come(made_bids).max() == pytest.approx(1)
 
 
 def test_the_scale_of_a_reward_that_pays_only_late_does_not_matter():

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ohhell_baselines.neural.cards import CARDS_ENCODING
+from ohhell_baselines.neural.function_note import reward_trial
+from ohhell_baselines.neural.trial_matches import trial_results
 from ohhell_baselines.registry import players_of
 from ohhell_env import Batch, Rules
 from ohhell_env.agents.opponents import LoadedPool
-from ohhell_env.api.rewards import is_users_own
+from ohhell_env.api.rewards import RewardLike, is_users_own
 from ohhell_env.core.family import plain_encoding
 from ohhell_env.core.rules import reads_standing
 from ohhell_training.config import TrainConfig, episode_asked, rules_of
@@ -22,6 +24,14 @@ class Task(NamedTuple):
     given: Rules
     played: Rules  # the same, with `episode` as the trainer plays it
     whole_matches: bool  # whether a move is also credited with later rounds
+
+    @property
+    def episodes(self) -> tuple[str, bool]:
+        """How it is played, as a checkpoint keeps that."""
+        return self.played.episode, self.whole_matches
+
+    def with_episodes(self, episode: str, whole_matches: bool) -> "Task":
+        return Task(self.given, self.given.replace(episode=episode), whole_matches)
 
 
 def yardstick(rules: Rules) -> str:
@@ -43,6 +53,14 @@ def tasks_for(config: TrainConfig) -> tuple[Task, ...]:
     """Matches are played wherever the standing may be read, so that rounds start from standings that are reached."""
     may_read = observes_standing(config) or config.features is not None or is_users_own(config.reward)
     return tuple(task_of(rules, needs_matches=may_read or bool(reads_standing(rules))) for rules in rules_of(config))
+
+
+def credited_for(task: Task, reward: RewardLike) -> Task:
+    """A user's reward that pays only as a match ends would teach no earlier round, unless it counted there too."""
+    if not is_users_own(reward) or episode_asked(task.given):
+        return task
+    paid_before_the_end = reward_trial(reward, task.given).outputs()[~trial_results(task.given)["is_over"]]
+    return task._replace(whole_matches=not paid_before_the_end.any())
 
 
 def rules_to_evaluate(task: Task) -> Rules:

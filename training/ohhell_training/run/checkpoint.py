@@ -49,7 +49,7 @@ def read_checkpoint(folder: Path, fresh: Learner) -> Checkpoint | None:
         return description, tensors
     # Before version 4, matches were played only for the network's own inputs and for the win.
     needs_matches = observes_standing(fresh.config) or fresh.reads_profiles
-    episodes = [task_of(task.given, needs_matches=needs_matches).played.episode for task in fresh.tasks]
+    episodes = [task_of(task.given, needs_matches=needs_matches).episodes for task in fresh.tasks]
     return description | {"episodes": episodes, "functions": {}}, _with_soap(tensors, fresh)
 
 

@@ -35,7 +35,7 @@ from ohhell_training.run.networks import as_arrays, fresh_network, start_from, t
 from ohhell_training.run.own_state import packed, unpacked
 from ohhell_training.run.resume import trials_of
 from ohhell_training.run.workers import Worker
-from ohhell_training.tasks import Task, deal_batch, rounds_in_a_game, task_of
+from ohhell_training.tasks import Task, credited_for, deal_batch, rounds_in_a_game, task_of
 
 TASKS_AT_ONCE = 8  # each set of rules costs a few calls a step, so an iteration draws some from a long mix
 MATCHES_FOR_A_TASK = 800  # whole matches take many more steps, so it draws two sets, or as many as get this number
@@ -81,7 +81,8 @@ class Learner:
             self.algorithm: Iterate = ppo.iterate if config.iterate is None else algorithm_of(config.iterate)
         self.reads_profiles = "profiles" in reads_of(self.network) + critic_reads_of(self.network)
         self.tasks: tuple[Task, ...] = ()
-        in_matches = tuple(task_of(task.given, needs_matches=True) for task in tasks)
+        tasks = tuple(credited_for(task, config.reward) for task in tasks)
+        in_matches = tuple(task._replace(played=task_of(task.given, needs_matches=True).played) for task in tasks)
         self._sit_at(in_matches if self.reads_profiles else tasks)
         if self._company.reads_history:
             self._sit_at(in_matches)
@@ -204,7 +205,7 @@ class Learner:
                 groups[f"{kind}{number}"] = as_arrays(moments)
         facts = {
             "counters": asdict(self.counters),
-            "episodes": [task.played.episode for task in self.tasks],
+            "episodes": [task.episodes for task in self.tasks],
             "functions": {name: note._asdict() for name, note in self._notes.items()},
         }
         if state_dict := getattr(self.algorithm, "state_dict", None):
@@ -218,8 +219,7 @@ class Learner:
             group, _, name = path.partition("/")
             groups.setdefault(group, {})[name] = tensor
         self.counters = Counters(**facts["counters"])
-        episodes = zip(self.tasks, facts["episodes"], strict=True)
-        self._sit_at(tuple(task._replace(played=task.given.replace(episode=each)) for task, each in episodes))
+        self._sit_at(tuple(task.with_episodes(*each) for task, each in zip(self.tasks, facts["episodes"], strict=True)))
         if "iterate" in facts and (load_state_dict := getattr(self.algorithm, "load_state_dict", None)):
             load_state_dict(unpacked(facts["iterate"], groups.get("iterate", {})))
         load_into(self.network, groups["network"], "the checkpoint")

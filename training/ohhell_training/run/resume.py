@@ -108,7 +108,7 @@ def _code_name(name: str, config: TrainConfig) -> str:
 
 
 def _as_played(config: TrainConfig) -> list[tuple[str, bool]]:
-    return [(task.played.episode, task.whole_matches) for task in tasks_for(config)]
+    return [task.episodes for task in tasks_for(config)]
 
 
 def _difference(before: Sequence[Rules], now: Sequence[Rules]) -> str:
