@@ -45,15 +45,15 @@ lint: .venv/with-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# RLlib pins an older Gymnasium, so the libraries get a venv of their own.
-test-integrations: .venv-integrations/with-integrations
+# RLlib pins an older Gymnasium, so the libraries get a venv of their own. verifiers pins more, and gets another.
+test-integrations: .venv-integrations/with-integrations .venv-verifiers/with-verifiers
 	.venv-integrations/bin/pytest tests/integrations
 
 test-install: .venv/with-dev
 	$(BIN)/pytest -n 2 tests/install
 
 # VENV/with-EXTRA marks that the extra is installed there. A venv whose Python is too old, or gone, is made anew.
-.venv/with-train .venv/with-dev .venv-integrations/with-integrations: pyproject.toml constraints.txt
+.venv/with-train .venv/with-dev .venv-integrations/with-integrations .venv-verifiers/with-verifiers: pyproject.toml constraints.txt
 	@test -x $(@D)/bin/pip && $(@D)/bin/python -c '$(CHECK_PYTHON)' 2>/dev/null || { \
 		$(PYTHON) -c '$(CHECK_PYTHON)' && \
 		$(PYTHON) -m venv $$($(@D)/bin/python -c '$(CHECK_PYTHON)' 2>/dev/null || echo --clear) $(@D); }

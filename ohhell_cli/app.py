@@ -16,6 +16,7 @@ COMMANDS = {
     "compare": "Measure two agents on the same deals, and pair the results",
     "tournament": "Measure every agent against every other",
     "collect": "Play agents, and save their moves as arrays",
+    "positions": "Save single decisions with graded moves, to train a language model on",
     "exploit": "Measure exactly what a best response gains against an agent, in a small game",
     "solve": "Solve a small game, and save the solution as an agent",
     "play": "Play in the terminal",

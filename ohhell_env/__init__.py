@@ -27,6 +27,7 @@ from ohhell_env.families.tricks.view import TrickView
 from ohhell_env.families.tricks.views import TrickViews
 from ohhell_env.families.wizard.options import WizardRules
 from ohhell_env.language.agent import LanguageAgent
+from ohhell_env.language.text_env import TextEnv
 from ohhell_env.moved import keep_pickles_loading as _keep_pickles_loading
 from ohhell_env.records.arrays import RecordArrays, records_to_arrays
 from ohhell_env.records.files import read_records, write_records
@@ -56,6 +57,7 @@ __all__ = [
     "SeatEnv",
     "SeatVectorEnv",
     "Step",
+    "TextEnv",
     "TrickResult",
     "TrickRules",
     "TrickView",

@@ -8,6 +8,7 @@ from ohhell_baselines.beliefs.deals import likely_deals
 from ohhell_baselines.beliefs.responder import Responder
 from ohhell_baselines.beliefs.values import MoveValues, move_values
 from ohhell_baselines.collecting import collect
+from ohhell_baselines.graded_positions import positions
 from ohhell_baselines.neural.agent import NeuralAgent
 from ohhell_baselines.neural.champion import ChampionAgent
 from ohhell_baselines.scripted.agents import GreedyAgent, HeuristicAgent, RandomAgent
@@ -15,6 +16,7 @@ from ohhell_baselines.scripted.variation import Variation
 from ohhell_baselines.search.agent import SearchAgent
 from ohhell_baselines.solving.best_response import Exploitability, exploitability
 from ohhell_baselines.solving.solver import Solution, solve
+from ohhell_env.language.grading import grade, trl_reward
 
 __all__ = [
     "ChampionAgent",
@@ -35,10 +37,13 @@ __all__ = [
     "cross_play",
     "evaluate",
     "exploitability",
+    "grade",
     "likely_deals",
     "move_values",
     "payoffs",
+    "positions",
     "rank",
     "solve",
     "tournament",
+    "trl_reward",
 ]

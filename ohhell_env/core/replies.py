@@ -110,8 +110,19 @@ def checked_reply(reply: object) -> str:
     return text
 
 
-def _action_in(rules: Rules, states: Array, reply: object) -> int:
-    text = _THOUGHTS_START.split(_THOUGHTS_END.split(_text_of(reply))[-1])[0]
+@functools.lru_cache(maxsize=16)
+def _plain_replies(rules: Rules) -> dict[str, set[int]]:
+    """Those that a trained model gives nearly always."""
+    return {reply: _actions_marked(rules, reply) for reply in (f"Move: {move}" for move in rules.moves)}
+
+
+def actions_named(rules: Rules, reply: object) -> set[int]:
+    """What a reply's answer may stand for, legal or not."""
+    return _plain_replies(rules).get(_text_of(reply)) or _actions_marked(rules, _text_of(reply))
+
+
+def _actions_marked(rules: Rules, reply: str) -> set[int]:
+    text = _THOUGHTS_START.split(_THOUGHTS_END.split(reply)[-1])[0]
     text = _FORMATTING.sub(" ", text.replace("*", "")).replace("\xa0", " ")
     answers = list(_answers_in(text)) or [text]
     meanings = [_actions_for(rules, answer) for answer in answers]
@@ -123,6 +134,11 @@ def _action_in(rules: Rules, states: Array, reply: object) -> int:
         raise ReplyError(f"the reply's answers disagree ({several}), so give only one")
     if not _is_last_word(rules, text, actions):
         raise ReplyError('the reply goes on after its answer. End it with a line of "Move:" and the move alone')
+    return actions
+
+
+def _action_in(rules: Rules, states: Array, reply: object) -> int:
+    actions = actions_named(rules, reply)
     if not (legal := actions.intersection(legal_actions(states))):
         why = family_of(rules).why_illegal(rules, states, min(actions))
         raise ReplyError(f"the reply names {rules.moves[min(actions)]}, but {why}")

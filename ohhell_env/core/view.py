@@ -174,9 +174,9 @@ class View(ABC):
         single = single_loops(self._rules)
         return single.key(struct_of(self._rules), self._states, self.seat, single.salts)
 
-    def describe(self) -> str:
-        """A whole prompt for a language model: the rules of this table, the standing, the round and the legal moves."""
-        return prompt_for(self)
+    def describe(self, rules: bool = True) -> str:
+        """A prompt for a language model: the `rules`, the position and how to reply. If False, the position alone."""
+        return prompt_for(self, rules)
 
     def read_move(self, reply: str) -> str:
         """The legal move in a `reply` that is a bare move or marks its answer. Else `IllegalMoveError` says why not."""

@@ -1,15 +1,17 @@
 """Prompts for language models, and reading a move out of a reply."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ohhell_env as oh
-from ohhell_env.core.descriptions import rules_in_words
+from ohhell_env.core.descriptions import preset_in_words, rules_in_words
 from ohhell_env.core.rules import options_of
 from positions import trick_view
 from setups import any_setups, every_table, seeds
-from walks import sampled_seats
+from walks import finished, sampled_seats
 
 HANDS = "9H AS TH | 4H 4C 5C | KH 2H 2D"
 LEADING, BIDDING = trick_view(HANDS, "7S", "1 0 1"), trick_view(HANDS, "7S", "")
@@ -19,43 +21,93 @@ SUITLESS = trick_view("W2 W4 J3 | 4H 4C 5C | KH 2H 2D", "7S", "1 0 1", "wizard")
 
 def test_a_prompt_for_wizard_has_its_own_rules_and_the_choice_of_trump():
     prompt = NAMING.describe()
-    assert "The first wizard takes the trick" in prompt and "Follow suit if you can." not in prompt
+    assert "The first wizard in the trick takes it" in prompt and "must follow suit" not in prompt
     assert "W2 was turned, so the dealer is to name trump." in prompt and "Trump: none" not in prompt
 
 
 def test_the_words_have_a_formula_and_a_list_of_trumps():
     words = " ".join(rules_in_words(oh.make_rules(scoring="bid - off ** 2", trump=["turned", "S", "none"])))
-    assert "A round scores by the formula `bid - off ** 2`, where" in words
-    assert 'repeating: turned, spades, none. Where that says "turned", after the deal a card is turned up.' in words
+    assert "A round scores by the formula `bid - off ** 2`, which" in words
+    assert 'repeating: turned, spades, none. Where that says "turned", after the deal one more card is turned' in words
 
 
-def test_a_prompt_has_the_rules_the_standing_the_round_and_the_moves():
-    prompt = trick_view(HANDS, "7S", "1 0 1 9H 4H KH 2H").describe()
-    for line in (
-        "# The rules of Oh Hell",
-        "The dealer may not make the bids add up to the tricks.",
-        "A round scores 10 + 1 a trick if the bid is made, or else nothing.",
-        "Points so far: seat 0 has 0, seat 1 has 0, seat 2 has 0.",
-        "Trump: spades. It was set by 7S.",
-        "Seat 2 bid 1, and has taken 1.",
-        "Trick 1, won by seat 2: 9H (seat 0), 4H (seat 1), KH (seat 2).",
-        "Trick 2, on the table: 2H (seat 2).",
+def test_a_prompt_is_the_rules_the_position_and_how_to_reply():
+    view = trick_view(HANDS, "7S", "1 0 1 9H 4H KH 2H")
+    assert view.describe(rules=False).splitlines() == [
+        "You are seat 0. Turns go from seat 0 up to seat 2, and round again.",
+        "Round 1. Seat 2 dealt.",
+        "Totals: 0 for you, 0 for seat 1, 0 for seat 2.",
+        "3 cards each. Trump: spades, set by 7S.",
+        "You bid 1.",
+        "Seat 1 bid 0.",
+        "Seat 2 bid 1.",
+        "Trick 1: you 9H, seat 1 4H, seat 2 KH. Seat 2 took it (1 so far).",
+        "Trick 2: seat 2 2H.",
         "Your cards: TH AS.",
-        "The cards of seat 1: 2 that you cannot see.",
         "Your legal moves: TH.",
-        'End your reply with a line that has "Move:", one of these moves, and nothing else.',
-    ):
-        assert line in prompt.splitlines()
+    ]
+    rules, position, ending = view.describe().split("\n\n")
+    assert rules.splitlines() == ["# The rules of Oh Hell", *rules_in_words(view.rules)]
+    assert position == f"# The position\n{view.describe(rules=False)}" and '"Move:"' in ending
+    with pytest.raises(TypeError, match="rules must be true or false"):
+        view.describe("no")
 
 
 @settings(max_examples=40)
 @given(any_setups, seeds)
-def test_a_prompt_has_every_move_of_the_round(setup, seed):
+def test_a_prompt_has_every_move_of_the_round_and_every_card_that_is_seen(setup, seed):
     for game, _, seat in sampled_seats(setup.shortened(), seed, count=3):
         view = game.view(seat)
-        prompt = view.describe().lower()
+        position = view.describe(rules=False).lower().replace("you ", f"seat {seat} ")
         for mover, move in view.history:
-            assert f"{move} (seat {mover})".lower() in prompt or f"seat {mover} {move}".lower() in prompt
+            assert f"seat {mover} {move}".lower() in position or (move.startswith("trump") and "named" in position)
+        for holder, cards in enumerate(view.known_hands):
+            start = "your cards:" if holder == seat else f"seat {holder} holds"
+            assert not cards or f"{start} {' '.join(cards)}.".lower() in position
+        if "Trick" in view.describe(rules=False):
+            takers = re.findall(r"seat (\d) took it", position)
+            assert [takers.count(str(each)) for each in range(len(view.tricks))] == view.tricks
+
+
+def points_by_the_words(words, bid, tricks):
+    sentence = re.search(rf"A {'made' if bid == tricks else 'missed'} bid scores (.*?)\.", words)[1]
+    units = {"": 1, "for each trick taken": tricks, "times the square of the bid": bid**2}
+    units["for each trick over or under the bid"] = abs(tricks - bid)
+    terms = re.findall(r"(-?\d+) points? ?([^,]*)", sentence.replace("minus ", "-"))
+    return sum(int(number) * units[unit] for number, unit in terms)
+
+
+@settings(max_examples=30)
+@given(st.builds(oh.Scoring, **dict.fromkeys(vars(oh.Scoring()), st.integers(-3, 3))), seeds)
+def test_the_words_of_a_scoring_give_the_engines_points(scoring, seed):
+    game = finished(oh.Game(hand_sizes=[2, 3, 2], scoring=scoring, seed=seed), seed)
+    words = " ".join(rules_in_words(game.rules))
+    for line in game.sheet:
+        assert [points_by_the_words(words, *each) for each in zip(line.bids, line.tricks, strict=True)] == line.points
+
+
+def test_the_words_share_a_tie_at_the_target_as_the_engine_does():
+    rules = oh.make_rules("pocha", hand_sizes=[1], hook=False, target_score=10)
+    game = oh.Game(rules, seed=0)
+    while not game.is_over:
+        game.step(game.legal_moves()[0])
+    assert (len(game.sheet), game.scores.count(10)) == (1, 3)
+    assert "leaves a total of 10 or more, and a tie is then shared, with no extra round." in rules_in_words(rules)[-1]
+
+
+@pytest.mark.parametrize(
+    ("preset", "options", "untrue"),
+    [
+        ("pocha", {"must_head": False, "must_trump": False, "scoring": "exact"}, "beat the table|higher than|pay"),
+        ("pocha", {"episode": "round"}, "extra round|next round"),
+        ("cinquillo", {"opening_card": "6o"}, "five|rank 5"),
+        ("fan_tan", {"scoring": "wins"}, "pot|chips"),
+        ("sevens", {"free_pass": True, "free_passes": 0}, "although"),
+        ("oh_hell", {"trump": ["S"], "max_hand": 13}, "turned|no trump\\."),
+    ],
+)
+def test_the_words_do_not_keep_what_a_house_rule_has_changed(preset, options, untrue):
+    assert not re.search(untrue, " ".join(rules_in_words(oh.make_rules(preset, **options))))
 
 
 CHANGES = {
@@ -90,7 +142,26 @@ def test_every_option_changes_the_words(preset):
     assert CHANGES[preset].keys() == options_of(base).keys()
     for name, value in CHANGES[preset].items():
         before = NEEDED_FIRST.get(name, base)
-        assert rules_in_words(before.replace(**{name: value})) != rules_in_words(before), name
+        words = [
+            set(rules_in_words(each)) - {preset_in_words(each).summary}
+            for each in (before, before.replace(**{name: value}))
+        ]
+        assert words[0] != words[1], name
+
+
+@pytest.mark.parametrize(
+    ("preset", "name", "values"),
+    [
+        ("oh_hell", "scoring", ["exact", "per_trick", "penalty", "squared", "pocha", "wizard"]),
+        ("oh_hell", "bidding", ["in_turn", "hidden", "secret"]),
+        ("sevens", "scoring", ["points", "points_penalty", "chips", "wins", "pips"]),
+        ("wizard", "num_wizards", range(5)),
+        ("wizard", "num_jesters", range(5)),
+    ],
+)
+def test_every_value_has_words_of_its_own(preset, name, values):
+    words = {tuple(rules_in_words(oh.make_rules(preset, episode="round", **{name: value}))) for value in values}
+    assert len(words) == len(values)
 
 
 @pytest.mark.parametrize(

@@ -136,11 +136,7 @@ def test_stored_decisions_are_not_paid_for_again_and_more_matches_pay_for_the_re
     ask = Logged()
     first = resumed(path, ask)
     assert (ask.prompts, first.seed, first.reused, first.illegal_moves > 0) == ([], 0, 64, True)
-
-    def as_it_was_played(prompt):  # version 1 replaced an answer with the first legal move
-        return legal_moves_in(prompt)[0] if fickle(prompt) == "Bananas." else fickle(prompt)
-
-    assert first.margin == resumed(tmp_path / "fresh.jsonl", as_it_was_played, seed=0).margin
+    assert first.margin == pytest.approx(-29 / 12)  # as version 0.2 gives it, with its first legal moves as stand-ins
     assert resumed(path, ask) == first
     assert resumed(path, ask, matches=6).calls == first.calls + len(ask.prompts)
 

@@ -1,7 +1,6 @@
 """The rules of Wizard, and a round of it, in sentences."""
 
 from ohhell_env.core.cards import JESTERS, SUIT_NAMES, WIZARDS
-from ohhell_env.core.descriptions import moves_in_words
 from ohhell_env.core.family import Descriptions, Preset
 from ohhell_env.core.page import HouseRule
 from ohhell_env.families.tricks import descriptions as tricks
@@ -12,14 +11,17 @@ PRESETS = {
     "wizard": Preset("Wizard", "Bid your tricks exactly, with wizards that beat every card and jesters that duck.")
 }
 _TURNING = (
-    "A turned jester means no trump.",
-    "On a turned wizard, the dealer names the trump suit before anyone bids, with a move such as `trump C`.",
+    "If that card is a jester, there is no trump.",
+    "If it is a wizard, the dealer chooses the trump suit before anyone bids, with a move such as `trump C`.",
 )
 _TAKING = (
-    "The first card of a trick that is not a jester sets the suit to follow. If it is a wizard, there is none.",
-    "Follow that suit if you can, also after a wizard. You may always play a wizard or a jester instead.",
-    "The first wizard takes the trick, or else the highest trump, or else the highest card of the suit to follow.",
-    "In a trick of nothing but jesters, the first takes it.",
+    "The first card of a trick that is not a jester sets the suit to follow. If it is a wizard, there is none, and "
+    "everybody may play any card.",
+    "If you hold a card of the suit to follow, you must play one, or else a wizard or a jester, which you may always "
+    "play. A wizard later in the trick does not change that. If you hold no card of that suit, you may play any card.",
+    "The first wizard in the trick takes it. If it has no wizard, the highest trump takes it, and if it has no trump "
+    "either, the highest card of the suit to follow.",
+    "A jester takes a trick only if all its cards are jesters, and then the first one does.",
 )
 
 
@@ -28,15 +30,15 @@ def house_rules(rules: WizardRules) -> dict[str, HouseRule]:
 
 
 def _suitless_cards(rules: WizardRules) -> list[str]:
-    if (rules.num_wizards, rules.num_jesters) == (len(WIZARDS), len(JESTERS)):
-        return [
-            "Eight of the cards have no suit: the wizards W1 to W4, which are alike, and the jesters J1 to J4, "
-            "also alike."
-        ]
-    wizards, jesters = (
-        " ".join(cards) or "none" for cards in (WIZARDS[: rules.num_wizards], JESTERS[: rules.num_jesters])
-    )
-    return [f"Wizards and jesters have no suit, and those of a kind are alike. Wizards: {wizards}. Jesters: {jesters}."]
+    lines = []
+    for kind, cards in (("wizard", WIZARDS[: rules.num_wizards]), ("jester", JESTERS[: rules.num_jesters])):
+        if len(cards) > 1:
+            lines.append(f"The {len(cards)} {kind}s {cards[0]} to {cards[-1]} have no suit, and are all alike.")
+        else:
+            lines.append(
+                f"One card without a suit is {cards[0]}, the only {kind}." if cards else f"There is no {kind}."
+            )
+    return lines
 
 
 def how_to_play(rules: WizardRules) -> list[str]:
@@ -48,8 +50,9 @@ def round_so_far(view: WizardView) -> list[str]:
         return tricks.round_so_far(view)
     if view.trump is None:
         return tricks.round_under(view, f"{view.turned} was turned, so the dealer is to name trump.")
-    named = f"{view.turned} was turned, and the dealer named it: {moves_in_words(view.history[:1])}."
-    return tricks.round_under(view, f"Trump: {SUIT_NAMES[view.trump]}. {named}")
+    return tricks.round_under(
+        view, f"Trump: {SUIT_NAMES[view.trump]}, named by the dealer since {view.turned} was turned."
+    )
 
 
 DESCRIPTIONS = Descriptions(PRESETS, house_rules, how_to_play, round_so_far)
