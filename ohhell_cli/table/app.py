@@ -27,7 +27,7 @@ from ohhell_cli.table.saves import SaveFolder
 from ohhell_cli.table.threads import StoppingError, in_thread
 from ohhell_env import Rules
 from ohhell_env.plumbing.checks import shown
-from ohhell_env.plumbing.refusals import BadValueError
+from ohhell_env.plumbing.refusals import BadValueError, RefusalError
 from ohhell_env.plumbing.settings import check_nesting
 
 MAX_RECORD_BYTES = 2**20
@@ -38,9 +38,9 @@ class TooLargeError(Exception):
     """A request's body is over its limit."""
 
 
+# Any other error is a fault of ours, which gets status 500 and its traceback in the terminal.
 _STATUSES: dict[type[Exception], int] = {
-    ValueError: 400,
-    TypeError: 400,
+    RefusalError: 400,
     ClientDisconnect: 400,
     ClosedError: 404,
     StaleError: 409,

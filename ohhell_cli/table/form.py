@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ohhell_cli.table.seatings import carried_over, seatings
 from ohhell_cli.table.wording import page_of
 from ohhell_env import PRESETS, Rules, make_rules
 from ohhell_env.core.descriptions import preset_in_words
@@ -10,8 +11,8 @@ from ohhell_env.core.family import family_of
 from ohhell_env.core.page import HouseRule
 from ohhell_env.core.rules import given_options, presets_of, sides_of
 from ohhell_env.core.teams import checked_teams
-from ohhell_env.plumbing.checks import one_of, shown, unknown
-from ohhell_env.plumbing.refusals import BadTypeError
+from ohhell_env.plumbing.checks import one_of, shown, unknown, whole_number
+from ohhell_env.plumbing.refusals import BadTypeError, RefusalError
 
 _PRESETS = {name: preset_in_words(make_rules(name)) for name in PRESETS}
 
@@ -32,13 +33,13 @@ class Form:
 
     def described(self) -> dict[str, Any]:
         rules, values, given = self.rules, self.rules.to_dict(), self._base.to_dict()
-        fewest, most = presets_of(rules)[rules.preset]["player_range"]
+        fewest, most = _player_range(rules)
         lengths = [(name, f"{name.capitalize()}: {_length_of(each)}") for name, each in self._lengths.items()]
         return {
             "summary": _PRESETS[rules.preset].summary,
             "preset": _field("Game", rules.preset, [(name, preset.title) for name, preset in _PRESETS.items()]),
             "num_players": _field("Players", rules.num_players, [(n, str(n)) for n in range(fewest, most + 1)]),
-            "teams": _teams_field(rules),
+            "teams": self._teams_field(),
             "sides": sides_of(rules),
             "length": _field("Length", self._length, lengths),
             "house_rules": {
@@ -48,6 +49,17 @@ class Form:
             },
             "formula": page_of(rules).formula(rules),
         }
+
+    def _teams_field(self) -> dict[str, Any]:
+        players = self.rules.num_players
+        choices = [(None, "None"), *((seating.teams, seating.words) for seating in seatings(players))]
+
+        def as_offered(teams: object) -> object:
+            return next((value for value, _ in choices if checked_teams(value, players) == teams), teams)
+
+        chosen = as_offered(self.rules.teams)
+        given = as_offered(self._base.teams) if players == self._base.num_players else None
+        return _field("Teams", chosen, _with_others(choices, given, chosen))
 
     def _has_effect(self, name: str) -> bool:
         page = page_of(self.rules)
@@ -61,40 +73,22 @@ class Form:
         for name in options:
             if name not in offered:
                 raise unknown("house rule", name, offered)
-        if "num_players" in options:  # teams that were chosen for another number of players give way
+        if "num_players" in options:
+            players = whole_number("num_players", options["num_players"], *_player_range(self._base))
             teams = options.get("teams", given_options(self._base).get("teams"))
-            options = options | {"teams": teams if _can_form(self._base, options["num_players"], teams) else None}
+            options = options | {"teams": carried_over(teams, players)}
         return page_of(self._base).without_clashes(self._base, options)
 
 
-def _can_form(rules: Rules, num_players: object, teams: object) -> bool:
-    try:
-        make_rules(rules.preset, num_players=num_players, teams=teams)
-    except ValueError:
-        return False
-    return True
-
-
-def _teams_field(rules: Rules) -> dict[str, Any]:
-    players = rules.num_players
-    choices: list[tuple[Any, str]] = [(None, "None")]
-    for size in (size for size in range(2, players // 2 + 1) if players % size == 0):
-        count = players // size
-        teams = f"{count} {'pairs' if size == 2 else f'teams of {size}'}"
-        partners = "partner" if size == 2 else "partners"
-        choices += [
-            (count, f"{teams}, {partners} {'opposite' if size == 2 else 'evenly spread'}"),
-            ([seat // size for seat in range(players)], f"{teams}, {partners} after you"),
-            ([(seat + size - 1) % players // size for seat in range(players)], f"{teams}, {partners} before you"),
-        ]
-    chosen = next((value for value, _ in choices if checked_teams(value, players) == rules.teams), rules.teams)
-    return _field("Teams", chosen, _with_others(choices, chosen, chosen))
+def _player_range(rules: Rules) -> tuple[int, int]:
+    fewest, most = presets_of(rules)[rules.preset]["player_range"]
+    return fewest, most
 
 
 def _shortened(rules: Rules) -> Rules:
     try:
         return rules.replace(**page_of(rules).short_match(rules))
-    except ValueError:  # a formula that holds for the given hand sizes only
+    except RefusalError:  # a formula that holds for the given hand sizes only
         return rules
 
 

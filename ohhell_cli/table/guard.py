@@ -7,10 +7,19 @@ import socket
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, PlainTextResponse
+from starlette.responses import HTMLResponse, JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _NEEDS_TOKEN = "this table needs its token; open the whole address that `ohhell serve` printed when it last started"
+# Without its viewport, a phone would draw the refusal as on a screen 980 pixels wide.
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Oh Hell</title>
+<h1>Oh Hell</h1>
+<p>Sorry, {}.</p>
+</html>
+"""
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -50,7 +59,7 @@ class Guard:
         app = self._app
         if refusal:  # the page's script posts, and a person gets
             is_for_script = scope.get("method") == "POST"
-            app = JSONResponse({"error": refusal}, 403) if is_for_script else PlainTextResponse(refusal, 403)
+            app = JSONResponse({"error": refusal}, 403) if is_for_script else HTMLResponse(_PAGE.format(refusal), 403)
         await app(scope, receive, send_with_headers)
 
     def _is_token(self, text: str | None) -> bool:

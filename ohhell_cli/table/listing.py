@@ -12,6 +12,7 @@ from ohhell_cli.table.scene import sides_in
 from ohhell_env.api.game import match_of
 from ohhell_env.core.descriptions import preset_in_words
 from ohhell_env.core.position_text import heading
+from ohhell_env.plumbing.refusals import RefusalError
 
 
 def listing(folder: SaveFolder, roster: Roster) -> dict[str, Any]:
@@ -37,6 +38,6 @@ def _entry(path: Path, text: str | None, roster: Roster) -> dict[str, Any]:
             "sides": sides_in(game.rules, players, game.scores),
         }
         roster.check_offers(saved.bots.values())
-    except ValueError as error:
+    except RefusalError as error:
         entry["problem"] = str(error)
     return entry

@@ -107,7 +107,7 @@ class Roster:
 
     def _first_that_plays(self, rules: Rules) -> str:
         for label in self._named:
-            with suppress(ValueError):
+            with suppress(RefusalError):
                 return self.load(label, rules).label
         return USUAL_AGENT
 

@@ -61,18 +61,22 @@ def parse_saved(text: str) -> SavedMatch:
     """Checks every move against the rules. The error for a damaged text may name hidden cards."""
     check_nesting(text)
     try:
-        return _from_fields(json.loads(text))
-    except json.JSONDecodeError as error:
+        fields = json.loads(text)
+    except ValueError as error:
         raise BadValueError(f"the saved match is not whole JSON: {error}") from None
-    except KeyError as error:
-        raise BadValueError(f"the saved match has no {error}") from None
+    if not isinstance(fields, dict):
+        raise BadValueError("the saved match is not a JSON object")
+    return _from_fields(fields)
 
 
-def _from_fields(fields: Any) -> SavedMatch:
-    version = integer("version", fields["version"])
+def _from_fields(fields: dict[str, Any]) -> SavedMatch:
+    version = integer("version", fields.get("version"))
     if version != FORMAT_VERSION:
         kind = NewerFormatError if version > FORMAT_VERSION else BadValueError
         raise kind(f"the saved match has format version {version}, but this release reads version {FORMAT_VERSION}")
+    for key in ("record", "seed", "episode_number", "has_person", "awaits_deal"):
+        if key not in fields:
+            raise BadValueError(f"the saved match has no '{key}'")
     record = parse_record(json.dumps(fields["record"]))
     if record.players is None:
         raise BadValueError("the saved match names no players")

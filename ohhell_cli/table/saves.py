@@ -10,7 +10,7 @@ from ohhell_cli.table.position import StaleError
 from ohhell_cli.table.save_format import NewerFormatError, SavedMatch, parse_saved, text_of
 from ohhell_env.plumbing.files import open_text, write_atomically
 from ohhell_env.plumbing.printing import printable
-from ohhell_env.plumbing.refusals import BadValueError
+from ohhell_env.plumbing.refusals import BadValueError, RefusalError
 from ohhell_env.records.record import MAX_LINE_LENGTH
 
 _SUFFIX = ".json"
@@ -63,7 +63,7 @@ def checked_match(path: Path, text: str | None) -> SavedMatch:
         return parse_saved(text)
     except NewerFormatError:
         raise BadValueError(f"the saved match {path.name} is from a newer release: upgrade ohhell-env") from None
-    except (ValueError, TypeError) as damage:
+    except RefusalError as damage:
         logging.getLogger(__name__).warning("%s", printable(f"{path} is damaged: {damage}"))
         raise BadValueError(
             f"the saved match {path.name} is damaged; the terminal of `ohhell serve` says how"

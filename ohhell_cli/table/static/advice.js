@@ -1,45 +1,56 @@
 // Advice for a real table: the person types or taps what has happened, and the table shows it with an opinion.
 
-import { isCard, moveChip, typedName } from "./cards.js";
+import { isCard, isSuitless, moveChip, typedName } from "./cards.js";
 import { holdDock } from "./dock.js";
 import { byId, fill, html } from "./dom.js";
 import { field, gameForm, partnersIn } from "./form.js";
 import { clearOpinion, showOpinion } from "./opinion.js";
 import { DOUBLE_PRESS_MS, once, wait } from "./presses.js";
-import { ask, report, tell } from "./server.js";
+import { ask, clearReport, patiently, report, SLOW_START } from "./server.js";
 import { drawScene, offerAdvisers, openTable } from "./table.js";
 import { sentence } from "./words.js";
 
 const SETTLE_MS = 200; // typing must not queue a question for every letter
+const DEALS_KEPT = 50; // for Undo
 
 const boxes = byId("typed").elements;
 const inputs = [...byId("typed").querySelectorAll("[data-typed]")];
+const cardBoxes = inputs.filter((input) => input.dataset.typed);
 
-const say = (textContent, className = "") => Object.assign(byId("typed-status"), { textContent, className });
+const isBlank = (input) => input.value.trim() === "";
 
 export async function showAdvice(agents, signal) {
-  const kept = JSON.parse(sessionStorage.getItem("advice")) ?? { choices: { options: {} }, seats: {}, texts: {} };
+  const fresh = { choices: { options: {} }, seats: {}, texts: {}, largestHand: null, earlierDeals: [] };
+  const kept = { ...fresh, ...JSON.parse(sessionStorage.getItem("advice")) };
   const { choices, seats } = kept;
-  let [form, latest] = [null, null];
+  let [form, latest, hasFailed] = [null, null, false];
+  let news = ""; // about the last deal. It stays until the next one is begun
+  let refusal = ""; // of Next deal, until the next edit
   let edited = Promise.resolve(); // some edits ask the server, and the next tap must come after them
 
   const isNeeded = (name) => !form.needless.includes(name);
   const aimed = () => boxes[kept.aim];
   const keep = () => sessionStorage.setItem("advice", JSON.stringify(kept));
   const edit = (change) => (edited = edited.then(change).then(update).catch(report));
+  const isUnbegun = () => cardBoxes.every((input) => !isNeeded(input.name) || isBlank(input));
+  const say = (text, className = "") =>
+    Object.assign(byId("typed-status"), { textContent: `${refusal || news} ${text}`.trim(), className });
 
   function typedPosition() {
     const answers = Object.entries({ ...seats, ...kept.texts }).filter(([name]) => isNeeded(name));
-    return { ...choices, ...Object.fromEntries(answers) };
+    return { ...choices, ...Object.fromEntries(answers), largest_hand: kept.largestHand };
   }
 
-  function update() {
+  function update(newRefusal = "") {
+    refusal = newRefusal;
+    if (!isUnbegun()) news = "";
     kept.texts = Object.fromEntries(inputs.map(({ name, value }) => [name, value]));
     keep();
     const position = (latest = typedPosition());
     clearOpinion();
-    if (byId("typed-status").className) say("Thinking…", "verdict");
+    say("Thinking…", byId("typed-status").className);
     show(position).catch((error) => {
+      hasFailed = true;
       report(error, update);
       if (!signal.aborted && latest === position) showProblem(error.message);
     });
@@ -47,45 +58,74 @@ export async function showAdvice(agents, signal) {
 
   async function show(position) {
     const asked = wait(SETTLE_MS).then(() => latest === position && ask("advice/scene", position, signal));
-    const scene = await holdDock(asked); // until then its moves are those of another position
+    const onSlow = () => latest === position && say(`Still thinking. ${SLOW_START}`);
+    const scene = await holdDock(patiently(asked, onSlow)); // until then its moves are those of another position
     if (latest !== position) return;
+    if (hasFailed) clearReport();
+    hasFailed = false;
     if (scene.problem) return showProblem(scene.problem);
     setUnfinished(false);
     drawScene(scene, moveOnTheTable);
     const mover = scene.seats[scene.to_move];
-    if (scene.to_move !== scene.you)
-      return say(mover ? `${mover.name} is next. Add the moves up to your turn.` : "The round is over.");
+    if (!mover) return say(scene.phase === "over" ? "The match is over." : "The round is over.");
+    if (scene.to_move !== scene.you) return say(`${mover.name} is next. Add the moves up to your turn.`);
     say("Thinking…", "verdict");
     await showOpinion("advice", position, signal);
     if (latest === position) say(byId("verdict").textContent, "verdict");
+  }
+
+  function showProblem(problem) {
+    setUnfinished(true);
+    say(sentence(problem));
   }
 
   function moveOnTheTable(move) {
     holdDock(enter(boxes.moves, move).then(() => wait(DOUBLE_PRESS_MS)));
   }
 
+  /** Every press counts, since bids, passes and wizards do repeat. A card cannot, so there a second press is a slip. */
   function enter(input, move) {
     aimAt(input);
     return edit(() => {
       const before = input.name === "turned" ? "" : input.value.replace(/[\s,]+$/, "");
+      if (isCard(move) && !isSuitless(move) && before.split(", ").at(-1) === typedName(move)) return;
       input.value = [before, typedName(move)].filter(Boolean).join(", ");
       input.scrollTop = input.scrollHeight;
     });
   }
 
   async function undo(input) {
+    if (isUnbegun() && kept.earlierDeals.length > 0) return layOut(kept.earlierDeals.pop());
     const typed = input.value;
     const { text } = await ask("advice/undo", { ...choices, text: typed }, signal);
     if (input.value === typed) input.value = text;
   }
 
+  /** Returns its refusal, if the deal stays. */
   async function nextDeal() {
-    const { round, scores, news } = await ask("advice/next-deal", typedPosition(), signal);
-    for (const input of inputs) input.value = { round, scores }[input.name] ?? "";
-    Object.assign(seats, { dealer: (seats.dealer + 1) % form.num_players.value, starter: null });
+    const { texts, largestHand, aim } = kept;
+    const position = typedPosition();
+    const next = await ask("advice/next-deal", position, signal);
+    if (JSON.stringify(position) !== JSON.stringify(typedPosition())) return "You typed on, so this deal stays.";
+    // Once a deal is begun, the status names the problem itself.
+    if (next.problem) return isUnbegun() ? sentence(next.problem) : "This deal stays, since it cannot be read.";
+    kept.earlierDeals = [...kept.earlierDeals, { texts, largestHand, aim, ...seats }].slice(-DEALS_KEPT);
+    layOut({
+      texts: { round: next.round, scores: next.scores },
+      largestHand: next.largest_hand,
+      aim: "hand",
+      dealer: (seats.dealer + 1) % form.num_players.value,
+      starter: null,
+    });
+    news = next.news;
+  }
+
+  function layOut({ texts, largestHand, aim, dealer, starter }) {
+    for (const input of inputs) input.value = texts[input.name] ?? "";
+    Object.assign(seats, { dealer, starter });
+    [kept.largestHand, news] = [largestHand, ""];
     drawSeats();
-    aimAt(boxes.hand);
-    tell(news);
+    aimAt(boxes[isNeeded(aim) ? aim : "hand"]);
   }
 
   function aimAt(input) {
@@ -105,11 +145,11 @@ export async function showAdvice(agents, signal) {
         {
           type: "button",
           "aria-label": typedName(move),
-          onclick: once(() => enter(isCard(move) ? aimed() : boxes.moves, move)),
+          onclick: () => enter(isCard(move) ? aimed() : boxes.moves, move),
         },
         moveChip(move),
       );
-    fill(byId("targets"), inputs.filter((input) => input.dataset.typed && isNeeded(input.name)).map(tab));
+    fill(byId("targets"), cardBoxes.filter((input) => isNeeded(input.name)).map(tab));
     fill(
       byId("picker"),
       form.suits.map((cards) => html("div", { class: "suit" }, cards.map(key))),
@@ -140,6 +180,8 @@ export async function showAdvice(agents, signal) {
   }
 
   function onForm(answer) {
+    const isChanged = (name) => form && form[name].value !== answer[name].value;
+    if (["preset", "num_players", "length"].some(isChanged)) kept.largestHand = null;
     form = answer;
     for (const input of inputs) input.closest("label").hidden = !isNeeded(input.name);
     offerAdvisers(agents, form.preset.value, form.agent);
@@ -151,12 +193,12 @@ export async function showAdvice(agents, signal) {
 
   for (const input of inputs) {
     input.value = kept.texts[input.name] ?? "";
-    input.oninput = update;
+    input.oninput = () => update();
     input.onfocus = () => input.dataset.typed && aimAt(input);
   }
   byId("typed").onsubmit = (event) => event.preventDefault();
-  byId("adviser").onchange = update;
-  byId("undo").onclick = once(() => edit(undo.bind(null, aimed())));
+  byId("adviser").onchange = () => update();
+  byId("undo").onclick = () => edit(undo.bind(null, aimed()));
   byId("next-deal").onclick = once(() => edit(nextDeal));
 
   // What was kept may no longer suit a server that has been started with other rules.
@@ -166,11 +208,6 @@ export async function showAdvice(agents, signal) {
   });
   openTable("advice", {}, signal);
   setUnfinished(true);
-}
-
-function showProblem(problem) {
-  setUnfinished(true);
-  say(sentence(problem));
 }
 
 /** There is no table to show until what is typed makes a position. */

@@ -3,7 +3,7 @@
 import { card, cardBack, cardWords, isCard, suitMark, suitName } from "./cards.js";
 import { byId, fill, html } from "./dom.js";
 import { GLANCE_MS, hold, usesKeyboard, wait } from "./presses.js";
-import { deed, isScored, narration, sentence, signedIfNegative } from "./words.js";
+import { deed, isScored, narration, sentence, signedIfNegative, whyWait } from "./words.js";
 
 const NARROW_ROW = 10; // the most cards that a finger can tell apart across a phone
 
@@ -15,13 +15,19 @@ export function setDetail(text) {
 
 /** `onMove` takes a legal move's name, and `buttons` stand in for the moves between rounds. */
 export function drawDock(scene, onMove, buttons = []) {
+  fillDock(byId("dock"), scene, onMove, buttons);
+  if (scene.moves.length || buttons.length) holdDock(wait(GLANCE_MS));
+}
+
+export function fillDock(dock, scene, onMove, buttons) {
+  const part = (id) => dock.querySelector(`#${id}`);
   const [prompt, detail] = narration(scene);
-  byId("prompt").textContent = prompt;
-  byId("dock").classList.toggle("your-turn", scene.moves.length > 0);
+  part("prompt").textContent = prompt;
+  dock.classList.toggle("your-turn", scene.moves.length > 0);
 
   function moveButton({ move, why_not: whyNot }, label, content) {
     const refusal = whyNot && `You cannot ${deed(move)}: ${whyNot}.`;
-    const picked = refusal || (move.startsWith("bid ") ? `Enter bids ${move.slice(4)}.` : detail);
+    const picked = refusal || (move.startsWith("bid ") ? `Enter bids ${move.slice(4)}. ${detail}`.trim() : detail);
     return html(
       "button",
       {
@@ -39,33 +45,33 @@ export function drawDock(scene, onMove, buttons = []) {
   }
   const others = scene.moves.filter(({ move }) => !isCard(move));
   fill(
-    byId("choices"),
-    others.map((offer) => moveButton(offer, deed(offer.move), faceOf(offer.move))),
+    part("choices"),
+    others.map((offer) => moveButton(offer, deed(offer.move), faceOf(offer.move, scene))),
     buttons,
   );
 
-  const { cards, unseen } = scene.seats[0];
+  const { name: owner, cards, unseen } = scene.seats[0];
+  const onclick = scene.you !== null && (() => setDetail(whyWait(scene)));
   const held = (name) => {
     const offer = scene.moves.find(({ move }) => move === name);
-    return offer ? moveButton(offer, cardWords(name), card(name)) : html("span", { "data-move": name }, card(name));
+    if (offer) return moveButton(offer, cardWords(name), card(name));
+    return html("span", { "data-move": name, onclick }, card(name));
   };
+  const onForehead = () =>
+    html("span", { role: "img", "aria-label": "your card, which only the others can see", onclick }, cardBack());
+  const showsStanding = isScored(scene) && scene.sheet.length > 0;
   fill(
-    byId("hand"),
-    isScored(scene) && scene.sheet.length
-      ? standing(scene)
-      : fan([...cards.map(held), ...Array.from({ length: unseen }, onForehead)]),
+    part("hand"),
+    showsStanding ? standing(scene) : fan([...cards.map(held), ...Array.from({ length: unseen }, onForehead)]),
   );
-  setDetail(detail); // last, since a button that loses the focus by being replaced sets the old one
-  if (scene.moves.length || buttons.length) holdDock(wait(GLANCE_MS));
+  part("owner").textContent = showsStanding ? "" : `${owner === "You" ? "Your" : `${owner}’s`} hand`;
+  part("detail").textContent = detail; // last, since a button that loses the focus by being replaced sets the old one
 }
 
-function faceOf(move) {
+function faceOf(move, { stock }) {
   const [kind, what] = move.split(" ");
-  return { bid: what, pass: "Pass" }[kind] ?? [suitMark(what), " ", suitName(what)];
+  return { bid: what, pass: stock > 0 ? "Pass and draw" : "Pass" }[kind] ?? [suitMark(what), " ", suitName(what)];
 }
-
-const onForehead = () =>
-  html("span", { role: "img", "aria-label": "your card, which only the others can see" }, cardBack());
 
 function fan(cards) {
   const narrowColumns = Math.ceil(cards.length / Math.ceil(cards.length / NARROW_ROW));

@@ -20,6 +20,18 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** As `fill`, but a child that is as it was stays in place, so that a list which is open does not close. */
+export function refill(element, ...children) {
+  const old = [...element.children];
+  const wanted = children
+    .flat(Infinity)
+    .filter(isPresent)
+    .map((child) => old.find((each) => each.isEqualNode(child)) ?? child);
+  for (const child of old) if (!wanted.includes(child)) child.remove();
+  for (const [place, child] of wanted.entries())
+    if (element.children[place] !== child) element.insertBefore(child, element.children[place] ?? null);
+}
+
 export const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>

@@ -1,15 +1,14 @@
 // Draws the felt: the seats, and between them the trick or the rows.
 
 import { card, cardBack, moveChip, suitMark, suitName } from "./cards.js";
-import { byId, fill, html } from "./dom.js";
+import { fill, html } from "./dom.js";
 import { seatAt, teamPlate } from "./seat.js";
 import { hasTeams } from "./teams.js";
 import { counted, potOf } from "./words.js";
 
 const MOST_AT_A_ROUND_TABLE = 5;
-const ZOOMS = [1, 0.93, 0.86, 0.8, 0.74, 0.68]; // any smaller could not be read
 
-export function drawFelt(scene) {
+export function drawFelt(felt, scene) {
   const players = scene.seats.length;
   const isLong = players > MOST_AT_A_ROUND_TABLE;
   const { sides, towards } = (isLong ? longTable : roundTable)(scene);
@@ -20,10 +19,10 @@ export function drawFelt(scene) {
       seats.map((seat) => seatAt(scene, seat)),
     );
   const isTricks = scene.layout === "tricks";
-  byId("felt").className = `${scene.layout} ${isLong ? "long" : "round"} players-${players}`;
-  byId("felt").classList.toggle("open-hands", scene.you === null);
+  felt.className = `${scene.layout} ${isLong ? "long" : "round"} players-${players}`;
+  felt.classList.toggle("open-hands", scene.you === null);
   fill(
-    byId("felt"),
+    felt,
     scene.notes.length > 0 && html("p", { id: "notes" }, scene.notes.join(" ")),
     hasTeams(scene) &&
       html(
@@ -45,21 +44,7 @@ export function drawFelt(scene) {
       ),
     ),
   );
-  shrinkToFit();
 }
-
-/** The hand and the buttons keep their size, so in a low window it is the felt that gives way. */
-function shrinkToFit() {
-  const felt = byId("felt");
-  for (const zoom of ZOOMS) {
-    felt.style.zoom = zoom;
-    if (felt.scrollHeight <= felt.clientHeight) return;
-  }
-}
-
-// Its size follows from the window's and from the dock's. Watching the felt itself would see each zoom as a change.
-const watcher = new ResizeObserver(shrinkToFit);
-for (const id of ["table", "dock", "aside", "unsaved"]) watcher.observe(byId(id));
 
 /** From the first seat's left hand round to its right. */
 function othersOf({ seats, clockwise }) {

@@ -1,79 +1,107 @@
 // The fields that choose a game and its house rules. The server works out what follows from each choice.
 
-import { fill, html } from "./dom.js";
+import { fill, html, refill } from "./dom.js";
 import { ask, clearReport, report } from "./server.js";
 
 const FORMULA_HELP =
   "It may use “bid”, “tricks” (those taken), “off” (their difference) and “hand_size”.";
 
-/** Draws into `element`, a form, and calls `onDraw` with each answer. `choices` is changed in place. */
+const isSwitch = ([, rule]) => rule.choices.length === 0;
+
+/**
+ * Draws into `element`, a form, and calls `onDraw` with each answer. `choices` is changed in place.
+ * Returns a function that waits for every choice's answer, and tells whether the rules are as the form shows them.
+ */
 export async function gameForm(element, path, choices, onDraw, signal) {
   let form = await ask(path, choices, signal);
   let settled = Promise.resolve(); // each choice builds on the answer to the one before
-  let isRefused = false; // whether the last choice was
+  let draft = null; // a formula that is typed and not yet accepted. It stays, to be corrected
+  let lastOffered = null;
   const part = (name) => element.querySelector(`.${name}`);
 
   /** A choice that the server refuses is taken back. */
-  function choose(change, typedFormula) {
+  function choose(change, onAccepted) {
     settled = settled.then(async () => {
       const changed = { ...choices, ...change() };
       try {
         form = await ask(path, changed, signal);
         Object.assign(choices, changed);
-        isRefused = false;
+        keepSwitchesAsShown();
         clearReport();
+        onAccepted();
       } catch (error) {
-        isRefused = true;
         report(error);
         if (signal.aborted) return;
       }
-      draw(typedFormula);
+      draw();
     });
   }
 
-  const optionChange = (name, value) => () => {
-    const { [name]: before, ...others } = choices.options;
-    // A switch that is put back, or a formula that is wiped, follows the other rules again.
-    const isPutBack = value === "" || (typeof value === "boolean" && before === !value);
-    return { options: isPutBack ? others : { ...others, [name]: value } }; // of two that clash, the last wins
-  };
-  const setOption = (name) => (value) => choose(optionChange(name, value));
-
-  /** A formula that was refused stays, to be corrected. */
-  function formulaField(value) {
-    const onchange = ({ target }) => choose(optionChange("scoring", target.value.trim()), target.value);
-    const onkeydown = (event) => {
-      if (event.key !== "Enter") return;
-      event.preventDefault(); // or the match would start, even if the formula is refused
-      onchange(event);
-    };
-    const placeholder = "10 + bid if off == 0 else -off";
-    const input = html("input", { type: "text", name: "formula", value, placeholder, onchange, onkeydown });
-    return html("label", { class: "wide" }, "Or score by a formula", input, html("small", {}, FORMULA_HELP));
+  /** One switch may have turned another, which must not spring back at a later choice. */
+  function keepSwitchesAsShown() {
+    for (const [name, { value }] of Object.entries(form.house_rules).filter(isSwitch))
+      if (name in choices.options) choices.options[name] = value;
   }
 
-  function draw(typedFormula) {
+  const optionChange = (name, value) => () => {
+    const { [name]: replaced, ...others } = choices.options;
+    // A formula that is wiped follows the other rules again. Of two options that clash, the last wins.
+    return { options: value === "" ? others : { ...others, [name]: value } };
+  };
+  const dropDraft = () => (draft = null);
+  const setOption = (name) => (value) => choose(optionChange(name, value), name === "scoring" ? dropDraft : offerDraft);
+
+  /** It is offered again after any other choice, which may be what it needed, and has cleared its refusal. */
+  function offerDraft() {
+    const offered = (lastOffered = draft);
+    if (offered !== null) choose(optionChange("scoring", offered.trim()), () => draft === offered && dropDraft());
+  }
+
+  const formula = html("input", {
+    type: "text",
+    name: "formula",
+    placeholder: "10 + bid if off == 0 else -off",
+    oninput: () => (draft = formula.value),
+    onchange: () => draft === lastOffered || offerDraft(),
+    onkeydown(event) {
+      if (event.key !== "Enter") return;
+      event.preventDefault(); // or the match would start, even if the formula is refused
+      offerDraft();
+    },
+  });
+  const help = html("small", {}, FORMULA_HELP);
+  const formulaField = html("label", { class: "wide" }, "Or score by a formula", formula, help);
+
+  function draw() {
     const focused = document.activeElement.name;
-    fill(
+    refill(
       part("game-fields"),
-      field("preset", form.preset, (preset) => choose(() => ({ preset, options: {} }))),
+      field("preset", form.preset, (preset) => choose(() => ({ preset, options: {} }), dropDraft)),
       field("num_players", form.num_players, setOption("num_players")),
-      field("length", form.length, (length) => choose(() => ({ length }))),
+      field("length", form.length, (length) => choose(() => ({ length }), offerDraft)),
       form.teams.choices.length > 1 && field("teams", form.teams, setOption("teams")),
     );
     const rules = Object.entries(form.house_rules);
-    const isSwitch = ([, rule]) => rule.choices.length === 0;
     const [scoring, ...others] = [...rules.filter((rule) => !isSwitch(rule)), ...rules.filter(isSwitch)].map(
       ([name, rule]) => field(name, rule, setOption(name)),
     );
-    fill(part("house-rules"), scoring, form.formula !== null && formulaField(typedFormula || form.formula), others);
+    if (draft === null) formula.value = form.formula ?? "";
+    refill(part("house-rules"), scoring, form.formula !== null && formulaField, others);
     onDraw(form);
     if (focused) element.elements[focused]?.focus?.();
   }
 
+  for (const name of ["game-fields", "house-rules"]) fill(part(name)); // of an earlier visit's fields
   draw();
-  // Whether the rules are as the form shows them, once every choice has its answer.
-  return () => settled.then(() => !(isRefused && element.elements.formula?.value));
+  return async () => {
+    await settled;
+    offerDraft(); // so that its refusal is shown again
+    await settled;
+    if (draft === null) return true;
+    formula.closest("details").open = true;
+    formula.focus();
+    return false;
+  };
 }
 
 /** The seats of your team, without your own, which is the first. */
@@ -81,12 +109,15 @@ export const partnersIn = (form) => form.sides.find((seats) => seats.includes(0)
 
 /** A select, or a switch if there is nothing to choose from. */
 export function field(name, { label, value, choices: offered }, onChange) {
+  const onchange = ({ target }) => {
+    target.dataset.changed = ""; // so that `refill` replaces it, even if the choice is taken back
+    onChange(offered.length === 0 ? target.checked : offered[target.selectedIndex].value);
+  };
   if (offered.length === 0) {
-    const box = html("input", { type: "checkbox", name, checked: value, onchange: () => onChange(!value) });
+    const box = html("input", { type: "checkbox", name, checked: value, onchange });
     return html("label", { class: "switch" }, box, label);
   }
   const option = (choice) =>
     html("option", { selected: JSON.stringify(choice.value) === JSON.stringify(value) }, choice.words);
-  const onchange = ({ target }) => onChange(offered[target.selectedIndex].value);
   return html("label", {}, label, html("select", { name, onchange }, offered.map(option)));
 }

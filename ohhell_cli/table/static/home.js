@@ -1,7 +1,7 @@
 // The first screen: the saved matches, the classic game, the form for any other, and opening a record.
 
 import { card } from "./cards.js";
-import { byId, fill, html } from "./dom.js";
+import { byId, fill, html, refill } from "./dom.js";
 import { field, gameForm, partnersIn } from "./form.js";
 import { wait } from "./presses.js";
 import { openReview } from "./review.js";
@@ -13,34 +13,39 @@ const SAVES_PATIENCE_MS = 1000; // a list that came after the rest would move th
 
 // Kept between visits, so that the last table, and the last file's matches, are offered again.
 const choices = { options: {} };
-let picked = { preset: null, labels: [] }; // by seat; an agent for one game may not suit another
+let picked = { preset: null, labels: {} }; // by role; an agent for one game may not suit another
 let records = [];
 
 export async function showHome(agents, signal) {
   let form;
   const labels = agents.labels.map((label) => ({ value: label, words: label }));
-  const agentAt = (seat) => picked.labels[seat] ?? form.agent;
-  const otherSeats = () => Array.from({ length: form.num_players.value - 1 }, (_, index) => index + 1);
+  const agentAs = (role) => picked.labels[role] ?? form.agent;
+
+  /** The other seats, each with its `name`, such as "opponent-2", which a change of seating does not change. */
+  function roles() {
+    const partners = partnersIn(form);
+    const opponents = [...Array(form.num_players.value).keys()].filter((seat) => seat && !partners.includes(seat));
+    const named = (role, seats) =>
+      seats.map((seat, index) => ({
+        seat,
+        name: `${role.toLowerCase()}-${index + 1}`,
+        label: seats.length > 1 ? `${role} ${index + 1}` : role,
+      }));
+    return [...named("Partner", partners), ...named("Opponent", opponents)];
+  }
 
   function drawAgents(answer) {
     form = answer;
-    if (picked.preset !== form.preset.value) picked = { preset: form.preset.value, labels: [] };
+    if (picked.preset !== form.preset.value) picked = { preset: form.preset.value, labels: {} };
     byId("summary").textContent = form.summary;
-    const partners = partnersIn(form);
-    const opponents = otherSeats().filter((seat) => !partners.includes(seat));
-    const agentFields = (role, seats) =>
-      seats.map((seat, index) =>
-        field(
-          `${role.toLowerCase()}-${index + 1}`,
-          { label: seats.length > 1 ? `${role} ${index + 1}` : role, value: agentAt(seat), choices: labels },
-          (label) => (picked.labels[seat] = label),
-        ),
-      );
-    fill(byId("opponents"), agentFields("Partner", partners), agentFields("Opponent", opponents));
-    fill(
+    const agentField = ({ name, label }) =>
+      field(name, { label, value: agentAs(name), choices: labels }, (agent) => (picked.labels[name] = agent));
+    refill(byId("opponents"), roles().map(agentField));
+    refill(
       byId("stand-in"),
-      agents.labels.map((label) => html("option", { value: label, selected: label === agentAt(0) }, label)),
+      agents.labels.map((label) => html("option", { value: label }, label)),
     );
+    byId("stand-in").value = agentAs("stand-in");
   }
 
   const isSettled = await gameForm(byId("form"), "form", choices, drawAgents, signal);
@@ -70,12 +75,13 @@ export async function showHome(agents, signal) {
 
   byId("classic").onclick = () =>
     start({ preset: "oh_hell", is_classic: true, players: [null, ...Array(3).fill(agents.usual)] });
-  byId("stand-in").onchange = ({ target }) => (picked.labels[0] = target.value);
+  byId("stand-in").onchange = ({ target }) => (picked.labels["stand-in"] = target.value);
   byId("form").onsubmit = async (event) => {
     event.preventDefault();
     if (!(await isSettled())) return;
-    const first = event.submitter === byId("watch") ? agentAt(0) : null;
-    start({ ...choices, players: [first, ...otherSeats().map(agentAt)] });
+    const first = event.submitter === byId("watch") ? agentAs("stand-in") : null;
+    const others = roles().toSorted((one, other) => one.seat - other.seat);
+    start({ ...choices, players: [first, ...others.map(({ name }) => agentAs(name))] });
   };
   byId("record-file").onchange = ({ target }) => {
     byId("which-match").hidden = true;

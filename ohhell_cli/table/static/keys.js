@@ -47,7 +47,8 @@ export function moveKeys(signal) {
   function typeDigit({ key }) {
     const bids = byId("choices").querySelectorAll('[data-move^="bid"]');
     if (bids.length === 0) return;
-    digits += key;
+    const beginsALongerBid = Number(digits) > 0 && Number(digits) * 10 < bids.length;
+    digits = beginsALongerBid ? digits + key : key;
     clearTimeout(timer);
     timer = setTimeout(() => (digits = ""), NUMBER_PAUSE_MS);
     document.activeElement.blur(); // so that a bid which already had the focus says again what Enter does

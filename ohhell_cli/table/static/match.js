@@ -9,8 +9,10 @@ import { pauseAfter } from "./pace.js";
 import { DOUBLE_PRESS_MS, once, wait } from "./presses.js";
 import { ask, clearReport, patiently, report, SLOW_START, tell } from "./server.js";
 import { drawScene, offerAdvisers, openTable, setDrawer } from "./table.js";
+import { narration } from "./words.js";
 
 const BEHIND = "This tab was behind the table, so that press did nothing. It has now caught up.";
+const CAUGHT_UP = "This tab was behind the table. It has now caught up.";
 const RETRY_MS = 2000; // while the server does not answer
 
 export async function showMatch(id, agents, signal) {
@@ -21,14 +23,15 @@ export async function showMatch(id, agents, signal) {
   signal.addEventListener("abort", () => clearTimeout(timer));
 
   /** One request at a time. The promise is settled once the table shows the answer, or the failure. */
-  const send = (action, fields = {}) => (sending ??= exchange(action, fields).finally(() => (sending = null)));
+  const send = (...request) => (sending ??= exchange(...request).finally(() => (sending = null)));
 
-  async function exchange(action, fields) {
+  /** `ifBehind` is what to tell the person if the table has moved on without this tab. */
+  async function exchange(action, fields = {}, ifBehind = null) {
     clearTimeout(timer);
     clearOpinion();
     const answer = ask(`${table}/${action}`, { turn: scene.turn, ...fields }, signal).catch((error) => {
       if (!error.isStale) throw error;
-      if (fields.move) tell(BEHIND); // whereas a deal or a bot's move that was asked for has happened anyway
+      if (ifBehind) tell(ifBehind);
       return ask(`${table}/scene`, {}, signal); // another tab, or this one before a reload, has moved
     });
     try {
@@ -44,7 +47,7 @@ export async function showMatch(id, agents, signal) {
   /** The way on stays in the dock, since the notice may be dismissed. */
   function stop(error, retry) {
     if (!isStopped || !error.isUnanswered) report(error, retry); // once is enough for the timer's own tries
-    if (!waitsForBots()) return;
+    if (!waitsForBots()) return setDetail(narration(scene)[1]);
     if (error.isUnanswered) timer = setTimeout(() => send("advance"), RETRY_MS);
     setDetail(`The table has stopped: ${error.message}`);
     const goOn = html("button", { class: "primary", onclick: retry }, "Go on");
@@ -54,7 +57,8 @@ export async function showMatch(id, agents, signal) {
 
   function press(action, fields) {
     tell(null);
-    const shown = send(action, fields);
+    // A deal or a bot's move that was asked for has happened anyway.
+    const shown = send(action, fields, action === "play" ? BEHIND : CAUGHT_UP);
     if (!isWatching) holdDock(shown.then(() => wait(DOUBLE_PRESS_MS)));
   }
 

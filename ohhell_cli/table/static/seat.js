@@ -2,7 +2,7 @@
 
 import { card, cardBack } from "./cards.js";
 import { html } from "./dom.js";
-import { hasTeams, isYourPartner, teamBadge } from "./teams.js";
+import { hasTeams, isYourPartner, teamBadge, teamName } from "./teams.js";
 import { counted, isScored, signed, signedIfNegative } from "./words.js";
 
 export function seatAt(scene, seat) {
@@ -38,11 +38,12 @@ export function seatAt(scene, seat) {
 }
 
 export function teamPlate(scene, { seats, name, score }, team) {
+  const shortName = seats.includes(scene.you) ? "Your team" : teamName(team);
   const [bid, taken] = [scene.team_bids?.[seats[0]], scene.team_tricks?.[seats[0]]];
   return html(
     "div",
     { class: "team", role: "group", "aria-label": name, title: name, "data-team": team },
-    html("div", { class: "who" }, teamBadge(team), html("b", {}, name), scoreOf(score)),
+    html("div", { class: "who" }, teamBadge(team), html("b", {}, seats.length > 2 ? shortName : name), scoreOf(score)),
     html(
       "div",
       { class: "tally" },

@@ -40,11 +40,15 @@ export function drawSheet(scene) {
       html("th", { scope: "row" }, isTricks ? roundOf(result) : index + 1),
       sides.map((side) => cell(result, side)),
     );
+  const numbers = [...sides.map(({ score }) => `${score}`), ...sheet.flatMap(({ points }) => points.map(signed))];
   fill(
     byId("sheet"),
     html(
       "table",
-      { class: [hasTeams(scene) && "teams", sides.length > 4 && "crowded", sides.length > 7 && "packed"] },
+      {
+        class: [hasTeams(scene) && "teams", sides.length > 4 && "crowded", sides.length > 6 && "packed"],
+        "--digits-across": sides.length * Math.max(...numbers.map((number) => number.length)),
+      },
       html(
         "caption",
         {},

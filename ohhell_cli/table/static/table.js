@@ -4,6 +4,7 @@ import { card } from "./cards.js";
 import { drawDock } from "./dock.js";
 import { byId, fill, html } from "./dom.js";
 import { drawFelt } from "./felt.js";
+import { fitTable } from "./fit.js";
 import { listenForKeys } from "./keys.js";
 import { clearOpinion } from "./opinion.js";
 import { drawSheet } from "./sheet.js";
@@ -60,8 +61,9 @@ export function drawScene(scene, onMove, buttons) {
   document.title = byId("title").textContent = scene.title;
   byId("heading").textContent = scene.heading + (scene.hand_size ? ` · ${counted(scene.hand_size, "card")}` : "");
   clearOpinion();
-  drawFelt(scene);
+  drawFelt(byId("felt"), scene);
   drawDock(scene, onMove, buttons);
+  fitTable(scene);
   drawSheet(scene);
 
   const lastTrick = byId("show-last-trick");

@@ -23,6 +23,15 @@ function trickNews(scene) {
   return isTrickFinished(scene) ? `${scene.seats[scene.leader].name} took the trick.` : "";
 }
 
+/** Your own draw is told until your next move, since at a quick pace the other player has soon moved. */
+function drawNews({ just_drew: justDrew = [], your_draw: card, seats, you, to_move: mover }) {
+  const news = (seat) => {
+    if (seat === you) return `You drew the ${cardWords(card)}.`;
+    return seat === mover ? "" : `${seats[seat].name} drew a card.`;
+  };
+  return justDrew.map((hasDrawn, seat) => (hasDrawn ? news(seat) : "")).join(" ").trim();
+}
+
 function outcome(scene) {
   const won = scene.sides.filter(({ seats }) => scene.winners.includes(seats[0]));
   const [{ seats, name }] = won;
@@ -52,16 +61,18 @@ function restrictions({ moves }) {
 
 /** The headline under the table, and a line of detail. */
 export function narration(scene) {
-  if (isScored(scene) && scene.sheet.length === 0) return ["The round is over", trickNews(scene)];
+  if (isScored(scene) && scene.sheet.length === 0)
+    return [`The ${scene.phase === "over" ? "match" : "round"} is over`, trickNews(scene)];
   if (scene.phase === "over") {
     const tieBreak = scene.sheet.at(-1).is_tie_break ? ", the last of them a tie-break" : "";
     return [outcome(scene), `After ${counted(scene.sheet.length, "round")}${tieBreak}`];
   }
   if (scene.phase === "scored") return [roundNews(scene), trickNews(scene)];
   const verb = { trump: "name trump", bidding: "bid" }[scene.phase] ?? (scene.trick?.length === 0 ? "lead" : "play");
+  const news = trickNews(scene) || drawNews(scene);
   if (scene.to_move !== scene.you) {
     const { name } = scene.seats[scene.to_move];
-    return [scene.next_move ? `${name} will ${deed(scene.next_move)}` : `${name} to ${verb}`, trickNews(scene)];
+    return [scene.next_move ? `${name} will ${deed(scene.next_move)}` : `${name} to ${verb}`, news];
   }
   if (scene.phase === "trump") return ["Which suit is trump?", "You dealt, so you choose."];
   if (verb === "bid") {
@@ -69,5 +80,13 @@ export function narration(scene) {
     return ["How many tricks will you take?", `${forehead} ${restrictions(scene)}`.trim()];
   }
   const mustPass = scene.moves.every(({ move, why_not }) => why_not || move === "pass");
-  return [mustPass ? "No card fits, so you pass" : `Your turn to ${verb}`, restrictions(scene) || trickNews(scene)];
+  const passing = scene.stock > 0 ? "No card fits, so pass and draw" : "No card fits, so you pass";
+  return [mustPass ? passing : `Your turn to ${verb}`, drawNews(scene) || restrictions(scene) || news];
+}
+
+/** Why a card in your hand cannot be played, when no card can. */
+export function whyWait({ phase, seats, to_move: mover }) {
+  if (phase === "trump") return "You cannot play a card until trump is named and all have bid.";
+  if (phase === "bidding") return "You cannot play a card until all have bid.";
+  return mover === null ? "The round is over." : `It is not your turn: ${seats[mover].name} is next.`;
 }

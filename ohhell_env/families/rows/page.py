@@ -16,6 +16,9 @@ class RowPage(Page):
     def felt(self, view: RowView) -> dict[str, Any]:
         rules, deck, laid, playable = view.rules, deck_of(view.rules), view.table, view.playable
         latest, seats = dict(view.history), range(rules.num_players)
+        passers = [seat for seat, move in view.history if move == "pass"]
+        late_passers = passers[stock_size(rules) :]  # for whom no card was left
+        just_drew = [latest.get(seat) == "pass" and seat not in late_passers for seat in seats]
 
         def place(card: str) -> str:
             """A card's name only once it is laid, so that no response names a card that somebody may hold."""
@@ -29,6 +32,8 @@ class RowPage(Page):
             "passes": view.passes,
             "just_passed": [latest.get(seat) == "pass" for seat in seats],
             "stock": view.stock_left if stock_size(rules) else None,
+            "just_drew": just_drew,
+            "your_draw": view.drawn[-1] if just_drew[view.seat] else None,
             "paid": _chips_in_pot(view) if rules.scoring == "chips" else None,
         }
 

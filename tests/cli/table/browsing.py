@@ -71,7 +71,7 @@ def places_of(page, selector):
 
 
 def choose(page, name, label):
-    with page.expect_response("**/api/form"):
+    with page.expect_response("**/form"):
         field = page.wait_for_selector(f"[name={name}]")
         field.select_option(label=label)
     field.wait_for_element_state("hidden")  # the answer redraws the form

@@ -1,8 +1,12 @@
-"""The page in a real browser. Any console error, or any request to another site, fails a test."""
+"""The page in a real browser. Any console error, or any request to another site, fails a test.
+
+`OHHELL_BROWSER=firefox` runs them in Firefox, which needs playwright 1.62: 1.66 sends a command that Firefox 153 lacks.
+"""
 
 import os
 import shutil
 from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
@@ -80,10 +84,13 @@ def open_page(browser, errors, servers):
     context.on("console", lambda message: message.type == "error" and errors.append(message.text))
     context.on("weberror", lambda fault: errors.append(fault.error.stack or fault.error.message))
 
-    def open_page(url, size=DESKTOP, *, stops_time=False):
+    def open_page(url, size=DESKTOP, *, stops_time=False, animated=False):
         """With `stops_time`, time passes only by `page.clock.run_for`, however slow the machine is."""
         page = context.new_page()
         page.set_viewport_size(size)
+        page.add_init_script(path=Path(__file__).with_name("layout.js"))
+        if animated:
+            page.emulate_media(reduced_motion="no-preference")
         if stops_time:
             page.add_init_script(COUNT_REQUESTS)
             page.clock.install(time=0)
@@ -103,7 +110,7 @@ def sit_at(open_page):
     """Opens a match with time stopped, once the table takes presses."""
 
     def sit_at(address, size=DESKTOP):
-        page = open_page(address, size, stops_time=True)
+        page = open_page(address, size, stops_time=True, animated=True)
         page.wait_for_selector("#felt .seat")
         pass_time(page, SECOND)
         return page

@@ -120,3 +120,31 @@ def test_undo_takes_back_one_whole_entry(typed, left):
 def test_the_next_deal_never_keeps_the_old_scores(fields, following):
     answer = advice.next_deal(make_rules(teams=2, hand_sizes=[1] * 3), fields | {"hand": "AS", "turned": "2S"})
     assert (answer["round"], answer["scores"]) == following
+
+
+@pytest.mark.parametrize("rules", [make_rules(), make_rules(max_hand=12)], ids=["usual", "twelve cards"])
+def test_the_next_deal_keeps_count_through_a_whole_match(rules):
+    game, carried = Game(rules, seed=0), {}
+    while not game.is_over:
+        deal, number, moves = game.deals[-1], game.round, []
+        while game.round == number and not game.is_over:
+            moves.append(game.legal_moves()[0])
+            game.step(moves[-1])
+        cards = {"hand": " ".join(deal["hands"][0]), "turned": deal["turned"], "moves": " ".join(moves)}
+        fields = carried | cards | {"dealer": deal["dealer"]}
+        assert advice.scene(make_rules(), fields)["heading"] == f"Round {number + 1} of {rules.num_rounds}"
+        carried = advice.next_deal(make_rules(), fields)
+    assert carried["news"].startswith(f"The match ended with the scores {' '.join(map(str, game.scores))},")
+    assert (carried["round"], carried["scores"], carried["largest_hand"]) == ("1", "", None)
+
+
+def test_points_for_cards_that_were_never_seen_are_not_made_up():
+    game = Game("sevens", seed=0, scoring="pips", num_rounds=2)
+    while game.round == 0:
+        game.step(game.legal_moves()[0])
+    deal, moves = game.deals[0], " ".join(move for _, move in game.history)
+    fields = {"hand": " ".join(deal["hands"][0]), "dealer": deal["dealer"], "moves": moves, "scores": "1 2 3 4"}
+    fields["starter"] = game.history[0][0]
+    assert [seat["score"] for seat in advice.scene(game.rules, fields)["seats"]] == [1, 2, 3, 4]
+    following = advice.next_deal(game.rules, fields)
+    assert (following["scores"], following["news"].endswith("were 1 2 3 4.")) == ("", True)

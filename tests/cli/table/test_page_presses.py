@@ -19,11 +19,12 @@ from cli.table.browsing import (
     sit_down,
 )
 from cli.table.serving import Seat, dealt, game_at, is_your_turn, position_in, saved
-from ohhell_env import make_rules
+from ohhell_env import Game, make_rules
+from ohhell_env.core.rules import deck_of
 
 
 @pytest.mark.parametrize(
-    ("cards", "typed", "bid"), [(13, "10", 10), (13, "12", 12), (10, "12", None), (10, "123", None)]
+    ("cards", "typed", "bid"), [(13, "10", 10), (13, "12", 12), (10, "12", None), (10, "233", 3), (10, "124", 4)]
 )
 def test_a_typed_number_is_the_whole_bid(serve, connect, sit_at, cards, typed, bid):
     url = serve(rules=make_rules(hand_sizes=[cards], hook=False))
@@ -113,6 +114,36 @@ def test_a_tab_that_fell_behind_says_so_and_catches_up(open_page, url, errors, b
     behind.wait_for_selector("#hand .legal")
     assert behind.inner_html("#felt") == ahead.inner_html("#felt")
     forgive_refusals(errors)
+
+
+def test_next_round_in_a_tab_that_fell_behind_says_so(open_page, url, connect, errors):
+    seat = Seat(connect(url), length="short").play_until(lambda scene: scene["phase"] == "scored")
+    page = open_page(f"{url}#match/{seat.id}", animated=True)
+    page.wait_for_selector(YOUR_MOVE)
+    seat.play_until(lambda scene: scene["phase"] == "playing" and is_your_turn(scene))
+    page.get_by_role("button", name="Next round").click()
+    expect(page.locator("#news")).to_contain_text("This tab was behind the table")
+    forgive_refusals(errors)
+
+
+def test_a_dealer_at_the_keyboard_is_told_of_the_hook_and_of_a_card_that_must_wait(url, saves, sit_at):
+    page = sit_at(url + saved(saves, dealt("oh_hell", "AH | 2H", "2S", 0, ["bid 1"])))
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#detail")).to_contain_text("Enter bids 1. The dealer is on the hook")
+    page.locator("#hand .card").click()
+    expect(page.locator("#detail")).to_have_text("You cannot play a card until all have bid.")
+
+
+def test_a_pass_says_that_it_draws_and_which_card(open_page, url, saves):
+    game = Game("sevens", seed=0, num_players=2)
+    while (game.current_player, game.legal_moves()) != (0, ["pass"]):
+        game.step(game.legal_moves()[0])
+    page = open_page(url + saved(saves, game), animated=True)
+    expect(page.locator("#prompt")).to_have_text("No card fits, so pass and draw")
+    expect(page.locator(YOUR_MOVE)).to_have_text("Pass and draw")
+    click_a_move(page)
+    game.step("pass")
+    expect(page.locator("#detail")).to_contain_text(f"You drew {deck_of(game.rules).spoken(game.view(0).drawn[-1])}.")
 
 
 def test_a_double_click_on_the_blocked_bid_gives_the_reason_and_moves_nothing(url, saves, sit_at):

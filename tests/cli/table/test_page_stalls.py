@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from cli.table import bots
-from cli.table.browsing import YOUR_MOVE, forgive_refusals
+from cli.table.browsing import SECOND, YOUR_MOVE, forgive_refusals
 from cli.table.serving import game_at, saved
 from ohhell_env import Game
 
@@ -35,6 +35,17 @@ def test_a_table_goes_on_by_itself_when_the_server_answers_again(open_page, url,
     page.evaluate("window.isBack = true")
     page.wait_for_selector(f"{YOUR_MOVE}.move")
     assert page.text_content("#prompt") == "How many tricks will you take?"
+
+
+def test_a_request_that_failed_is_not_still_thinking(sit_at, url, saves):
+    page = sit_at(url + saved(saves, game_at("bidding", "oh_hell")))
+    page.evaluate("() => { window.fetch = () => new Promise((_, reject) => (window.fail = reject)); }")
+    page.locator(YOUR_MOVE).first.click()
+    page.clock.run_for(3 * SECOND)
+    expect(page.locator("#detail")).to_contain_text("Still thinking")
+    page.evaluate("fail(new TypeError())")
+    expect(page.locator("#notice")).to_contain_text("the server does not answer")
+    assert "thinking" not in page.text_content("#detail")
 
 
 def test_a_hint_while_watching_at_the_instant_pace(open_page, url, saves):

@@ -205,6 +205,7 @@ def test_the_page_cannot_name_a_rules_file(client, tmp_path):
         ("matches", '{"players": [null, null, null, null]}', 400, "unknown agent"),
         ("matches/gone/scene", "{}", 404, "closed"),
         ("reviews", "hello", 400, "JSON"),
+        ("reviews", '[{"record": 1}]', 400, "not a JSON object"),
         ("reviews", " " * (MAX_RECORD_BYTES + 1), 413, "1,048,576 bytes"),
     ],
     ids=lambda value: str(value)[:24],
@@ -232,6 +233,30 @@ def test_bad_requests_are_told_the_cause(client, path, body, status, cause):
 def test_a_foreign_host_or_origin_is_refused(client, headers, status):
     assert client.post("agents", headers=headers).status_code == status
     assert client.get(client.base_url.join("/"), headers=headers).status_code == status
+
+
+@pytest.mark.parametrize("kind", [ValueError, TypeError])
+def test_a_fault_of_ours_is_not_answered_as_the_users_mistake(kind, monkeypatch, caplog):
+    def broken(*arguments, **keywords):
+        raise kind("a slip of ours")
+
+    monkeypatch.setattr("ohhell_cli.table.typed_position.make_view", broken)
+    with connected() as client:
+        for path in ("scene", "opinion", "next-deal"):
+            response = client.post(f"advice/{path}", json={"hand": "AS"}, headers={"Connection": "close"})
+            assert (response.status_code, "slip" in response.text) == (500, False)
+    assert caplog.text.count(f"{kind.__name__}: a slip of ours") == 3
+
+
+def test_a_field_of_the_wrong_kind_is_the_users_mistake(client):
+    typed = {"hand": "AS", "turned": "2S", "round": "2", "agent": "random", "options": {"num_players": 4}}
+    options = ["num_players", "teams", *client.post("form", json={}).json()["house_rules"]]
+    for value in (None, True, -1, 10**30, 0.5, "x", [], [[]], [0, "a"], {"a": []}):
+        for name in (*typed, "preset", "length", "dealer", "starter", "scores", "moves", "largest_hand"):
+            assert client.post("advice/next-deal", json=typed | {name: value}).status_code < 500, (name, value)
+        for name in options:
+            changed = {"options": {"num_players": 4, name: value}}
+            assert client.post("form", json=changed).status_code < 500, (name, value)
 
 
 def test_listening_everywhere_admits_addresses_but_not_names():
