@@ -10,7 +10,7 @@ import numpy as np
 
 from ohhell_env.agents.agent import Agent, UnnamedMoveError
 from ohhell_env.agents.asking import HASTY, Answer, Asking, asking_of
-from ohhell_env.agents.blame import broken_rules
+from ohhell_env.agents.blame import Blame, broken_rules
 from ohhell_env.agents.journal import Journal
 from ohhell_env.core.errors import NoMoveError
 from ohhell_env.core.replies import ReplyError
@@ -162,6 +162,7 @@ class Seating:
     ) -> tuple[Index, dict[int, int]]:
         """The answers, each saved as it comes. Then, by row, what was played for the saved ones."""
         asking, role = self._askings[number], self._roles[number]
+        blamed = functools.partial(Blame, asking.who(role))  # only a user's code is asked a view at a time
         saved = journal.saved(views, keys) if journal else {}
         answers = {row: Answer(decision.action, decision.calls) for row, decision in saved.items()}
         missing = [row for row in range(len(views)) if row not in saved]
@@ -176,7 +177,7 @@ class Seating:
                 journal.save(views[row], int(keys[row]), answer.action, answer.calls, played)
 
         def ask(row: int, stop: threading.Event) -> None:
-            with asking.blamed(view := views[row], role):
+            with blamed(view := views[row]):
                 answer = asking.answer(view, stop)
                 if answer and answer.refusal and not self._replaces:
                     raise answer.refusal

@@ -476,7 +476,7 @@ class Batch:
     def _step_in(self, arrays: list[Any]) -> Step:
         """Users get views, so that reshaping one cannot mislead a kernel."""
         if self._features:
-            arrays[0][:, self._codec.size :] = self._features(self._games.views(self._games.everyone))
+            arrays[0][:, self._codec.size :] = self._games.shown_to(self._features, self._games.everyone)
         return step_of([array.view() for array in arrays])
 
 

@@ -16,7 +16,7 @@ from ohhell_env.core.codec import Codec
 from ohhell_env.core.family import family_of
 from ohhell_env.core.loops import ILLEGAL
 from ohhell_env.core.rules import Rules, action_id, checked_seat, deck_of, struct_of
-from ohhell_env.core.single import legal_actions, scores_in, signed
+from ohhell_env.core.single import scores_in, signed
 from ohhell_env.core.state import FIRST
 from ohhell_env.core.view import View, game_behind
 from ohhell_env.engine.game_array import GameArray
@@ -25,6 +25,8 @@ from ohhell_env.engine.presets import RulesLike, make_rules
 from ohhell_env.engine.standing import checked_standing, start_from
 from ohhell_env.kernels.random import streams_of
 from ohhell_env.plumbing.checks import integer, seed_or_fresh, whole_number
+
+_PAST_ANY_ID = 1024  # Python compares small integers faster
 
 
 class Game:
@@ -128,7 +130,8 @@ class Game:
 
     def legal_actions(self) -> list[int]:
         """The absolute ids of the moves that the seat to move may make."""
-        return legal_actions(self._match.memory)
+        match = self._match
+        return match.single.legal(match.states)
 
     def legal_moves(self) -> list[str]:
         """The names of the moves that the seat to move may make."""
@@ -146,8 +149,13 @@ class Game:
         """Makes a `move`, by name or by absolute id. The move that ends a round also deals the next."""
         if type(move) is not int:
             move = self.action_id(move) if isinstance(move, str) else integer("a move that is not a name", move)
-        if not 0 <= move <= LARGEST_ID or self._match.play(move) == ILLEGAL:
-            self._match.play(self._match.checked_action(Codec(self.rules, "absolute"), move))
+        match = self._match  # `Match.play` is written out here, since calling it would add a fifth
+        outcome = match.single.play(match.rules_array, match.states, move) if 0 <= move < _PAST_ANY_ID else ILLEGAL
+        if outcome < 0:
+            if outcome == ILLEGAL:
+                match.play(match.checked_action(Codec(self.rules, "absolute"), move))
+            else:
+                match.close_round()
 
     def view(self, seat: int) -> View:
         """All that `seat` may know now. This is what an agent is given."""

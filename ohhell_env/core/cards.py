@@ -94,7 +94,8 @@ class Deck:
         return f"a {KIND_OF[card]}" if card in KIND_OF else f"the {self.spoken_rank(card)} of {SUIT_NAMES[card[-1]]}"
 
     def names_of(self, cards: int) -> list[str]:
-        return [self.names[card] for card in members_of(cards)]
+        names = self.names
+        return [names[card] for card in members_of(cards)]
 
     def cards_of_suit(self, suit: int) -> int:
         return ((1 << len(self.ranks)) - 1) << suit * len(self.ranks)

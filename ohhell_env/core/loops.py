@@ -11,7 +11,7 @@ from typing import Any
 from ohhell_env.core.keys import hash_of
 from ohhell_env.core.outcome import write_rewards
 from ohhell_env.core.state import NONE, is_legal, match_key, seat_after
-from ohhell_env.kernels.compile import Array, Struct, allocating_kernel, kernel
+from ohhell_env.kernels.compile import Array, Struct, allocating_kernel, brief_kernel, kernel
 from ohhell_env.kernels.intrinsics import copy_struct, count, lowest, prefetch_row, spare_like
 from ohhell_env.kernels.random import derive, draw_member
 
@@ -46,7 +46,7 @@ class MatchLoops:
                 if states[game].round_is_over and not states[game].is_over:
                     next_round(rules_array[0], states[game])
 
-        @kernel
+        @brief_kernel
         def play_one(rules_array: Array, states: Array, action: int) -> int:
             if not is_legal(states[0], action):
                 return ILLEGAL

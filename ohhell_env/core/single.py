@@ -10,13 +10,15 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.ctypeslib import as_ctypes_type
 
 from ohhell_env.core.family import Family, family_of
 from ohhell_env.core.keys import salts_for
 from ohhell_env.core.rules import Rules, struct_of
 from ohhell_env.core.state import NONE, state_dtype
-from ohhell_env.kernels.compile import Array
+from ohhell_env.kernels.compile import Array, brief_kernel
 from ohhell_env.kernels.direct import direct
+from ohhell_env.kernels.lists import as_list
 from ohhell_env.plumbing.limits import MAX_PLAYERS
 
 _SHARED: Any = state_dtype([]).fields  # what comes before a family's own fields lies alike in every family
@@ -27,14 +29,14 @@ _ROUND = struct.Struct(f"={_SHARED['round'][1]}xh")
 _SCORES = struct.Struct(f"={_SHARED['scores'][1]}x{MAX_PLAYERS}i")
 
 
-def legal_actions(state: bytearray | Array) -> list[int]:
+@brief_kernel
+def _legal_list(states: Array) -> Any:
+    return as_list(states[0].legal, states[0].first_action)
+
+
+def legal_actions(states: Array) -> list[int]:
     """The absolute ids that are legal in a single game or view."""
-    legal, first = _LEGAL.unpack_from(state)
-    actions = []
-    while legal:
-        rest = legal & legal - 1
-        actions.append(first + (legal - rest).bit_length() - 1)
-        legal = rest
+    actions: list[int] = direct(_legal_list, states.dtype)(states)
     return actions
 
 
@@ -64,11 +66,16 @@ class SingleLoops:
 
     def __init__(self, family: Family, rules_dtype: np.dtype[Any]) -> None:
         self.struct, self.salts = family.state, salts_for(family.state)
+        self.read: Callable[[Array], Any] = as_ctypes_type(family.state).from_buffer_copy  # its fields, as attributes
         self._loops, self._structs = family.loops, (rules_dtype, family.state)
 
     @cached_property
     def play(self) -> Callable[[Array, Array, int], int]:
         return direct(self._loops.play_one, *self._structs, int)
+
+    @cached_property
+    def legal(self) -> Callable[[Array], list[int]]:
+        return direct(_legal_list, self.struct)
 
     @cached_property
     def view(self) -> Callable[[Array, Array, int, Array], None]:
@@ -87,6 +94,7 @@ _BY_FAMILY: dict[str, SingleLoops] = {}
 
 
 def single_loops(rules: Rules) -> SingleLoops:
-    if rules.family not in _BY_FAMILY:
-        _BY_FAMILY[rules.family] = SingleLoops(family_of(rules), struct_of(rules).dtype)
-    return _BY_FAMILY[rules.family]
+    try:
+        return _BY_FAMILY[rules.family]
+    except KeyError:
+        return _BY_FAMILY.setdefault(rules.family, SingleLoops(family_of(rules), struct_of(rules).dtype))

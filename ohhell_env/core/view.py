@@ -16,7 +16,7 @@ from ohhell_env.core.descriptions import prompt_for
 from ohhell_env.core.family import family_of
 from ohhell_env.core.replies import read_move
 from ohhell_env.core.rules import Rules, deck_of, same_side_of, struct_of
-from ohhell_env.core.single import legal_actions, signed, single_loops
+from ohhell_env.core.single import signed, single_loops
 from ohhell_env.core.state import NONE
 from ohhell_env.core.structs import copied, joined, scratch
 from ohhell_env.core.view_arrays import ViewArrays
@@ -47,17 +47,19 @@ class View(ABC):
 
     @property
     def _state(self) -> Struct:
-        return self._states[0]
+        """A copy whose fields are plain attributes. NumPy takes microseconds to read one."""
+        return single_loops(self._rules).read(self._states)
 
     def _by_seat(self, field: str) -> list[int]:
-        values: list[int] = self._states[field][0, : self.rules.num_players].tolist()
+        values: list[int] = getattr(self._state, field)[: self._rules.num_players]
         return values
 
-    def _plays(self) -> list[tuple[int, int, str]]:
-        """The cards played in this round, as (turn, seat, card)."""
-        turn_of, names = self._state.turn_of.tolist(), self.rules.moves
-        by_seat = enumerate(self._by_seat("played_by"))
-        return sorted((turn_of[card], seat, names[card]) for seat, cards in by_seat for card in members_of(cards))
+    def _plays(self) -> dict[int, tuple[int, str]]:
+        """The cards played in this round, in order, as (seat, card) by turn."""
+        state, names = self._state, self._rules.moves
+        turn_of, by_seat = state.turn_of, enumerate(state.played_by[: self._rules.num_players])
+        plays = {turn_of[card]: (seat, names[card]) for seat, cards in by_seat if cards for card in members_of(cards)}
+        return {turn: plays[turn] for turn in sorted(plays)}
 
     @property
     def rules(self) -> Rules:
@@ -82,7 +84,7 @@ class View(ABC):
     @property
     def round(self) -> int:
         """The round being played, from 0."""
-        return int(self._state["round"])
+        return int(self._state.round)
 
     @property
     def phase(self) -> str:
@@ -102,7 +104,8 @@ class View(ABC):
     @property
     def hand(self) -> list[str]:
         """The names of this seat's cards. It is empty while the seat's only card is on its forehead."""
-        return deck_of(self.rules).names_of(self._state.hands[self.seat])
+        state = self._state
+        return deck_of(self._rules).names_of(state.hands[state.viewer])
 
     @property
     def known_hands(self) -> list[list[str]]:
@@ -112,12 +115,13 @@ class View(ABC):
     @property
     def legal_actions(self) -> list[int]:
         """The absolute ids of the legal moves. It is empty unless this seat is to move."""
-        return legal_actions(self._states)
+        return single_loops(self._rules).legal(self._states)
 
     @property
     def legal_moves(self) -> list[str]:
         """The names of the moves in `legal_actions`."""
-        return [self.rules.moves[action] for action in self.legal_actions]
+        names = self._rules.moves
+        return [names[action] for action in self.legal_actions]
 
     @property
     def id(self) -> int:
@@ -217,7 +221,17 @@ class Views(ViewArrays):
         self._rules = rules
         self._states = states
         self._ids = np.zeros(len(states), np.int64) if ids is None else ids
-        self._earlier = earlier  # an array of objects, with an `Earlier` for each view
+        self._given_earlier = earlier
+
+    @property
+    def _earlier(self) -> Array | None:
+        """An array of objects, with an `Earlier` for each view. It may be given as a function that makes it."""
+        if callable(self._given_earlier):
+            self._given_earlier = self._given_earlier()
+        return self._given_earlier
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_given_earlier": self._earlier}
 
     @classmethod
     def of(cls, views: Iterable[View]) -> Views:

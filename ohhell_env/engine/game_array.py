@@ -4,8 +4,10 @@ Nothing here checks an index: callers make their own, as int64 arrays without re
 """
 
 import contextlib
-from collections.abc import Iterator, Sequence
-from typing import Any, Self
+import functools
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +17,7 @@ from ohhell_env.core.family import family_of
 from ohhell_env.core.rules import Rules, struct_of
 from ohhell_env.core.state import NONE
 from ohhell_env.core.structs import joined
-from ohhell_env.core.view import NOT_KEPT, Views, check_in_play, earlier_rounds_of, states_of, views_of
+from ohhell_env.core.view import NOT_KEPT, Views, check_in_play, earlier_rounds_of, kept_rounds_of, states_of, views_of
 from ohhell_env.engine.history import History, places_in
 from ohhell_env.engine.match import Match
 from ohhell_env.engine.referee import Referee
@@ -27,6 +29,7 @@ from ohhell_env.plumbing.checks import switch
 from ohhell_env.plumbing.refusals import BadValueError
 
 NOT_DEALT = "no game is dealt yet: call reset() first"
+_Result = TypeVar("_Result")
 
 
 class GameArray:
@@ -197,9 +200,27 @@ class GameArray:
 
     def views(self, index: Index, seats: Index | None = None) -> Views:
         """A view of each game, for the seats given or those to move."""
+        views = self._unfinished_views(index, seats)
+        kept_rounds_of(views)
+        return views
+
+    def shown_to(self, reader: Callable[[Views], _Result], index: Index, seats: Index | None = None) -> _Result:
+        """`reader(views)`. Their earlier rounds are made only if it reads them, or keeps the views for later."""
+        views = self._unfinished_views(index, seats)
+        kept = weakref.ref(views)
+        try:
+            return reader(views)
+        finally:
+            del views
+            if (still_there := kept()) is not None:
+                kept_rounds_of(still_there)
+
+    def _unfinished_views(self, index: Index, seats: Index | None) -> Views:
+        """Their earlier rounds must be asked for before any game moves."""
         views = states_of(self.bare_views(index, seats))
         viewers = views["viewer"].astype(np.int64)
-        return views_of(self.rules, views, *self.history.for_views(self.rules, self.states, index, viewers))
+        earlier = functools.partial(self.history.seen_by, self.rules, self.states, index, viewers)
+        return views_of(self.rules, views, self.match_ids(index) | viewers, earlier)
 
     def match_ids(self, index: Index) -> Index:
         return self.history.ids(self.states, index)

@@ -112,11 +112,10 @@ class History:
                 self._seen[0][unnamed], self._seen[1][unnamed] = b"", 0
         return self.match_ids[index]
 
-    def for_views(self, rules: Rules, states: Array, index: Index, seats: Index) -> tuple[Index, Array | None]:
-        """The id and the `Earlier` of a view of each game. A seat's view of a finished round is made only once."""
-        ids = self.ids(states, index) | seats
+    def seen_by(self, rules: Rules, states: Array, index: Index, seats: Index) -> Array | None:
+        """The `Earlier` of a view of each game, after `ids`. A seat's view of a finished round is made only once."""
         if not self.is_kept:
-            return ids, None
+            return None
         if self._seen is None:
             shape = len(states), rules.num_players
             self._seen = np.full(shape, b"", object), np.zeros(shape, np.int64)
@@ -132,4 +131,4 @@ class History:
             parts = [fresh[start:stop] for start, stop in zip([0, *stops], stops, strict=False)]
             seen[games, viewers] += np.fromiter(parts, object)
             known[games, viewers] += missing
-        return ids, seen[index, seats]
+        return seen[index, seats]

@@ -114,10 +114,13 @@ class Match:
         """Returns the next player, ROUND_OVER (the next round is dealt), or ILLEGAL (nothing has changed)."""
         outcome = self.single.play(self.rules_array, self.states, action)
         if outcome == ROUND_OVER:
-            self.finished += (copied(self.states),)
-            if not self.is_over:
-                self.deal()
+            self.close_round()
         return outcome
+
+    def close_round(self) -> None:
+        self.finished += (np.ndarray((1,), self.single.struct, self.memory.copy()),)
+        if not self.memory[IS_OVER_BYTE]:
+            self.deal()
 
     def deal(self) -> None:
         """For a match that awaits it."""

@@ -229,7 +229,7 @@ class SeatVectorEnv(Seated, VectorEnv[Observation, Any, NDArray[Any]]):
         masks = np.empty((len(index), self._codec.num_actions), np.int8)
         self._games.observe_into(self._codec, index, self._seats[index], observations, masks)
         if self._features:
-            observations[:, self._codec.size :] = self._features(self._games.views(index, self._seats[index]))
+            observations[:, self._codec.size :] = self._games.shown_to(self._features, index, self._seats[index])
         return {"observation": observations, "action_mask": masks}
 
     def _present(self, observation: Observation) -> Observation:

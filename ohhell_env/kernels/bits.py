@@ -1,10 +1,13 @@
 """Sets of cards, bids or seats, held as the bits of an int64."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ohhell_env.kernels.compile import Array, kernel
+from ohhell_env.kernels.compile import Array, brief_kernel, kernel
 from ohhell_env.kernels.intrinsics import deposit, lowest, pick
+from ohhell_env.kernels.lists import as_list
 
 
 @kernel
@@ -34,10 +37,15 @@ def nth(members: int, index: int) -> int:
     return int(lowest(deposit(1 << index, members)))
 
 
+@brief_kernel
+def _listed(members: int) -> Any:
+    return as_list(members, 0)
+
+
 def members_of(members: int) -> list[int]:
     """The set as an ascending list, for Python code."""
-    members = int(members)
-    return [member for member in range(members.bit_length()) if members >> member & 1]
+    listed: list[int] = _listed(int(members))
+    return listed
 
 
 def as_flags(sets: Array, length: int) -> NDArray[np.bool_]:

@@ -98,6 +98,11 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, _Kernel(function, _nrt=False, forceinline=True))
 
 
+def brief_kernel(function: _Function) -> _Function:
+    """A kernel that keeps the GIL, since letting go would cost as much as its work. Only Python may call it."""
+    return cast(_Function, _Kernel(function, _nrt=False, nogil=False))
+
+
 def unaliased_kernel(function: _Function) -> _Function:
     """A kernel whose arguments never overlap, so that a write to one does not make it read the others again."""
     return cast(_Function, _Kernel(function, unaliased=True, _nrt=False, forceinline=True))

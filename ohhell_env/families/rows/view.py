@@ -40,7 +40,7 @@ class RowView(View):
     @property
     def table(self) -> list[str]:
         """The cards in the rows, in the order that they were laid."""
-        return [card for _, _, card in self._plays()]
+        return [card for _, card in self._plays().values()]
 
     @property
     def rows(self) -> dict[str, list[str]]:
@@ -68,11 +68,11 @@ class RowView(View):
         """The cards that this seat has drawn from the stock, in order."""
         state = self._state
         draws = zip(state.stock[: state.drawn], state.drawn_by, strict=False)
-        return [self.rules.moves[card] for card, seat in draws if seat == self.seat]
+        return [self.rules.moves[card] for card, seat in draws if seat == state.viewer]
 
     @property
     def history(self) -> list[tuple[int, str]]:
-        cards = {turn: card for turn, _, card in self._plays()}
+        cards = {turn: card for turn, (_, card) in self._plays().items()}
         starter, players = int(self._state.starter), self.rules.num_players
         return [((starter + turn) % players, cards.get(turn + 1, "pass")) for turn in range(self._state.turns)]
 

@@ -8,7 +8,9 @@ from ohhell_env.core.teams import side_total
 from ohhell_env.core.view import View, states_of
 from ohhell_env.families.tricks.options import TrickRules
 from ohhell_env.families.tricks.play import has_hook, is_full_deal
+from ohhell_env.kernels.bits import members_of
 from ohhell_env.kernels.compile import Array, Struct, kernel
+from ohhell_env.kernels.direct import direct
 from ohhell_env.kernels.intrinsics import copy_struct, lowest
 
 
@@ -100,10 +102,11 @@ class TrickView(View):
     @property
     def bids(self) -> list[int | None]:
         """Each seat's bid, with None for one that is not made yet or is still hidden."""
-        known = int(self._state.bidders)
+        state, rules_array = self._state, struct_of(self._rules)
+        known = state.bidders
         if not self._shows_all:
-            known = _known_bids(struct_of(self.rules), self._states)
-        return [bid if known >> seat & 1 else None for seat, bid in enumerate(self._by_seat("bids"))]
+            known = direct(_known_bids, rules_array.dtype, self._states.dtype)(rules_array, self._states)
+        return [bid if known >> seat & 1 else None for seat, bid in enumerate(state.bids[: self._rules.num_players])]
 
     @property
     def tricks(self) -> list[int]:
@@ -130,22 +133,20 @@ class TrickView(View):
     @property
     def table(self) -> list[str]:
         """The trick being played, in order."""
-        plays = self._plays()
-        return [card for _, _, card in plays[len(plays) - int(self._state.table).bit_count() :]]
+        state, names = self._state, self._rules.moves
+        return [names[card] for card in sorted(members_of(state.table), key=state.turn_of.__getitem__)]
 
     @property
     def last_trick(self) -> list[tuple[int, str]]:
         """The last finished trick of this round, as (seat, card). Its winner is `leader`."""
-        plays, players = self._plays(), self.rules.num_players
-        finished = plays[: len(plays) // players * players]
-        return [(seat, card) for _, seat, card in finished[-players:]]
+        plays, players = [*self._plays().values()], self.rules.num_players
+        return plays[: len(plays) // players * players][-players:]
 
     @property
     def history(self) -> list[tuple[int, str]]:
-        bids, players = self.bids, self.rules.num_players
-        order = [(self.dealer + place + 1) % players for place in range(players)]
-        made = [(seat, f"bid {bids[seat]}") for seat in order if bids[seat] is not None]
-        return made + [(seat, card) for _, seat, card in self._plays()]
+        made = [(seat, f"bid {bid}") for seat, bid in enumerate(self.bids) if bid is not None]
+        dealer = self._state.dealer
+        return [*sorted(made, key=lambda move: move[0] <= dealer), *self._plays().values()]
 
     def _deal_facts(self) -> tuple[Hashable, ...]:
         return self.hand_size, self.trump, self.turned, *["hooked"] * int(self._state.hooks_leader)
