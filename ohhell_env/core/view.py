@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import itertools
 from abc import ABC, abstractmethod
@@ -269,8 +270,7 @@ class Views(ViewArrays):
     def __getitem__(self, index: Any) -> View | Views:
         if isinstance(index, slice | list | range) or getattr(index, "ndim", None):
             rows = np.arange(len(self))[index] if isinstance(index, slice) else picked_rows(index, len(self))
-            earlier = None if self._earlier is None else self._earlier[rows]
-            return views_of(self._rules, self._states.take(rows), self._ids[rows], earlier)
+            return some_of(self, rows)
         row = picked_row(index, len(self))
         rounds = None if self._earlier is None else self._earlier[row]
         return view_of(self._rules, copied(self._states[row : row + 1]), int(self._ids[row]), rounds)
@@ -319,6 +319,12 @@ def alone(view: View) -> Views:
     return views_of(view.rules, view._states, np.array([view._id]), np.fromiter([view._earlier], object))
 
 
+def some_of(views: Views, rows: Index) -> Views:
+    """`views[rows]`, without its checks."""
+    earlier = None if views._earlier is None else views._earlier[rows]
+    return views_of(views._rules, views._states.take(rows), views._ids[rows], earlier)
+
+
 def kept_rounds_of(views: Views) -> Array | None:
     return views._earlier
 
@@ -326,6 +332,8 @@ def kept_rounds_of(views: Views) -> Array | None:
 def earlier_rounds_of(views: Views) -> tuple[Array, Index]:
     """The earlier rounds of all the views end to end, and how many each view has: NONE where they were not kept."""
     kind, parts = views._states.dtype, [None] * len(views) if views._earlier is None else views._earlier.tolist()
+    with contextlib.suppress(TypeError):  # nearly always all are there
+        return joined(parts, kind), np.fromiter(map(len, parts), np.int64) // kind.itemsize
     counts = np.array([NONE if part is None else len(part) // kind.itemsize for part in parts], np.int64)
     return joined([part for part in parts if part is not None], kind), counts
 

@@ -219,4 +219,4 @@ def test_threads_that_share_a_large_batch_keep_its_earlier_rounds():
         batch.reset()
         return batch.advance().rewards
 
-    assert np.mean(scores_with(2) == scores_with(1)) > 0.999  # a network's last digits depend on its batch
+    assert np.array_equal(scores_with(2), scores_with(1))

@@ -132,3 +132,15 @@ def test_what_is_no_function_is_refused_at_once():
         oh.Batch(reward="made_bids")
     with pytest.raises(ValueError, match=r"the features function .* must return the shape \(views, k\)"):
         oh.env(features=lambda views: views.seat)
+
+
+def test_views_that_a_features_function_keeps_still_show_their_own_earlier_rounds():
+    kept, expected = [], []
+    batch = oh.Batch(num_games=3, seed=0, hand_sizes=[1, 1], features=lambda views: kept.append(views) or views.tricks)
+    kept.clear()
+    step = batch.reset()
+    for _ in range(40):  # two matches and a half
+        expected.append([view.earlier_rounds for view in batch.views()])
+        step = batch.step(step.action_mask.argmax(axis=1))
+    assert [[view.earlier_rounds for view in views] for views in kept[:-1]] == expected
+    assert any(map(any, expected))

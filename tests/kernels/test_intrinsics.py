@@ -2,6 +2,7 @@
 
 import os
 import platform
+import random
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 
 from kernels import machine_checks
+from ohhell_env.kernels.bits import members_of
 from ohhell_env.kernels.compile import kernel
 from ohhell_env.kernels.intrinsics import LANES
 
@@ -41,3 +43,10 @@ def test_the_tests_run_with_bounds_checks_on_indexes(index):
 def test_the_tests_run_with_bounds_checks_on_vector_stores(at):
     with pytest.raises(IndexError):
         machine_checks.store_both(np.zeros(2 * LANES, np.float32), at, 0, np.zeros(LANES + 1, np.int16))
+
+
+def test_a_set_as_a_list_is_its_members_in_order():
+    chance = random.Random(0)
+    for members in (0, 1, 2**62, *(chance.getrandbits(chance.randint(1, 63)) for _ in range(500))):
+        assert members_of(members) == [place for place in range(63) if members >> place & 1]
+    assert sys.getrefcount(members_of(5)) == sys.getrefcount([*range(2)])

@@ -263,10 +263,7 @@ def _played(
 
 
 def _runs_of_seeds(seeds: range, rules: Rules, fewest: int, most_rounds: int | None) -> Iterator[range]:
-    """The split ignores the number of threads, since a network's last digits depend on its batch.
-
-    Where the finished rounds are kept, `most_rounds` bounds those of a run.
-    """
+    """The split ignores the threads. Where the finished rounds are kept, `most_rounds` bounds those of a run."""
     length = min(max(-(-len(seeds) // 4), fewest), 1024)
     if most_rounds:
         length = min(length, max(most_rounds // rules.num_rounds, 1))

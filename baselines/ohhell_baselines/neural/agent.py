@@ -6,7 +6,6 @@ import math
 import os
 from collections.abc import Hashable
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
@@ -21,7 +20,7 @@ from ohhell_env.agents.asking import PATIENT, Asking, with_short_cuts
 from ohhell_env.agents.features import FeaturesLike
 from ohhell_env.agents.loading import AgentSpec
 from ohhell_env.core.codec import Codec
-from ohhell_env.core.view import alone, states_of
+from ohhell_env.core.view import alone, some_of, states_of
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.kernels.compile import Array, Index, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
@@ -29,12 +28,12 @@ from ohhell_env.kernels.random import draw_fraction
 from ohhell_env.plumbing.checks import number
 
 MAX_TEMPERATURE = 1000
-_ROWS_AT_ONCE = 96  # keeps the activations in the cache. Larger arrays also cost fresh pages each time
+_ROWS_AT_ONCE = 256  # keeps the activations in the cache. Larger arrays also cost fresh pages each time
 
 
 def rows_of(views: Views, rows: Index) -> Views:
     """`rows` are in rising order, so all of them need no copy."""
-    return views if len(rows) == len(views) else cast(Views, views[rows])
+    return views if len(rows) == len(views) else some_of(views, rows)
 
 
 def how_to_load(source: str, **code: str) -> str:

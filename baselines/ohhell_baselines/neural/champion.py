@@ -9,7 +9,7 @@ from ohhell_baselines.neural.advice import advice_features
 from ohhell_baselines.neural.agent import NeuralAgent, rows_of
 from ohhell_baselines.neural.choices import choice_for, neural_can_play, neural_knows, shipped_weights
 from ohhell_baselines.neural.network import Floats
-from ohhell_baselines.neural.profiles.features import agreements
+from ohhell_baselines.neural.profiles.features import agreements, profile_features
 from ohhell_baselines.neural.weights import Weights
 from ohhell_baselines.registry import players_of
 from ohhell_baselines.scripted.agents import HeuristicAgent
@@ -86,22 +86,30 @@ class ChampionAgent(NeuralAgent):
         return stand_in._identity(rules) if stand_in else super()._identity(rules)
 
     def _outputs(self, views: Views) -> tuple[Floats, Floats]:
-        logits, values = super()._outputs(views)
-        return _leaning(views, logits, _shares_of_neural(views)), values
+        profiles, shares = _profiles_and_shares(views)
+        logits, values = champion_weights(views.rules).outputs(views, profiles=profiles)
+        return _leaning(views, logits, shares), values
 
     def _logits(self, views: Views) -> Floats:
-        shares = _shares_of_neural(views)
+        profiles, shares = _profiles_and_shares(views)
         if (shares == 1).all():  # its own network would count for nothing
             return shipped_weights(views.rules).logits(views)
-        return _leaning(views, champion_weights(views.rules).logits(views), shares)
+        weights, rows = champion_weights(views.rules), np.flatnonzero(shares < 1)
+        logits = np.zeros((len(views), weights.codec_for(views.rules).num_actions), np.float32)
+        logits[rows] = weights.outputs(rows_of(views, rows), profiles=None if profiles is None else profiles[rows])[0]
+        return _leaning(views, logits, shares)
 
 
-def _shares_of_neural(views: Views) -> Floats:
-    """Learning to exploit costs a network some of `neural`'s precision, which pays more against skilled players."""
+def _profiles_and_shares(views: Views) -> tuple[Floats | None, Floats]:
+    """The say that `neural` has in each view, and the profiles if they were needed for that.
+
+    Learning to exploit costs a network some of `neural`'s precision, which pays more against skilled players.
+    """
     if not choice_for("champion", views.rules).leans or not neural_knows(views.rules):
-        return np.zeros(len(views), np.float32)
-    skill, predictability = agreements(views)
-    return (np.interp(skill, _SKILLED, (0, 1)) * np.interp(predictability, _PREDICTABLE, (1, 0))).astype(np.float32)
+        return None, np.zeros(len(views), np.float32)
+    skill, predictability = agreements(profiles := profile_features(views))
+    shares = np.interp(skill, _SKILLED, (0, 1)) * np.interp(predictability, _PREDICTABLE, (1, 0))
+    return profiles, shares.astype(np.float32)
 
 
 @functools.lru_cache(maxsize=256)

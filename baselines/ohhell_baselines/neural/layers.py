@@ -13,13 +13,6 @@ NORM_EPSILON = 1e-5
 
 
 @wide_kernel
-def rectify(products: Array, bias: Array) -> None:
-    for row in range(len(products)):
-        for unit in range(len(bias)):
-            products[row, unit] = max(products[row, unit] + bias[unit], np.float32(0))
-
-
-@wide_kernel
 def add_sparse_product(inputs: Array, weight: Array, bias: Array, scale: float, places: Array, totals: Array) -> None:
     """Adds `scale * (inputs @ weight + bias)`, for inputs that are mostly 0. `places` is working memory."""
     for row in range(len(inputs)):

@@ -1,14 +1,14 @@
 """Our network in NumPy: its tensors, and its forward pass. The trainer has the same one in torch."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS
-from ohhell_baselines.neural.blas import ONE_THREAD
-from ohhell_baselines.neural.layers import add_fits, add_sparse_product, add_to_owners, normalise, rectify
+from ohhell_baselines.neural.layers import add_fits, add_sparse_product, add_to_owners, normalise
+from ohhell_baselines.neural.products import COLUMNS, ROWS, multiply, padded
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_env import Layout
 
@@ -64,20 +64,26 @@ def shapes_of(
 
 
 class Layer(NamedTuple):
-    weight: Floats  # for a matrix, (inputs, outputs)
+    weight: Floats  # for a matrix, (inputs, outputs), `padded`
     bias: Floats
 
-    def linear(self, inputs: Floats) -> Floats:
-        outputs: Floats = inputs.dot(self.weight)
-        outputs += self.bias
+    @classmethod
+    def of(cls, weight: Floats, bias: Floats) -> Self:
+        """From torch's layout."""
+        return cls(padded(weight.T) if weight.ndim == 2 else weight, bias)
+
+    def linear(self, inputs: Floats, *, rectifies: bool = False) -> Floats:
+        outputs = np.empty((len(inputs), len(self.bias)), np.float32)
+        multiply(inputs, self.weight, self.bias, rectifies, 0.0, np.empty(ROWS * COLUMNS, np.float32), outputs)
         return outputs
 
     def rectified(self, inputs: Floats) -> Floats:
-        outputs: Floats = inputs.dot(self.weight)
-        rectify(outputs, self.bias)
-        return outputs
+        return self.linear(inputs, rectifies=True)
 
     def add_to(self, totals: Floats, inputs: Floats, scale: float = 1.0) -> None:
+        multiply(inputs, self.weight, self.bias, False, scale, np.empty(ROWS * COLUMNS, np.float32), totals)
+
+    def add_sparse_to(self, totals: Floats, inputs: Floats, scale: float) -> None:
         add_sparse_product(inputs, self.weight, self.bias, scale, np.empty(len(self.weight), _PLACE), totals)
 
     def normalised(self, inputs: Floats, out: Floats) -> Floats:
@@ -89,28 +95,29 @@ class Network:
     def __init__(self, tensors: Tensors, depth: int, reads: tuple[str, ...]) -> None:
         self.reads = reads
         names = [name.removesuffix(".bias") for name in tensors if name.endswith(".bias")]
-        self._layers = {name: Layer(tensors[f"{name}.weight"].T.copy(), tensors[f"{name}.bias"]) for name in names}
+        self._layers = {name: Layer.of(tensors[f"{name}.weight"], tensors[f"{name}.bias"]) for name in names}
         self._blocks = [
             [self._layers[f"blocks.{block}.{name}"] for name in ("norm", "first", "second")] for block in range(depth)
         ]
-        heads = [self._layers.pop(name) for name in ("policy", "value", "query") if name in self._layers]
-        self._heads = Layer(*(np.concatenate(parts, axis=-1) for parts in zip(*heads, strict=True)))  # one product
+        heads = [name for name in ("policy", "value", "query") if self._layers.pop(name, None)]  # as one product
+        self._heads = Layer.of(
+            *(np.concatenate([tensors[f"{name}.{part}"] for name in heads]) for part in Layer._fields)
+        )
+        no_bias = np.zeros_like(tensors["embed.bias"])
         self._by_row = {
-            place: tensors[f"{ROW_LAYERS[name]}.weight"] for place, name in enumerate(reads) if name in ROW_LAYERS
+            place: Layer.of(tensors[f"{ROW_LAYERS[name]}.weight"], no_bias)
+            for place, name in enumerate(reads)
+            if name in ROW_LAYERS
         }
 
     def __call__(self, observations: Floats, masks: NDArray[np.bool_], *parts: Any) -> tuple[Floats, Floats]:
         """Logits (views, actions), which are not yet masked, and values (views,)."""
-        with ONE_THREAD:
-            return self._forward(observations, masks, *parts)
-
-    def _forward(self, observations: Floats, masks: NDArray[np.bool_], *parts: Any) -> tuple[Floats, Floats]:
         layers = self._layers
         hidden = np.zeros((len(masks), len(layers["embed"].bias)), np.float32)
         spare = hidden.copy()
-        layers["embed"].add_to(hidden, observations, OBSERVATION_SCALE)
-        for place, weight in self._by_row.items():
-            hidden += parts[place].dot(weight.T)
+        layers["embed"].add_sparse_to(hidden, observations, OBSERVATION_SCALE)
+        for place, layer in self._by_row.items():
+            layer.add_to(hidden, parts[place])
         if has_cards := "hand" in layers:
             _, owners, actions, features = parts[0]
             cards = layers["card.second"].rectified(layers["card.first"].rectified(features))

@@ -47,6 +47,7 @@ def read_parts(
     beliefs: Array,
     num_threads: int = 1,
     empty: Allocate | None = None,
+    profiles: Array | None = None,
 ) -> list[Any]:
     """In the order of `names`. `views` is read only if `needs_views`, and the `beliefs` only for the tells."""
     parts: dict[str, Cards | Array] = {}
@@ -57,7 +58,7 @@ def read_parts(
             features = np.concatenate([cards.features, belief_features(views, beliefs, len(cards.rows))], axis=1)
             parts["tells"] = Cards(*cards[:3], features)
     if "profiles" in names:
-        parts["profiles"] = profile_features(views)
+        parts["profiles"] = profile_features(views) if profiles is None else profiles
     if "stakes" in names:
         parts["stakes"] = stakes_features(views)
     if "advice" in names:

@@ -115,12 +115,18 @@ class Weights(StoredWeights):
         return self.outputs(views)[0]
 
     def outputs(
-        self, views: Views, network: UserNetwork | None = None, features: Features | None = None
+        self,
+        views: Views,
+        network: UserNetwork | None = None,
+        features: Features | None = None,
+        profiles: Floats | None = None,
     ) -> tuple[Floats, Floats]:
         """Logits for the actions of its encoding, with minus infinity for those that are masked, and values."""
         codec, player = self.codec_for(views.rules), network or self._ours
         observations, masks = observe(codec, features, views)
-        parts = read_parts(player.reads, codec, observations, masks, views, self.tensors.get(BELIEF_WEIGHTS))
+        parts = read_parts(
+            player.reads, codec, observations, masks, views, self.tensors.get(BELIEF_WEIGHTS), profiles=profiles
+        )
         logits, values = player(observations, masks, *parts)
         if network and (logits.shape != masks.shape or not np.isfinite(logits[masks]).all()):
             raise BadValueError(f"the network of {self.source} must give finite logits of shape {masks.shape}")

@@ -50,12 +50,12 @@ def profile_features(views: Views) -> NDArray[np.float32]:
     return out
 
 
-def agreements(views: Views) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def agreements(profiles: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """How much more often the opponents chose as a yardstick than not, from -1 to 1.
 
     First with `heuristic`, as the lower of bids and cards. Then of their cards with whichever yardstick fits best.
     """
-    alike = -profile_features(views)[:, NUM_TRAITS * SEATS_APART :]
+    alike = -profiles[:, NUM_TRAITS * SEATS_APART :]
     cards = alike[:, CARD_UNLIKE_HEURISTIC]
     return np.minimum(alike[:, BID_UNLIKE_HEURISTIC], cards), np.maximum(cards, alike[:, CARD_UNLIKE_GREEDY])
 
