@@ -331,7 +331,8 @@ def kept_rounds_of(views: Views) -> Array | None:
 
 def earlier_rounds_of(views: Views) -> tuple[Array, Index]:
     """The earlier rounds of all the views end to end, and how many each view has: NONE where they were not kept."""
-    kind, parts = views._states.dtype, [None] * len(views) if views._earlier is None else views._earlier.tolist()
+    kind = views._states.dtype
+    parts: list[Any] = [None] * len(views) if views._earlier is None else views._earlier.tolist()
     with contextlib.suppress(TypeError):  # nearly always all are there
         return joined(parts, kind), np.fromiter(map(len, parts), np.int64) // kind.itemsize
     counts = np.array([NONE if part is None else len(part) // kind.itemsize for part in parts], np.int64)

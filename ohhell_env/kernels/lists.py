@@ -9,7 +9,7 @@ from numba.extending import box, register_model
 from ohhell_env.kernels.intrinsics import intrinsic
 
 
-class _PythonList(types.Type):  # type: ignore[misc]
+class _PythonList(types.Type):
     """A kernel can do nothing with one but return it."""
 
 

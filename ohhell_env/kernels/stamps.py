@@ -39,7 +39,7 @@ def _definitions_in(file: str) -> dict[int, ast.FunctionDef]:
     found, waiting = {}, [*ast.parse(source_of(file)).body]
     while waiting:
         if isinstance(node := waiting.pop(), ast.FunctionDef):
-            found[min(each.lineno for each in (node, *node.decorator_list))] = node
+            found[min([node.lineno, *(each.lineno for each in node.decorator_list)])] = node
         waiting += [*getattr(node, "body", ()), *getattr(node, "orelse", ())]
     return found
 

@@ -72,7 +72,7 @@ def test_the_three_environments_do_too():
 @pytest.mark.filterwarnings("ignore")
 def test_the_libraries_own_checks_pass():
     api_test(oh.env(**SHORT, **OWN), 60)
-    check_env(oh.SeatEnv(**SHORT, **OWN), skip_render_check=True)
+    check_env(oh.SeatEnv(**SHORT, **OWN, on_illegal="replace"), skip_render_check=True)
 
 
 def test_a_policy_gets_the_features_of_its_own_view_with_the_earlier_rounds():

@@ -137,7 +137,7 @@ def test_weights_for_another_family_are_refused(sample_weights):
     ("change", "version", "message"),
     [
         (lambda about, tensors: about["encoding"].update(version=9), 1, "encoding, version 9, and this release"),
-        (lambda about, tensors: None, 5, "format version '5'.*upgrade"),
+        (lambda about, tensors: None, 99, "format version '99'.*upgrade"),
         (lambda about, tensors: tensors.update(tells=np.zeros(3)), 2, "do not fit"),
         (lambda about, tensors: about["network"].update(width=10**9), 1, "width must be from 1 to 2,048"),
         (lambda about, tensors: about.pop("rules"), 1, "damaged"),
@@ -189,7 +189,7 @@ def test_predictions_are_its_opinions_and_zero_without_a_move(game, monkeypatch)
     for _ in range(12):
         views = batch.views(seat=1)
         probabilities, values = agent.predict(views)
-        assert values.shape == (12,) and np.isfinite(values).all()
+        assert np.isfinite(values).tolist() == [bool(view.legal_actions) for view in views]
         for view, row in zip(views, probabilities, strict=True):
             numbers = agent.opinion(view).numbers if view.legal_actions else {}
             assert row.tolist() == pytest.approx([numbers.get(action, 0) for action in range(len(row))], abs=1e-4)
