@@ -15,7 +15,7 @@ def divergence(logprobs, others):
 
 
 class Mmd:
-    def __init__(self, kl_coef=0.5, magnet_coef=0.05, magnet_pace=0.2):
+    def __init__(self, kl_coef=0.2, magnet_coef=0.01, magnet_pace=0.5):
         self.kl_coef, self.magnet_coef, self.magnet_pace = kl_coef, magnet_coef, magnet_pace
         self.magnet = {}
 
