@@ -222,6 +222,9 @@ class TrainConfig(_RemembersGiven):
     stakes: bool = False
     advice: bool = False
     iterate: Annotated[str | Callable[..., Any], BeforeValidator(_as_iterate)] | None = None
+    # These defaults come from runs of a few minutes. Fewer rounds learn sooner at first, but spend more of their time
+    # in the optimizer. Two passes over a third of the decisions learn as much as full passes. Adam alone, a higher
+    # rate, half the entropy bonus, a gae_lambda of 0.3 and a vf_coef of 0.15 or 2 each gave a weaker player.
     num_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS_AT_ONCE), _NUMBER] = 8192
     num_epochs: Annotated[int, Field(ge=1, le=64), _NUMBER] = 2
     sample_share: Annotated[float, Field(ge=0.01, le=1), _NUMBER] = 0.35

@@ -67,7 +67,10 @@ class StoredWeights:
         return () if self.network else extras_in(self.tensors)
 
     def save(self, path: Path, dtype: type[np.floating[Any]] = np.float32) -> None:
-        """Refuses weights that could not be loaded or played, and then leaves `path` as it was."""
+        """Refuses weights that could not be loaded or played, and then leaves `path` as it was.
+
+        The networks in shipped/ are saved as float16. `neural`'s moves never change, so a stronger one gets a new name.
+        """
         with np.errstate(over="ignore"):
             tensors = {name: each if self.network else each.astype(dtype) for name, each in self.tensors.items()}
         for name, tensor in tensors.items():
