@@ -59,6 +59,7 @@ class Batch:
         autoreset: Restarts a finished game in the same step, whose rewards still belong to the finished game.
             Without it, the game ignores its actions until `reset`.
         on_illegal: "raise" refuses an illegal move, and "replace" plays the first legal move in its place.
+            A seated agent's move is replaced by one that is drawn evenly. An id outside the action space is an error.
         num_threads: Shares a large batch among threads. It never changes a result.
         history: Keeps the finished rounds, for views and games to show. Each takes as much memory as a game.
             They are kept regardless for a seated agent that may read them.
@@ -319,7 +320,7 @@ class Batch:
 
         `seat` may have one for each game. An opponent of None leaves its seat to you too, and a `player` takes yours.
         `alike` is the share of matches in which one draw from a pool fills all the opponents' seats. If `partner` is
-        the same object as `player`, one draw fills the team.
+        the same object as `player`, one draw fills the team. Each match's own seed decides these draws.
         """
         if self._autoreset:
             raise BadValueError("seated agents need autoreset=False; restart games with reset(where=step.done)")
@@ -341,7 +342,7 @@ class Batch:
         self._seated = SeatedAgents(pools, seats, self.rules.num_players)
 
     def seating(self) -> SeatingChart:
-        """Who sits where in the present matches."""
+        """Your `seats` in the present matches, the `agents` by game and seat, and their `illegal_moves`."""
         games, seated = self._dealt_games(), self._seated_agents()
         return SeatingChart(seated.seats(games), seated.agents(games), seated.replaced.copy())
 
@@ -350,6 +351,7 @@ class Batch:
 
         The step's rewards are all that was paid on the way. The function `on_round_end` is called with the indexes of
         the games whose round has just ended, and with their results and "rewards" as arrays by name.
+        If an agent fails, no game moves.
         """
         games, seated = self._dealt_games(), self._seated_agents()
         with self._all_or_nothing():

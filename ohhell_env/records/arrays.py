@@ -85,7 +85,8 @@ def records_to_arrays(
 
     Args:
         records: The path of a records file, or some games or records.
-        encoding: The form of the observations and the action ids, as in the environments.
+        encoding: The form of the observations and the action ids, as in the environments. A plain name means the
+            oldest version that describes every record's table.
         reward: What a round pays: "score", "margin", "win", or a function of its results.
         features: A function of views, whose numbers are appended to the observations.
     """
