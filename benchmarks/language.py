@@ -87,7 +87,7 @@ def speed() -> None:
 
 
 def grades(count: int = 1000) -> None:
-    for preset in ("oh_hell", "wizard", "sevens"):
+    for preset in ("oh_hell", "wizard"):
         began, found = time.process_time(), list(graded_views(oh.make_rules(preset), count, seed=1))
         seconds, kept = time.process_time() - began, [(view, row) for view, row in found if row]
         print(f"{preset}: kept {len(kept) / len(found):.0%} of {len(found):,} positions, in {seconds:.0f} s")

@@ -18,6 +18,8 @@ from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 from ohhell_baselines import grade, positions, trl_reward
 
 LONGEST_REPLY = 8  # tokens
+BATCH = 4  # positions in a step of fine-tuning
+GROUPS, GROUP_SIZE = 2, 4  # positions in a step of GRPO, and replies to each
 
 
 def grades_of(model, tokenizer, rows: list[dict]) -> np.ndarray:
@@ -40,20 +42,20 @@ def with_interval(numbers: np.ndarray) -> str:
 
 def main(
     model: str,
-    hand_sizes: tuple[int, ...] = (1, 2),
-    fine_tuning_steps: int = 200,
-    grpo_steps: int = 40,
-    tested: int = 400,
+    hand_sizes: tuple[int, ...] = (1,),
+    fine_tuning_steps: int = 180,
+    grpo_steps: int = 30,
+    tested: int = 300,
     seed: int = 0,
     out: Path | None = None,
 ) -> None:
     if out and out.exists():
         raise SystemExit(f"{out} already exists: name a new folder")
     set_seed(seed)
-    # The rules are the same in every prompt, and would take five sixths of the time.
+    # The rules are the same in every prompt, and would take most of the time.
     table = {"hand_sizes": hand_sizes, "episode": "round", "with_rules": False}
-    rows = Dataset.from_list(positions(count=8 * fine_tuning_steps + 4 * grpo_steps, seed=seed, **table))
-    taught, practised = rows.take(8 * fine_tuning_steps), rows.skip(8 * fine_tuning_steps)
+    rows = Dataset.from_list(positions(count=BATCH * fine_tuning_steps + GROUPS * grpo_steps, seed=seed, **table))
+    taught, practised = rows.take(BATCH * fine_tuning_steps), rows.skip(BATCH * fine_tuning_steps)
     unseen = positions(count=tested, seed=seed + 1, **table)
     tokenizer = AutoTokenizer.from_pretrained(model, padding_side="left")
     network = AutoModelForCausalLM.from_pretrained(model, dtype=torch.float32)
@@ -73,12 +75,12 @@ def main(
     measure("untrained")
     with tempfile.TemporaryDirectory() as folder:
         common = {"output_dir": folder, "seed": seed, "save_strategy": "no", "report_to": "none", "num_train_epochs": 1}
-        common |= {"bf16": True, "use_cpu": not torch.cuda.is_available(), "gradient_checkpointing": False}
-        config = SFTConfig(per_device_train_batch_size=8, learning_rate=3e-4, warmup_steps=10, **common)
+        common |= {"bf16": True, "use_cpu": not torch.cuda.is_available(), "activation_checkpointing": False}
+        config = SFTConfig(per_device_train_batch_size=BATCH, learning_rate=2e-4, warmup_steps=10, **common)
         SFTTrainer(network, config, train_dataset=taught, processing_class=tokenizer).train()
         measure("fine-tuned")
-        groups = {"num_generations": 4, "per_device_train_batch_size": 16, "max_completion_length": LONGEST_REPLY}
-        config = GRPOConfig(learning_rate=1e-5, **groups, **common)
+        groups = {"num_generations": GROUP_SIZE, "per_device_train_batch_size": GROUPS * GROUP_SIZE}
+        config = GRPOConfig(learning_rate=1e-5, max_completion_length=LONGEST_REPLY, **groups, **common)
         GRPOTrainer(network, trl_reward, config, train_dataset=practised, processing_class=tokenizer).train()
         measure("after GRPO")
     if out:
