@@ -53,7 +53,7 @@ def microseconds(work: Callable[[], int]) -> float:
 
 
 def speed() -> None:
-    for preset in ("oh_hell", "wizard", "sevens"):
+    for preset in oh.PRESETS:
         seat_env, text_env, views = oh.SeatEnv(preset), oh.TextEnv(preset), []
 
         def steps(env=seat_env) -> int:

@@ -25,10 +25,16 @@ class Narrator:
     def _about_round(self, view: View) -> list[str]:
         lines = round_lines(view)
         if view.round == self._round:
-            news = [line for line in lines if line not in self._told]
-            for gone in self._told.difference(lines):  # a list of moves that has grown goes on from where it was
-                news = [f"Then {line[len(gone) + 1 :]}" if line.startswith(f"{gone[:-1]}, ") else line for line in news]
+            # A list of moves that has grown goes on from where it was.
+            starts = tuple([f"{gone[:-1]}, " for gone in self._told.difference(lines)])
+            news = [
+                _after(starts, line) if line.startswith(starts) else line for line in lines if line not in self._told
+            ]
         else:
             news = opening_lines(view) + lines
         self._round, self._told = view.round, set(lines)
         return news
+
+
+def _after(starts: tuple[str, ...], line: str) -> str:
+    return next(f"Then {line[len(start) :]}" for start in starts if line.startswith(start))

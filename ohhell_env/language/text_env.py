@@ -16,6 +16,7 @@ from ohhell_env.core.outcome import MARGIN, SCORE, WIN
 from ohhell_env.core.rules import Rules, action_id
 from ohhell_env.core.single import forced_action
 from ohhell_env.core.view import View
+from ohhell_env.engine.match import Match
 from ohhell_env.engine.presets import RulesLike
 from ohhell_env.envs.forfeits import Forfeits
 from ohhell_env.envs.seat import SeatEnv
@@ -37,6 +38,12 @@ class _AnyText(spaces.Text):
 
     def contains(self, x: Any) -> bool:
         return isinstance(x, str)
+
+
+class _Seat(SeatEnv):
+    def _observation(self, match: Match, seat: int) -> dict[str, Any]:
+        """Nobody reads the numbers, and forced moves would pay for them too."""
+        return {}
 
 
 class TextEnv(gymnasium.Env[str, str]):
@@ -70,7 +77,7 @@ class TextEnv(gymnasium.Env[str, str]):
             raise BadValueError(f"TextEnv shows words and no numbers, so it takes no {unused[0]}")
         self._retries = whole_number("retries", retries, 0, 100)
         self._on_illegal = one_of("on_illegal", on_illegal, ("forfeit", "raise", "replace"))
-        self._env, paid = SeatEnv(game, reward=reward, on_illegal="raise", **options), Reward(reward)
+        self._env, paid = _Seat(game, reward=reward, on_illegal="raise", **options), Reward(reward)
         self._forfeits = Forfeits(self.rules, paid)
         aim = [] if paid.function else [_AIMS[paid.code]]
         self.instructions = "\n".join([rules_text(self.rules), "", "# Playing", *aim, _HOW_IT_GOES, HOW_TO_REPLY])
