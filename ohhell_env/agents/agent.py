@@ -1,6 +1,7 @@
 """What an agent is, and the checks on what one is given and answers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -84,7 +85,8 @@ class BatchAgent(Agent):
 
     def act(self, views: Views) -> NDArray[np.int64]:
         """Returns the absolute id of a move for each of `views`, or 0 where the seat has no move to make."""
-        if nearest_method(self, "act", "choose") == "choose":
+        chooser = next(members for members in _members_of(self) if "choose" in members)
+        if "act" not in chooser:  # a subclass has written `choose` alone
             return super().act(views)
         return self._own_moves(checked_views(views))
 
@@ -92,12 +94,16 @@ class BatchAgent(Agent):
     def _own_moves(self, views: Views) -> Index: ...
 
 
+def _members_of(player: object) -> tuple[Container[str], ...]:
+    return getattr(player, "__dict__", ()), *map(vars, type(player).__mro__)
+
+
 def nearest_method(player: object, *names: str) -> str:
     """The method that was written nearest to the object: on it, or in the fewest steps up from its class.
 
     In a tie it is the one that is named first.
     """
-    for members in (getattr(player, "__dict__", ()), *map(vars, type(player).__mro__)):
+    for members in _members_of(player):
         for name in names:
             if name in members:
                 return name

@@ -1,14 +1,15 @@
-"""How an agent is asked. `asking_of` alone decides that, when the agent is seated.
+"""How an agent is asked. `asking_of` decides that, when the agent is seated.
 
 A short cut belongs to the exact class that wrote it. Any other agent, a subclass included, is asked through its public
-methods: `act` or `choose`, whichever was written nearer to its own class.
+methods: `act` or `choose`, whichever was written nearer to its own class. Where one class has both, a batch goes
+to `act` and a single view to `choose`.
 """
 
 import contextlib
 import math
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -59,6 +60,7 @@ class Asking:
     play_out: Callable[[Rules, Array, int, int], Index] | None = None  # (states, seed, first row), in compiled code
     runs_users_code: bool = True  # if not, its move depends on the view and the key alone, so threads may share it
     reads_history: bool = True  # ids and earlier rounds, which cost time and room to keep. If so, it is told to forget
+    remembers: bool = False  # whether it has a `forget` of its own, and so must be shown all of a match or none
     is_costly: bool = True  # whether its decisions are worth saving
     patience: int = HASTY
     settings: str | None = None  # all that decides its moves, if we know that
@@ -160,12 +162,12 @@ def asking_of(agent: Agent) -> Asking:
         for name in _MEMBERS
         if name in vars(agent) or getattr(type(agent), name, None) is not getattr(ours, name, None)
     )
-    return by_public_methods(agent, nearest_method(agent, "act", "choose"), overridden)
+    remembers = getattr(agent.forget, "__func__", None) is not Agent.forget
+    asking = by_public_methods(agent, nearest_method(agent, "act", "choose"))
+    return replace(asking, overridden=overridden, remembers=remembers)
 
 
-def by_public_methods(agent: Agent, method: str, overridden: frozenset[str] = frozenset()) -> Asking:
+def by_public_methods(agent: Agent, method: str) -> Asking:
     if method == "choose":
-        return Asking(agent, overridden=overridden)
-    return Asking(
-        agent, lambda views, keys: actions_of(views, agent.act(views)), patience=MOST_PATIENT, overridden=overridden
-    )
+        return Asking(agent)
+    return Asking(agent, lambda views, keys: actions_of(views, agent.act(views)), patience=MOST_PATIENT)

@@ -51,7 +51,7 @@ class Blame:
             vars(loud)["agent_fault"] = fault
             raise loud from error
         vars(error)["agent_fault"] = fault
-        if error.args in ((), (str(error),)):
+        if error.args in ((), (str(error),)) and not isinstance(error, ImportError):  # which shows another field
             error.args = (f"{fault.who} failed {fault.when}: {error}".removesuffix(": "),)
         else:  # its arguments mean something to whoever catches it
             error.add_note(f"{fault.who} raised this {fault.when}")

@@ -20,6 +20,7 @@ from ohhell_env.plumbing.refusals import BadValueError
 
 _DOTTED = r"\w+(?:\.\w+)*"
 _REFERENCE = re.compile(rf"(?P<file>.+\.(?i:py))(?::(?P<in_file>{_DOTTED}))?|(?P<module>{_DOTTED}):(?P<name>{_DOTTED})")
+_NEIGHBOURS: dict[str, Path] = {}  # the modules that were first imported from beside a user's file, with its folder
 NAMED_FILES: set[str] = set()  # those that were imported for the user, in which the command line looks for a fault
 
 
@@ -65,7 +66,8 @@ def import_attribute(reference: str, what: str) -> Any:
         try:
             if is_file:
                 NAMED_FILES.add(str(Path(source).resolve()))
-                return operator.attrgetter(attribute)(_module_in(Path(source).resolve()))
+                with _with_own_neighbours(Path(os.path.abspath(source)).parent):
+                    return operator.attrgetter(attribute)(_module_in(Path(source).resolve()))
             if (spec := importlib.util.find_spec(source)) and spec.origin:
                 NAMED_FILES.add(str(Path(spec.origin).resolve()))
             return pkgutil.resolve_name(f"{source}:{attribute}")
@@ -87,6 +89,20 @@ def _on_path(folder: str) -> Iterator[None]:
         yield
     finally:
         sys.path.remove(entry)
+
+
+@contextlib.contextmanager
+def _with_own_neighbours(folder: Path) -> Iterator[None]:
+    """Two versions of an agent, in two folders, may each import a `model.py` of its own."""
+    beside = {each.name for each in pkgutil.iter_modules([str(folder)])}
+    for name in [each for each in sys.modules if each.partition(".")[0] in beside]:
+        if _NEIGHBOURS.get(name.partition(".")[0], folder) != folder:
+            del sys.modules[name]
+    unloaded = beside - sys.modules.keys()
+    yield
+    for name in unloaded & sys.modules.keys():
+        if Path(getattr(sys.modules[name], "__file__", None) or "").is_relative_to(folder):
+            _NEIGHBOURS[name] = folder
 
 
 def _module_in(path: Path) -> ModuleType:

@@ -21,6 +21,7 @@ from ohhell_env.plumbing.files import open_text, write_atomically
 from ohhell_env.plumbing.refusals import BadValueError
 
 FORMAT, VERSION = "ohhell-decisions", 2
+_OPENING = json.dumps({"format": FORMAT})[:-1]
 _FIRST_LEGAL = -1  # what version 1 played in place of an illegal answer
 
 
@@ -37,6 +38,7 @@ class Journal:
         self.path, self._lock = path, threading.Lock()
         self.about: dict[str, Any] = {}
         self._known: dict[int, Decision] = {}
+        self._waiting: dict[int, list[str]] = {}  # by the id of a view
         if path.exists():
             self._read()
 
@@ -59,9 +61,20 @@ class Journal:
                 saved[row] = decision._replace(played=played)
         return saved
 
-    def save(self, view: View, key: int, action: int, calls: int, played: int) -> None:
+    def save(self, view: View, key: int, action: int, calls: int, played: int, *, at_match_end: bool) -> None:
+        line = json.dumps([key, *Decision(view.information_key(), action, calls, played)]) + "\n"
+        if at_match_end:
+            self._waiting.setdefault(view.id, []).append(line)
+        else:
+            self._append(line)
+
+    def end_matches(self, ids: Index) -> None:
+        if lines := [line for each in ids.tolist() for line in self._waiting.pop(each, ())]:
+            self._append("".join(lines))
+
+    def _append(self, text: str) -> None:
         with self._lock, self.path.open("a", encoding="ascii") as file:
-            file.write(json.dumps([key, *Decision(view.information_key(), action, calls, played)]) + "\n")
+            file.write(text)
 
     def _read(self) -> None:
         with open_text(self.path) as file:
@@ -70,7 +83,8 @@ class Journal:
             try:
                 entry = json.loads(line)
             except (ValueError, RecursionError):
-                if place == len(lines) - 1 and not line.endswith("\n"):
+                is_ours = place or _OPENING.startswith(line[: len(_OPENING)])
+                if is_ours and place == len(lines) - 1 and not line.endswith("\n"):
                     return
                 entry = None
             if place == 0 and isinstance(entry, dict) and entry.get("format") == FORMAT:

@@ -135,6 +135,8 @@ class Seating:
         for number, asking in enumerate(self._askings):
             rows, seats = np.nonzero(seated == number)
             if len(rows) and asking.reads_history:
+                if self.journal:
+                    self.journal.end_matches(match_ids[rows] | seats)
                 with asking.blamed("in forget", self._roles[number]):
                     asking.agent.forget(match_ids[rows] | seats)
 
@@ -171,10 +173,14 @@ class Seating:
             answers[row] = answer
             if journal:
                 is_legal = answer.action in views[row].legal_actions
-                if not (is_legal or self._replaces):  # or a resume would repeat it for ever
+                if not (is_legal or self._replaces):  # it is not saved, or a resume would repeat it for ever
+                    if asking.at_once:  # the rest of its batch is paid for, and the caller raises the error
+                        return
                     raise broken_rules(asking.who(role), views[row], answer.action)
                 played = answer.action if is_legal else _stand_in(views, keys, row)
-                journal.save(views[row], int(keys[row]), answer.action, answer.calls, played)
+                journal.save(
+                    views[row], int(keys[row]), answer.action, answer.calls, played, at_match_end=asking.remembers
+                )
 
         def ask(row: int, stop: threading.Event) -> None:
             with blamed(view := views[row]):

@@ -1,6 +1,7 @@
 """How users' functions, objects and policies become agents."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
@@ -48,10 +49,9 @@ class UserAgent(Agent):
         return bool(getattr(self.player, "draws_from_predict", False))
 
     def choose(self, view: View) -> int:
-        choose = getattr(self.player, "choose", self.player)
-        if callable(choose) and not (hasattr(self.player, "choose") and self._nearest("choose", "act") == "act"):
-            return action_of(view, choose(checked_view(view)))
-        return int(self.act(alone(checked_view(view)))[0])
+        if hasattr(self.player, "act") and self._nearest("choose", "act") == "act":
+            return int(self.act(alone(checked_view(view)))[0])
+        return action_of(view, getattr(self.player, "choose", self.player)(checked_view(view)))
 
     def act(self, views: Views) -> NDArray[np.int64]:
         if self._nearest("act", "choose") == "act":
@@ -76,7 +76,9 @@ class UserAgent(Agent):
         return nearest_method(self.player, *names)
 
     def _asking(self) -> Asking:
-        return by_public_methods(self, self._nearest("act", "choose"))
+        return replace(
+            by_public_methods(self, self._nearest("act", "choose")), remembers=hasattr(self.player, "forget")
+        )
 
 
 @with_short_cuts

@@ -177,3 +177,47 @@ def test_the_sample_of_version_2_resumes(tmp_path):
     result = evaluate(oh.LanguageAgent(lambda prompt: 1 / 0, name="m"), record=path, on_illegal="replace", **SHORT)
     assert result.reused == result.decisions > result.illegal_moves > 0
     assert len(list(oh.read_records(path))) == 8
+
+
+def test_one_illegal_answer_costs_a_batch_no_other(tmp_path):
+    class Clumsy:
+        name, slips = "clumsy", True
+
+        def act(self, views):
+            return [0 if self.slips and row == 0 else view.legal_actions[0] for row, view in enumerate(views)]
+
+    agent, settings = Clumsy(), SHORT | {"record": tmp_path / "paid.jsonl"}
+    with pytest.raises(oh.IllegalMoveError, match="broke the rules"):
+        evaluate(agent, **settings)
+    agent.slips = False
+    assert evaluate(agent, **settings).reused == 7
+
+
+def test_a_strangers_file_is_not_taken_for_decisions_that_were_cut_off(tmp_path):
+    (tmp_path / "paid.jsonl").touch()
+    (tmp_path / "paid.jsonl.decisions").write_text("my notes")
+    with pytest.raises(ValueError, match="no line of an evaluation's decisions"):
+        evaluate(first, record=tmp_path / "paid.jsonl", **SHORT)
+
+
+def test_an_agent_with_memory_is_never_resumed_in_the_middle_of_a_match(tmp_path):
+    class Counting:
+        name = "counting"
+
+        def __init__(self, lasts=10**9):
+            self.turns, self.left = {}, iter(range(lasts))
+
+        def choose(self, view):
+            next(self.left)
+            self.turns[view.id] = self.turns.get(view.id, 0) + 1
+            return view.legal_moves[self.turns[view.id] % len(view.legal_moves)]
+
+        def forget(self, ids):
+            pass
+
+    settings = SHORT | {"hand_sizes": [3, 3], "matches": 40}
+    whole = evaluate(Counting(), record=tmp_path / "whole.jsonl", **settings)
+    with pytest.raises(RuntimeError):
+        evaluate(Counting(whole.decisions - 50), record=tmp_path / "broken.jsonl", **settings)
+    resumed = evaluate(Counting(), record=tmp_path / "broken.jsonl", **settings)
+    assert resumed == whole and resumed.reused > whole.decisions / 2

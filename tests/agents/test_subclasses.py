@@ -169,7 +169,11 @@ def test_a_subclass_may_build_on_its_parents_other_methods():
         def choose(self, view):
             return self.opinion(view).action
 
-    for mine, parent in ((Looping, "heuristic"), (Reflecting, "neural")):
+    class Logging(type(subclass(baselines.GreedyAgent, ("choose",)))):
+        def act(self, views):
+            return super().act(views)
+
+    for mine, parent in ((Logging, last), (Looping, "heuristic"), (Reflecting, "neural")):
         assert LOOPS["arena"](mine) == LOOPS["arena"](parent)
 
 

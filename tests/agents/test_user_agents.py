@@ -148,3 +148,22 @@ def test_an_agents_own_error_reaches_the_caller():
 def test_a_module_or_a_file_takes_options_as_a_name_does(named):
     game = oh.Game(RULES, seed=0)
     assert game.move_name(oh.load_agent(named, RULES).choose(game.view(game.current_player))) == "bid 2"
+
+
+def test_two_versions_of_an_agent_each_import_their_own_neighbours(tmp_path):
+    game = oh.Game(RULES, seed=0)
+    for bid in (1, 2):
+        (folder := tmp_path / f"version_{bid}").mkdir()
+        (folder / "twin_model.py").write_text(f"MOVE = 'bid {bid}'")
+        (folder / "twin_bot.py").write_text("from twin_model import MOVE\ndef bot(view): return MOVE")
+    agents = [oh.load_agent(f"{tmp_path}/version_{bid}/twin_bot.py:bot", RULES) for bid in (1, 2)]
+    assert [game.move_name(agent.choose(game.view(game.current_player))) for agent in agents] == ["bid 1", "bid 2"]
+
+
+def test_an_object_that_has_act_is_not_called_for_a_single_move():
+    class Module(Batched):
+        def __call__(self, observation):
+            raise AssertionError
+
+    view = (game := oh.Game(RULES, seed=0)).view(game.current_player)
+    assert oh.load_agent(Module, RULES).choose(view) == view.legal_actions[-1]
