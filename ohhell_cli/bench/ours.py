@@ -110,6 +110,20 @@ def arena(rules: oh.Rules, num_threads: int = 1) -> Loop:
     return Loop("Arena, heuristic against greedy", run, "rounds")
 
 
+def scores(views: oh.Views) -> Any:
+    return views.scores
+
+
+def python_agent(rules: oh.Rules) -> Loop:
+    def reader(view: oh.View) -> int:
+        view.hand, view.table, view.history  # noqa: B018
+        return view.legal_actions[0]
+
+    return Loop(
+        "Arena, an agent in Python that reads its view", lambda: evaluate(reader, game=rules, matches=16).decisions
+    )
+
+
 def vector_env(rules: oh.Rules, opponents: str = "heuristic", steps: int = 110) -> Loop:
     envs = oh.SeatVectorEnv(rules, num_envs=NUM_GAMES, opponents=opponents)
     features = envs.reset(seed=0)[0]["observation"].shape[1]

@@ -1,8 +1,10 @@
 """`ohhell bench`"""
 
+import contextlib
 import functools
 import os
 import platform
+import sys
 import warnings
 from collections.abc import Callable, Mapping
 from json import dumps
@@ -16,10 +18,10 @@ from ohhell_cli.bench import ours, peers, single
 from ohhell_cli.bench.timing import Loop, Spread, rates_in_turns
 from ohhell_cli.terminal.flags import GameFlag, OverwriteFlag, RuleFlags
 from ohhell_cli.terminal.outputs import write_output
-from ohhell_cli.terminal.reports import game_name, network_lines, print_table, progress_bar
+from ohhell_cli.terminal.reports import game_name, network_lines, print_table, progress_bar, with_interval
 from ohhell_env.core.family import family_of
 from ohhell_env.engine.presets import rules_from_flags
-from ohhell_env.plumbing.checks import MissingExtraError, import_extra, whole_number
+from ohhell_env.plumbing.checks import MissingExtraError, import_extra, number, whole_number
 from ohhell_env.plumbing.files import check_outputs
 from ohhell_env.plumbing.refusals import BadValueError
 
@@ -35,6 +37,7 @@ _RATIOS = [
     ("batch_relative_default", "open_spiel_core"),
     ("batch_absolute", "open_spiel_core"),
     ("batch_absolute", "fill"),
+    ("batch_features", "batch_relative_default"),
     ("pettingzoo", "open_spiel_movers_loop"),
     ("pettingzoo", "open_spiel_core"),
     ("pettingzoo", "open_spiel_environment"),
@@ -58,6 +61,7 @@ def bench(
     rule: RuleFlags = (),
     full: bool = False,
     trainers: bool = False,
+    training_minutes: float | None = None,
     repeats: int = 5,
     seconds: float = 0.2,
     json: bool = False,
@@ -70,8 +74,9 @@ def bench(
     PettingZoo's Texas hold'em are timed beside it.
 
     Args:
-        full: Also measure the neural agent, two threads, longer matches, larger batches, every preset, and start-up.
+        full: Also measure networks, functions in Python, two threads, larger sizes, every preset, and start-up.
         trainers: Also measure our trainer, which needs the train extra, beside MaskablePPO from the sb3 extra.
+        training_minutes: With --trainers, how long MaskablePPO trains for the time to strength. By default 5.
         repeats: How often each loop is timed.
         seconds: Each timing lasts at least this many seconds.
         json: Print JSON in place of the tables.
@@ -80,6 +85,9 @@ def bench(
     rules, repeats = rules_from_flags(game, rule), whole_number("repeats", repeats, 1, 1000)
     if not 0 <= seconds <= 600:
         raise BadValueError(f"seconds must be from 0 to 600, not {seconds}")
+    if training_minutes is not None and not trainers:
+        raise BadValueError("--training-minutes is for --trainers")
+    minutes = number("--training-minutes", 5 if training_minutes is None else training_minutes, 0, 600)
     if chart:
         import_extra("matplotlib", "plot")
     check_outputs(chart, overwrite=overwrite)
@@ -93,6 +101,11 @@ def bench(
     with progress_bar("Timing", repeats * len(loops)) as advance:
         rates = rates_in_turns(loops, repeats, seconds, advance)
     report = _report(rules, loops, rates) | ({"start_up_seconds": ours.start_up_seconds(rules)} if full else {})
+    if "maskable_ppo" in loops and minutes:
+        from ohhell_training.strength import time_to_strength
+
+        with contextlib.redirect_stdout(sys.stderr):
+            report["time_to_strength"] = time_to_strength(oh.make_rules("oh_hell"), 60 * minutes)
     if json:
         print(dumps(report))
     else:
@@ -160,6 +173,9 @@ def _further_loops(rules: oh.Rules, main: dict[str, Loop], *, is_standard: bool)
         "batch_larger": noted(larger_batch(), "10 x games"),
         "batch_larger_two_threads": noted(larger_batch(num_threads=2), "10 x games, 2 threads"),
         "vector_env_neural": ours.vector_env(rules, "neural", steps=11),
+        "vector_env_champion": ours.vector_env(rules, "champion", steps=33),
+        "batch_features": noted(ours.batch(rules, "relative", copy=True, features=ours.scores), "a feature"),
+        "arena_python": ours.python_agent(rules),
         **dict(zip(("neural_one", "neural_batch"), ours.neural_moves(rules), strict=True)),
         "fill_larger": noted(ours.fill(main["fill"].features or 0, larger), "10 x games"),
     }
@@ -210,5 +226,10 @@ def _print_report(rules: oh.Rules, report: dict[str, Any]) -> None:
     print_table("Ratios, turn by turn", ["", "Beside", "Median", "Range"], rows)
     for name, seconds in report.get("start_up_seconds", {}).items():
         print(f"Import to first step, {name}: {seconds:.2f} s")
+    if strength := report.get("time_to_strength"):
+        for label, run in (("MaskablePPO", strength["maskable_ppo"]), ("Our trainer", strength["ours"])):
+            margin = with_interval(run["margin"], run["margin_interval"])
+            print(f"{label}, after {run['seconds']:.1f} processor seconds: {margin}")
+        print(f"Those are margins against heuristic in whole matches of oh_hell, over {strength['deals']:,} deals.")
     print(*network_lines(report["networks"]), f"The game: {game_name(rules)}", sep="\n")
     print(f"A game's state is {report['record_bytes']} bytes. {report['machine']}")

@@ -106,3 +106,12 @@ def test_the_benchmark_times_both_trainers_on_the_same_rounds():
 
     rules = oh.make_rules(hand_sizes=[2])
     assert maskable_ppo_iteration(rules)() == our_iteration(rules, is_default=False)() == ROUNDS
+
+
+def test_time_to_strength_stops_at_the_first_budget_that_reaches_maskable_ppo(monkeypatch):
+    from ohhell_training import strength
+
+    monkeypatch.setattr(strength, "_MATCHES", 200)
+    monkeypatch.setattr(strength, "_FIRST_SHARE", 0.5)
+    figures = strength.time_to_strength(oh.make_rules(hand_sizes=[2]), seconds=0.01)
+    assert figures["ours"]["margin"] > figures["maskable_ppo"]["margin"] and figures["ours"]["seconds"] > 0
