@@ -15,6 +15,7 @@ COMMANDS = {
     "evaluate": "Measure one agent against a table of another",
     "compare": "Measure two agents on the same deals, and pair the results",
     "tournament": "Measure every agent against every other",
+    "rate": "Give an agent one score on a fixed suite, for a paper",
     "collect": "Play agents, and save their moves as arrays",
     "positions": "Save single decisions with graded moves, to train a language model on",
     "exploit": "Measure exactly what a best response gains against an agent, in a small game",

@@ -96,7 +96,7 @@ def public_callables():
 
 def test_every_public_name_has_a_docstring_that_explains_its_arguments():
     views = ("View", "Views", "TrickView", "TrickViews", "RowView", "RowViews")
-    made_by_us = (*views, "Evaluation", "Comparison", "Exploitability", "Solution")
+    made_by_us = (*views, "Evaluation", "Rating", "Comparison", "Exploitability", "Solution")
     as_in_batch = ("Batch.from_games", "Batch.from_views", "Batch.from_hands")
     for name, value in public_callables():
         text = inspect.getdoc(value)

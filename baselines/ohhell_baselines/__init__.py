@@ -11,6 +11,8 @@ from ohhell_baselines.collecting import collect
 from ohhell_baselines.graded_positions import positions
 from ohhell_baselines.neural.agent import NeuralAgent
 from ohhell_baselines.neural.champion import ChampionAgent
+from ohhell_baselines.rating.checking import check_rating
+from ohhell_baselines.rating.scores import Rating, rate
 from ohhell_baselines.scripted.agents import GreedyAgent, HeuristicAgent, RandomAgent
 from ohhell_baselines.scripted.variation import Variation
 from ohhell_baselines.search.agent import SearchAgent
@@ -28,10 +30,12 @@ __all__ = [
     "MoveValues",
     "NeuralAgent",
     "RandomAgent",
+    "Rating",
     "Responder",
     "SearchAgent",
     "Solution",
     "Variation",
+    "check_rating",
     "collect",
     "compare",
     "cross_play",
@@ -43,6 +47,7 @@ __all__ = [
     "payoffs",
     "positions",
     "rank",
+    "rate",
     "solve",
     "tournament",
     "trl_reward",

@@ -158,6 +158,11 @@ def arrays_in_parts(
             yield rows
 
 
+def moves_of(rules: Rules, rounds: Array) -> Index:
+    """The absolute id of every move, round after round."""
+    return _replayed(rules, rounds, int(_replayed(rules, rounds, 0)[0].sum()))[2]
+
+
 def _replayed(rules: Rules, rounds: Array, room: int) -> tuple[Index, Array, Index]:
     """The number of moves in each round. With room for them, also the state before each move, and the moves."""
     lengths, positions, actions = (

@@ -18,12 +18,12 @@ from ohhell_env.kernels.random import derive_each
 class Adjustment:
     """It raises `CannotAdjustError` at once if the result could be biased."""
 
-    def __init__(self, rules: Rules, entrants: Entrants) -> None:
+    def __init__(self, rules: Rules, entrants: Entrants, samples: int | None = None) -> None:
         opponents = list(_agents_in(entrants.opponents))
         policies = {identity_of(each, rules) for each in opponents}
         if len(policies) != 1:
             raise CannotAdjustError("the opponents are mixed, and one agent must play all their seats")
-        self._adjuster = Adjuster(opponents[0], rules)
+        self._adjuster = Adjuster(opponents[0], rules, samples)
         self.is_thread_safe = self._adjuster.is_thread_safe
         plays_as_opponents = {identity_of(each, rules) for each in _agents_in(entrants.partner)} <= policies
         is_alone = plays_as_opponents and not entrants.fills_team

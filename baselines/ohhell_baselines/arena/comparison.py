@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from ohhell_baselines.arena.entrants import Entrants, label_of
-from ohhell_baselines.arena.evaluation import Evaluation, evaluate, evaluation_seed, margin_limits
+from ohhell_baselines.arena.evaluation import Evaluation, evaluate, evaluation_seed
 from ohhell_baselines.arena.statistics import Estimate, Interval, Range, difference_of_groups, weighted_sum
+from ohhell_baselines.arena.totals import margin_limits
 from ohhell_baselines.neural.weights_file import CONFIG_NAME, FILE_NAME
 from ohhell_env import __version__, make_rules
 from ohhell_env.agents.loading import AgentLike

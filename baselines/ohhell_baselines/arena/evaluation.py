@@ -8,20 +8,19 @@ import json
 import os
 import threading
 import warnings
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from multiprocessing.pool import ThreadPool
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.arena.adjustment import Adjustment
 from ohhell_baselines.arena.entrants import Entrants, about_table, house_rules_of, label_of
-from ohhell_baselines.arena.matches import Figure, Matches, is_adjusted, places_for
+from ohhell_baselines.arena.matches import Matches, places_for
 from ohhell_baselines.arena.recording import Recording, recording
-from ohhell_baselines.arena.statistics import Estimate, Interval, Range, Ratio
+from ohhell_baselines.arena.statistics import Estimate, Interval
+from ohhell_baselines.arena.totals import Totals
 from ohhell_env import Record, Rules, make_rules
 from ohhell_env.agents.asking import MOST_PATIENT, asking_of
 from ohhell_env.agents.loading import AgentLike
@@ -138,12 +137,6 @@ def evaluation_seed(seed: object) -> int:
     return seed_or_fresh(EVALUATION_SEED if seed is None else seed)
 
 
-def margin_limits(*points_ranges: tuple[int, int]) -> Range:
-    """The lowest and highest margin that a round with such points can have."""
-    spread = int(np.ptp(points_ranges))
-    return -spread, spread
-
-
 def evaluate(
     agent: AgentLike | Pool,
     against: Opponents = "heuristic",
@@ -217,7 +210,7 @@ def _played(
     files: Recording | None,
     on_progress: Callable[[int], object] | None,
     adjustment: Adjustment | None,
-) -> "_Totals":
+) -> Totals:
     rules, entrants, stop = settings["rules"], settings["entrants"], threading.Event()
     askings = [asking_of(each) for each in entrants.everyone]
     history = files is not None or any(asking.reads_history for asking in askings)
@@ -235,19 +228,18 @@ def _played(
     adjust = functools.partial(adjustment.of, num_threads=all_threads // num_threads) if adjustment else None
 
     def play(slots: range, *, history: bool = history, once: bool = False) -> Matches:
-        played = Matches(slots=slots, history=history, once=once, **settings)
+        played = Matches.from_every_place(slots=slots, history=history, once=once, **settings)
         played.play(alike, files.journal if files else None, stop, on_progress if num_threads == 1 else None, adjust)
         return played
 
     trials = [play(trial_seeds, history=True)] if trial_seeds else []
-    totals = _Totals(is_self_play=any(trial.drop_copies() for trial in trials))
+    totals = Totals(is_self_play=any(trial.drop_copies() for trial in trials))
 
     def tallied(runs: Iterable[Matches]) -> Iterator[Record]:
         """Gives the matches too, if they are to be recorded."""
         for played in runs:
             totals.add(played)
-            for match, seated in played.finished_games() if files else ():
-                yield Record(match, [entrants.labels[id(each)] for each in seated])
+            yield from played.records() if files else ()
             if on_progress and played.seeds_untold:
                 on_progress(played.seeds_untold)
 
@@ -268,61 +260,3 @@ def _runs_of_seeds(seeds: range, rules: Rules, fewest: int, most_rounds: int | N
     if most_rounds:
         length = min(length, max(most_rounds // rules.num_rounds, 1))
     return (seeds[first : first + length] for first in range(0, len(seeds), length))
-
-
-class _Totals:
-    def __init__(self, *, is_self_play: bool) -> None:
-        self.is_self_play = is_self_play
-        self._ratios: dict[Figure, Ratio] = defaultdict(Ratio)
-        self._by_seed: dict[str, list[NDArray[Any]]] = defaultdict(list)
-        self._counts = Counter[str]()
-        self._points_seen: set[int] = set()
-
-    def add(self, played: Matches) -> None:
-        for figure, (totals, counts) in played.tally.items():
-            self._ratios[figure].add(totals, counts)
-            if isinstance(figure, str):
-                self._by_seed[figure].append(totals / counts)
-        self._by_seed["rounds"].append(played.tally["margin"][1].astype(np.int64))
-        self._counts += played.counts()
-        self._points_seen.update(played.points_seen)
-
-    def figures(self, places: int) -> dict[str, Any]:
-        """The fields of an `Evaluation` that come from play."""
-        points_range = min(self._points_seen), max(self._points_seen)
-        by_seed = {name: np.concatenate(runs) for name, runs in self._by_seed.items()}
-        deals = int(by_seed["rounds"].sum()) // places
-        by_seed["rounds"] //= places if self.is_self_play else 1
-        figures: dict[str, Any] = {"bids_made": None, "bids_made_interval": None}
-        breakdowns: dict[str, dict[Any, Estimate]] = {"hand_size": {}, "position": {}, "kind": {}}
-        for figure in self._ratios:
-            estimate = self._estimate(figure, points_range)
-            if isinstance(figure, str):
-                figures[figure], figures[f"{figure}_interval"] = estimate
-            else:
-                breakdowns[figure[0]][figure[1]] = estimate
-        if kinds := breakdowns.pop("kind"):
-            figures["adjusted_by_kind"] = {kind: each.mean for kind, each in kinds.items()}
-            figures["adjusted_by_kind_interval"] = {kind: each.interval for kind, each in kinds.items()}
-        return figures | {
-            **{f"margin_by_{name}": dict(sorted(parts.items())) for name, parts in breakdowns.items()},
-            "deals": deals,
-            "rounds": int(by_seed["rounds"].sum()),
-            **self._counts,
-            "by_seed": by_seed,
-            "is_self_play": self.is_self_play,
-            "points_range": points_range,
-        }
-
-    def _estimate(self, figure: Figure, points_range: tuple[int, int]) -> Estimate:
-        name = figure if isinstance(figure, str) else figure[0]
-        limits = {"points": points_range, "bids_made": (0, 1), "wins": (0, 1)}.get(name, margin_limits(points_range))
-        mean, interval = self._ratios[figure].estimate(
-            limits, is_share_of_wins=name == "wins", is_skewed=is_adjusted(figure)
-        )
-        is_same_in_any_deal = name in ("margin", "wins", "hand_size") or is_adjusted(figure)
-        if interval and self.is_self_play and is_same_in_any_deal:
-            interval = mean, mean
-        if interval and name == "bids_made":
-            interval = max(interval[0], 0), min(interval[1], 1)
-        return Estimate(mean, interval)

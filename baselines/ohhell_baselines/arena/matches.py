@@ -4,14 +4,14 @@ import math
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.arena.entrants import Entrants
 from ohhell_baselines.beliefs.adjusting import Adjusted
-from ohhell_env import Agent, Batch, Game, Rules
+from ohhell_env import Batch, Record, Rules
 from ohhell_env.agents.journal import Journal
 from ohhell_env.api.batch import games_of, seating_of
 from ohhell_env.core.rules import sides_of
@@ -37,22 +37,29 @@ class Matches:
     A row is a game of its own, unless a deterministic agent fills every seat: with `once`, a seed's rows share one.
     """
 
-    def __init__(
-        self, rules: Rules, entrants: Entrants, seed: int, slots: range, *, history: bool, on_illegal: str, once: bool
-    ) -> None:
-        self._rules, self._entrants, self._places = rules, entrants, len(places_for(rules, entrants))
-        settings: dict[str, Any] = {"autoreset": False, "copy": False, "history": history, "on_illegal": on_illegal}
-        deals = Batch(rules, len(slots), seed=seed, first_slot=slots.start, **settings)
-        deals.reset()
-        self._rows_a_game = self._places if once else 1
-        self._batch = deals.take(np.arange(len(slots)).repeat(self._places // self._rows_a_game))
-        self._own_seats = np.tile(places_for(rules, entrants), (len(slots), 1))
-        self._seat = self._own_seats[:, 0]
-        self._kept = np.arange(self._batch.num_games)  # the games that count as played
-        self._scores = np.zeros((len(self._seat), rules.num_players), np.int64)
-        self.tally: Tally = defaultdict(lambda: np.zeros((2, len(slots))))
+    def __init__(self, batch: Batch, own_seats: Numbers, entrants: Entrants, places: int = 1) -> None:
+        """`own_seats` is (rows, the agent's seats). With one place, each game is played from its own seat alone."""
+        self.batch, self._rules, self._entrants, self._places = batch, batch.rules, entrants, places
+        self._own_seats, self._seat = own_seats, own_seats[:, 0]
+        self._rows_a_game, seeds = len(own_seats) // batch.num_games, len(own_seats) // places
+        self._kept = np.arange(batch.num_games)  # the games that count as played
+        self._scores = np.zeros((len(own_seats), batch.rules.num_players), np.int64)
+        self.tally: Tally = defaultdict(lambda: np.zeros((2, seeds)))
         self.points_seen: list[int] = []  # each round's lowest and highest, of any seat
-        self.seeds_untold = len(slots)  # to `on_progress`
+        self.seeds_untold = seeds  # to `on_progress`
+
+    @classmethod
+    def from_every_place(
+        cls, rules: Rules, entrants: Entrants, seed: int, slots: range, *, history: bool, on_illegal: str, once: bool
+    ) -> Self:
+        settings: dict[str, Any] = {"autoreset": False, "copy": False, "history": history, "on_illegal": on_illegal}
+        deals, places = (
+            Batch(rules, len(slots), seed=seed, first_slot=slots.start, **settings),
+            places_for(rules, entrants),
+        )
+        deals.reset()
+        batch = deals.take(np.arange(len(slots)).repeat(1 if once else len(places)))
+        return cls(batch, np.tile(places, (len(slots), 1)), entrants, len(places))
 
     def play(
         self,
@@ -77,9 +84,9 @@ class Matches:
                 on_progress(more)
 
         entrants, seats = self._entrants, self._seat[:: self._rows_a_game]
-        self._batch.seat(entrants.opponents, seats, entrants.player, partner=entrants.partner, alike=alike)
-        seating_of(self._batch).journal = journal
-        self._batch.advance(on_round_end)
+        self.batch.seat(entrants.opponents, seats, entrants.player, partner=entrants.partner, alike=alike)
+        seating_of(self.batch).journal = journal
+        self.batch.advance(on_round_end)
         games, whole = np.arange(len(self._seat)), math.lcm(*range(1, self._rules.num_players + 1))
         self._add("wins", games, self._rules.win_shares(self._scores)[games, self._seat])
         # All are in parts of `whole`, so that an agent among equals has exactly 0.
@@ -89,7 +96,7 @@ class Matches:
 
     def drop_copies(self) -> bool:
         """If every seed gave the same match from every place, keeps one of each and returns True."""
-        histories = [self._batch.game(index).history for index in self._kept.tolist()]
+        histories = [self.batch.game(index).history for index in self._kept.tolist()]
         are_copies = all(each == histories[index - index % self._places] for index, each in enumerate(histories))
         if are_copies:
             self._kept = self._kept[:: self._places]
@@ -97,16 +104,15 @@ class Matches:
 
     def counts(self) -> Counter[str]:
         """Under the names that an `Evaluation` gives them."""
-        replaced = self._batch.seating().illegal_moves[self._kept]
+        replaced = self.batch.seating().illegal_moves[self._kept]
         own = int(np.take_along_axis(replaced, self._own_seats[:: self._rows_a_game][self._kept], axis=1).sum())
-        return seating_of(self._batch).counts + Counter(
+        return seating_of(self.batch).counts + Counter(
             illegal_moves=own, opponents_illegal_moves=int(replaced.sum()) - own
         )
 
-    def finished_games(self) -> Iterator[tuple[Game, list[Agent]]]:
-        """Each match, with everybody at the table."""
-        for index, agents in zip(self._kept.tolist(), self._batch.seating().agents[self._kept].tolist(), strict=True):
-            yield self._batch.game(index), agents
+    def records(self) -> Iterator[Record]:
+        for index, agents in zip(self._kept.tolist(), self.batch.seating().agents[self._kept].tolist(), strict=True):
+            yield Record(self.batch.game(index), [self._entrants.labels[id(agent)] for agent in agents])
 
     def _add(self, figure: Figure, games: Numbers, values: NDArray[Any]) -> None:
         tally, seeds = self.tally[figure], games // self._places
@@ -123,7 +129,7 @@ class Matches:
         self._add("margin", games, margin)
         self._add("points", games, results["points"][counted, seat])
         if adjust:
-            adjusted = adjust(games_of(self._batch).states.take(games // self._rows_a_game), seat)
+            adjusted = adjust(games_of(self.batch).states.take(games // self._rows_a_game), seat)
             self._add("adjusted_margin", games, adjusted.margins)
             for kind, gains in adjusted.by_kind.items():
                 self._add(("kind", kind), games, gains)

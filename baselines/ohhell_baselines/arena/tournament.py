@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.arena.entrants import Entrants, label_of
-from ohhell_baselines.arena.evaluation import Evaluation, evaluate, evaluation_seed, margin_limits
+from ohhell_baselines.arena.evaluation import Evaluation, evaluate, evaluation_seed
 from ohhell_baselines.arena.statistics import Interval, weighted_sum
+from ohhell_baselines.arena.totals import margin_limits
 from ohhell_env import Rules, make_rules
 from ohhell_env.agents.loading import AgentLike
 from ohhell_env.agents.opponents import Opponents, Pool, PoolOfTeams

@@ -1,6 +1,6 @@
 """Which shipped network plays at a table. `neural`, `champion` and `load_network` all read the one table here.
 
-docs/results.md has the measurements.
+A stand-in plays where the network was measurably behind it, as a mean over `greedy`, `heuristic` and `neural`.
 """
 
 import functools
