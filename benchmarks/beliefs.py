@@ -43,7 +43,7 @@ def coverage(result: Evaluation, matches: int, draws: int = 2000) -> float:
     return covered / draws
 
 
-def bias(deals: int = 3000, plain_deals: int = 20_000, seed: int = 2026) -> None:
+def bias(deals: int = 1000, plain_deals: int = 4000, seed: int = 2026) -> None:
     """Sets the adjusted margin against `heuristic` beside a long plain evaluation on other deals, in single rounds."""
     adjusting.COMPILED_SAMPLES = 4  # a chain's length cannot cause bias
     gaps = []

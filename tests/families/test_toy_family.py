@@ -13,7 +13,7 @@ import pickle
 import gymnasium, numpy as np, pytest
 from pettingzoo.test import api_test
 import ohhell_env as oh, toy_family
-from ohhell_baselines import evaluate
+from ohhell_baselines import evaluate, move_values
 from ohhell_training import TrainConfig, train
 
 def keeps_high(view):
@@ -46,6 +46,10 @@ gymnasium.utils.env_checker.check_env(env, skip_render_check=True)
 envs = oh.SeatVectorEnv("keep", 4, opponents=keeps_high)
 seen, _ = envs.reset(seed=0)
 assert envs.step(seen["action_mask"].argmax(axis=1))[1].any()
+
+start = oh.Game("keep", seed=0)
+view = start.view(start.current_player)
+assert np.nanargmax(move_values([view], keeps_high, seed=0).means) == keeps_high(view)
 
 best = evaluate(keeps_high, "random", "keep", matches=500)
 assert best.margin_interval[0] > 0

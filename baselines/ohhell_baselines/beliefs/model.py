@@ -14,7 +14,7 @@ from ohhell_baselines.beliefs.reading import Floats, PolicyReader, UnknownPolicy
 from ohhell_baselines.beliefs.rollouts import PlayOn, make_play_on
 from ohhell_baselines.registry import Policy, part_for
 from ohhell_baselines.scripted.agents import GreedyAgent, HeuristicAgent
-from ohhell_env import Agent, Rules, Views
+from ohhell_env import Agent, LanguageAgent, Rules, Views
 from ohhell_env.agents.asking import has_short_cuts
 from ohhell_env.core.family import family_of
 from ohhell_env.core.keys import information_keys
@@ -36,7 +36,7 @@ class Model:
 
     def __init__(self, agent: Agent, rules: Rules, *, must_be_steady: bool = True) -> None:
         self.rules, self.reader = rules, PolicyReader(agent)
-        if self.reader.asking.one_by_one:
+        if isinstance(agent, LanguageAgent):
             raise UnknownPolicyError(
                 f"{self.reader.who} is too costly to ask about thousands of positions for each move"
             )

@@ -190,6 +190,7 @@ def test_a_view_without_a_move_has_no_values_and_later_rounds_are_dealt_anew():
         ({"agent": "search"}, "draws deals at random"),
         ({"agent": "variation:random_cards=0.5"}, "gave two answers"),
         ({"agent": oh.LanguageAgent(str.upper)}, "too costly"),
+        ({"agent": type("Mine", (oh.LanguageAgent,), {})(str.upper)}, "too costly"),
         ({"samples": 0}, "samples"),
         ({"num_threads": 0}, "num_threads"),
     ],
