@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from llvmlite import ir
 from numba.core import types
 
 from ohhell_env.kernels.compile import Array, kernel
 from ohhell_env.kernels.intrinsics import intrinsic, vector_at
+
+SET_SIZE = 64
 
 
 @kernel
@@ -33,3 +36,22 @@ def put(typing: Any, out: Any, start: Any, values: Any) -> Any:
         return builder.add(args[1], args[1].type(len(values)))
 
     return types.int64(out, types.int64, values), generate
+
+
+@intrinsic
+def add_for_members(typing: Any, out: Any, source: Any, members: Any, amount: Any) -> Any:
+    """Copies `SET_SIZE` whole numbers at once, and adds `amount` to those whose places are members of a set."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        target, origin = (
+            vector_at(context, builder, signature.args[place], args[place], args[2].type(0), SET_SIZE)
+            for place in (0, 1)
+        )
+        zeros, first_lane = target.type.pointee(None), ir.VectorType(ir.IntType(32), SET_SIZE)(None)
+        one = builder.insert_element(zeros, builder.trunc(args[3], zeros.type.element), args[2].type(0))
+        is_member = builder.bitcast(args[2], ir.VectorType(ir.IntType(1), SET_SIZE))
+        amounts = builder.select(is_member, builder.shuffle_vector(one, one, first_lane), zeros)
+        builder.store(builder.add(builder.load(origin, align=1), amounts), target, align=1)
+        return context.get_dummy_value()
+
+    return types.none(out, source, types.int64, types.int64), generate

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ohhell_baselines.neural.feature_io import SET_SIZE, add_for_members
 from ohhell_baselines.scripted.tricks.counting import unseen_cards
 from ohhell_env.core.state import NONE, seat_after
 from ohhell_env.core.teams import same_side, side_total
@@ -19,7 +20,7 @@ from ohhell_env.families.tricks.state import LONGEST_HAND
 from ohhell_env.families.tricks.view import known_bids, side_needs
 from ohhell_env.kernels.bits import above, contains
 from ohhell_env.kernels.compile import Struct, kernel
-from ohhell_env.kernels.intrinsics import count, lowest, pick
+from ohhell_env.kernels.intrinsics import count, lowest
 from ohhell_env.plumbing.limits import MAX_CARDS, MAX_PLAYERS
 
 _LEAD, _DUCK, _BEAT, _DISCARD, _RUFF = range(5)
@@ -32,10 +33,11 @@ BELIEF_SHAPE = (_PLAY_ROW + _NUM_ROLES * _NUM_NEEDS * _NUM_HEIGHTS * 2 * 2, _NUM
 
 EVIDENCE_FIELDS = [
     ("num_events", np.int8, MAX_PLAYERS),
-    ("cells", np.uint16, (MAX_PLAYERS, LONGEST_HAND + 2, MAX_CARDS)),  # in the flat weights, by seat, event and card
+    ("cells", np.uint16, (MAX_PLAYERS, LONGEST_HAND + 2, SET_SIZE)),  # in the flat weights, by seat, event and card
     ("jesters", np.int64),
     ("wizards", np.int64),
     # Working memory, since a kernel cannot make its own.
+    ("usual_cells", np.uint16, SET_SIZE),  # by card: its place in an event's row, unless its suit was played
     ("cards_played", np.int8, MAX_CARDS),
     ("players", np.int8, MAX_CARDS),
     ("tricks", np.int8, MAX_PLAYERS),
@@ -44,7 +46,6 @@ EVIDENCE_FIELDS = [
 
 class Event(NamedTuple):
     row: int
-    gone: int  # the cards that were out of play when it happened
     played: int  # a card, or NONE. For one without a suit, the card that was winning
     beating: int  # the cards that would have taken the trick
 
@@ -58,7 +59,7 @@ def make_list_events(
     def list_events(rules: Struct, view: Struct, notes: Struct) -> None:
         """Goes through the round again, for what each card's player faced. `notes` has the `EVIDENCE_FIELDS`."""
         notes.jesters, notes.wizards = suitless(rules)
-        _note_all_goals(rules, view, notes)
+        _note_goals(rules, view, notes)
         gone = _order_plays(rules, view, notes)
         led = beating = table = best = 0
         for turn in range(view.turns):
@@ -66,6 +67,7 @@ def make_list_events(
             if turn % rules.num_players == 0:
                 notes.tricks[notes.players[turn]] += turn > 0  # whoever leads took the trick before
                 gone, table, beating, best = gone | table, 0, 0, card
+                _place_cards(rules, view, notes, gone)
             if table & ~notes.jesters == 0:
                 led, role = rules.suit_cards[rules.suit_of[card]], _LEAD
             elif contains(beating, card):
@@ -87,15 +89,28 @@ def _cards_above(rules: Struct, gone: int, card: int) -> int:
 
 
 @kernel
-def _note(rules: Struct, view: Struct, notes: Struct, seat: int, event: Event) -> None:
-    cells, cards = notes.cells[seat, notes.num_events[seat]], unseen_cards(rules, view)
-    suit = 0 if event.played == NONE else rules.suit_cards[rules.suit_of[event.played]]
+def _place_cards(rules: Struct, view: Struct, notes: Struct, gone: int) -> None:
+    """For the events that are noted next, at which the cards in `gone` were out of play."""
+    cards = unseen_cards(rules, view)
     while cards:
         card, cards = lowest(cards), cards & (cards - 1)
-        in_suit = _LOWER + (_HIGHER - _LOWER) * (card > event.played) + contains(event.beating, card)
-        kind = pick(contains(suit, card), in_suit, _PLAIN + contains(view.trumps, card))
-        kind = pick(contains(notes.jesters | notes.wizards, card), _LOWER + contains(notes.wizards, card), kind)
-        cells[card] = (event.row * _NUM_KINDS + kind) * RANKS + _cards_above(rules, event.gone, card)
+        notes.usual_cells[card] = _cards_above(rules, gone, card)
+    cells = notes.usual_cells
+    add_for_members(cells, cells, view.trumps, _TRUMP * RANKS)
+    add_for_members(cells, cells, notes.jesters, _LOWER * RANKS)
+    add_for_members(cells, cells, notes.wizards, _LOWER_WINNER * RANKS)
+
+
+@kernel
+def _note(rules: Struct, view: Struct, notes: Struct, seat: int, event: Event) -> None:
+    """Only the cells of unseen cards mean anything."""
+    cells = notes.cells[seat, notes.num_events[seat]]
+    add_for_members(cells, notes.usual_cells, rules.deck, event.row * _NUM_KINDS * RANKS)
+    if event.played != NONE:
+        suit = rules.suit_cards[rules.suit_of[event.played]]
+        add_for_members(cells, cells, suit, (_LOWER - (_TRUMP if suit & view.trumps else _PLAIN)) * RANKS)
+        add_for_members(cells, cells, suit & above(event.played), (_HIGHER - _LOWER) * RANKS)
+        add_for_members(cells, cells, suit & event.beating, (_LOWER_WINNER - _LOWER) * RANKS)
     notes.num_events[seat] += 1
 
 
@@ -106,20 +121,22 @@ def _goal_row(tricks_left: int, needed: int, leads: bool) -> int:
 
 
 @kernel
-def _note_all_goals(rules: Struct, view: Struct, notes: Struct) -> None:
+def _note_goals(rules: Struct, view: Struct, notes: Struct) -> None:
+    """Each bid that the viewer knows, and then what its bidder still needs."""
+    bidders = known_bids(rules, view, view.viewer) & ~(1 << view.viewer)
+    _place_cards(rules, view, notes, 0)
     for seat in range(rules.num_players):
         notes.num_events[seat] = 0
-        if seat != view.viewer and contains(known_bids(rules, view, view.viewer), seat):
-            _note_goals(rules, view, notes, seat)
-
-
-@kernel
-def _note_goals(rules: Struct, view: Struct, notes: Struct, seat: int) -> None:
-    row = _goal_row(view.hand_size, view.bids[seat], seat == seat_after(rules, view.dealer, 1))
-    _note(rules, view, notes, seat, Event(_BID_ROW + row, 0, NONE, 0))
-    needed = side_needs(rules, view, view.viewer, seat) - (view.table != 0 and same_side(rules, seat, view.winner))
-    row = _goal_row(view.hand_size - count(view.played_by[seat]), needed, seat == view.leader)
-    _note(rules, view, notes, seat, Event(_NEED_ROW + row, view.gone, NONE, 0))
+        if contains(bidders, seat):
+            row = _goal_row(view.hand_size, view.bids[seat], seat == seat_after(rules, view.dealer, 1))
+            _note(rules, view, notes, seat, Event(_BID_ROW + row, NONE, 0))
+    _place_cards(rules, view, notes, view.gone)
+    for seat in range(rules.num_players):
+        if contains(bidders, seat):
+            is_winning = view.table != 0 and same_side(rules, seat, view.winner)
+            needed = side_needs(rules, view, view.viewer, seat) - is_winning
+            row = _goal_row(view.hand_size - count(view.played_by[seat]), needed, seat == view.leader)
+            _note(rules, view, notes, seat, Event(_NEED_ROW + row, NONE, 0))
 
 
 @kernel
@@ -154,4 +171,4 @@ def _note_play(
         is_thrown_away = place > 0 and not beating
         role, height, card = _RUFF, 2 if contains(notes.jesters, card) else int(is_thrown_away), best
     row = _play_row(role, needed, view.hand_size - trick, height, is_trump, place == rules.num_players - 1)
-    _note(rules, view, notes, seat, Event(row, gone, card, beating))
+    _note(rules, view, notes, seat, Event(row, card, beating))

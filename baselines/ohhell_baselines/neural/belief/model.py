@@ -16,7 +16,8 @@ from ohhell_env.kernels.intrinsics import count, lowest
 from ohhell_env.plumbing.limits import MAX_CARDS, MAX_PLAYERS
 
 # A share is the chance that a given hidden card of the seat is this one.
-NOTES = struct_dtype([*EVIDENCE_FIELDS, ("shares", np.float32, (MAX_PLAYERS, MAX_CARDS))])
+_SHARES = ("shares", np.float32, (MAX_PLAYERS, MAX_CARDS))
+NOTES = struct_dtype([*EVIDENCE_FIELDS, _SHARES, ("shares_before", np.float64, (MAX_PLAYERS, MAX_CARDS + 1))])
 _LARGEST_SUM = 30  # keeps the shares finite under any weights
 
 
@@ -27,7 +28,7 @@ def hidden_count(view: Struct, seat: int) -> int:
 
 @kernel
 def weigh_cards(rules: Struct, view: Struct, weights: Array, notes: Struct) -> None:
-    """Sets the other seats' `shares`, from the events that `notes` lists."""
+    """Sets the other seats' `shares` and their running totals, from the events that `notes` lists."""
     for place in range(1, rules.num_players):
         seat, total = seat_after(rules, view.viewer, place), 0.0
         candidates = unseen_cards(rules, view) & ~view.lacks[seat]
@@ -37,8 +38,13 @@ def weigh_cards(rules: Struct, view: Struct, weights: Array, notes: Struct) -> N
             card, cards = lowest(cards), cards & (cards - 1)
             shares[card] = odds = _odds(weights, notes, seat, card)
             total += odds
-        for card in range(MAX_CARDS if candidates else 0):
-            shares[card] /= total
+        while candidates:
+            shares[lowest(candidates)] /= total
+            candidates &= candidates - 1
+        total = 0.0
+        for card in range(rules.num_cards):
+            total += shares[card]
+            notes.shares_before[seat, card + 1] = total
 
 
 @kernel
@@ -69,7 +75,8 @@ def chance_to_lack(view: Struct, notes: Struct, seat: int, cards: int) -> float:
     if view.hands[seat] & cards:
         return 0.0
     elsewhere = 1.0
-    while cards:
-        elsewhere -= notes.shares[seat, lowest(cards)]
-        cards &= cards - 1
+    while cards:  # a run of neighbours at a time
+        carried = cards + (cards & -cards)
+        elsewhere -= notes.shares_before[seat, lowest(carried)] - notes.shares_before[seat, lowest(cards)]
+        cards &= carried
     return float(max(elsewhere, 0.0) ** hidden_count(view, seat))
