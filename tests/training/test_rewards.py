@@ -5,11 +5,11 @@ import pytest
 
 import ohhell_env as oh
 from ohhell_baselines.neural.scales import reward_scale
-from ohhell_training import read_config, train
+from ohhell_training import TrainConfig, read_config, train
 from ohhell_training.ppo import collect
 from ohhell_training.rewards import ScoreSheet, win_chances
 from ohhell_training.run.start import starting_point
-from runs import Watcher, learner_for, play
+from runs import Watcher, counters_of, learner_for, play
 
 WATCHED = {"self": 1, "runs:Watcher": 0}  # an opponent that may read history has the batch keep it
 
@@ -151,3 +151,23 @@ def test_the_sheet_takes_the_end_of_a_round_from_the_step_and_not_from_its_rewar
         step = batch.step(step.action_mask.argmax(axis=1))
         sheet.note_step(step._replace(rewards=step.rewards + 1e-6 * (move != 7)))
     assert sheet.rounds.tolist() == [1, 1]
+
+
+def test_a_margin_share_is_refused_where_it_would_do_nothing(tiny, tmp_path):
+    with pytest.raises(ValueError, match="needs reward=win"):
+        tiny(margin_share=0.5)
+    (recipe := tmp_path / "recipe.toml").write_text('reward = "win"\nmargin_share = 0.5')
+    assert read_config(recipe).margin_share == 0.5
+    assert read_config(recipe, reward="score").margin_share == TrainConfig.margin_share
+    recipe.write_text('reward = "score"\nmargin_share = 0.5')
+    with pytest.raises(ValueError, match="needs reward=win"):
+        read_config(recipe)
+
+
+def test_a_stored_run_with_an_unused_margin_share_still_resumes(tiny):
+    run = train(tiny(decisions=1))
+    config = run / "config.toml"
+    config.write_text(config.read_text().replace("margin_share = 0.03", "margin_share = 0.5"))
+    assert "margin_share = 0.5" in config.read_text()
+    assert read_config(config).reward == "margin"
+    assert counters_of(train(TrainConfig(out=run, resume=True, decisions=1000)))["decisions"] >= 1000

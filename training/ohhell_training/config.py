@@ -317,6 +317,8 @@ def check_together(config: TrainConfig) -> None:
     for name in ("imitation_coef", "imitation_elsewhere"):
         is_used = config.imitate is not None or getattr(config, name) == getattr(TrainConfig, name)
         _require(is_used, name, f"{name} needs imitate, the opponent to learn from")
+    is_used = config.reward == "win" or config.margin_share == TrainConfig.margin_share
+    _require(is_used, "margin_share", "margin_share is a part of the reward for a win, so it needs reward=win")
     _require(config.mix_at_once is None or bool(config.mix), "mix_at_once", "mix_at_once needs mix, the games to draw")
     _require(not config.grow or config.init is not None, "grow", "grow needs init, the weights to grow from")
     _check_rules(config, rules_of(config))

@@ -81,7 +81,11 @@ def _values_in(table: Settings, path: Path) -> Settings:
             raise BadValueError("a file never deletes a run: give --overwrite on the command line")
     folder = path.parent
     values = _with_games(values, lambda game: str(folder / game) if is_rules_file(game, folder) else game)
-    return values | (_in_place_of_a_lost_file(values, folder) if path.name == CONFIG_NAME else {})
+    if path.name != CONFIG_NAME:
+        return values
+    if values.get("reward", "win") != "win":  # a run always names its reward, and older ones kept an unused share
+        values.pop("margin_share", None)
+    return values | _in_place_of_a_lost_file(values, folder)
 
 
 def _merged(values: Settings, given: Settings) -> TrainConfig:
@@ -89,6 +93,8 @@ def _merged(values: Settings, given: Settings) -> TrainConfig:
     for name, weights in POOLS.items():
         if name in given and list(map(in_full, given[name])) != [*map(in_full, values.get(name, ()))]:
             values.pop(weights, None)  # they were for other agents
+    if values.get("reward") == "win" != given.get("reward", "win"):
+        values.pop("margin_share", None)  # it was for the file's reward
     values |= given
     if imitated := values.get("imitate"):  # the file and the flags may spell its path in two ways
         spellings = {in_full(opponent): opponent for opponent in values.get("opponents", ())}
