@@ -49,6 +49,7 @@ class Seating:
         self._patience = np.array([asking.patience for asking in self._askings], np.int64)
         self._replaces = Referee(on_illegal).on_illegal == "replace"
         self.journal: Journal | None = None
+        self.asks_once = False  # if so, `play` asks for one move at most in each game, and may leave an agent to move
         self.counts = Counter[str]()  # the `decisions` of "the agent", and everybody's `calls`, `retries` and `reused`
 
     @functools.cached_property
@@ -77,12 +78,14 @@ class Seating:
         may deal again. With `plays_forced`, a lone legal move is made without asking, in the caller's seats too.
         `replaced`, shaped like `seated`, counts the illegal moves that are replaced.
         """
+        may_ask = True
         while len(index):
             # Games whose round ends early wait for the others, which keeps the batches large and the callbacks few.
-            index = self._play_round(games, index, seated, keys_for, plays_forced, replaced)
+            index = self._play_round(games, index, seated, keys_for, plays_forced, replaced, may_ask)
             if not len(index) or on_round_end is None:
                 return
             on_round_end(index)
+            may_ask = not self.asks_once
 
     def _play_round(
         self,
@@ -92,6 +95,7 @@ class Seating:
         keys_for: Callable[[Index], Index],
         plays_forced: bool,
         replaced: Index | None,
+        may_ask: bool,
     ) -> Index:
         """Returns the games whose round has ended."""
         ended, moved = [index[:0]], index
@@ -100,18 +104,19 @@ class Seating:
                 ended.append(moved[games.play_forced(moved)])
             movers, waiting = np.empty(len(index), np.int64), np.zeros(len(self.agents), np.int64)
             index = index.copy()
-            index = index[: _find_movers(games.states, index, seated, movers, waiting)]
+            index = index[: _find_movers(games.states, index, seated, movers, waiting) if may_ask else 0]
             if not len(index):
                 return np.sort(np.concatenate(ended))
             queues = [(number, index[movers[: len(index)] == number]) for number in self._next_to_ask(waiting)]
             actions = [self._legal_moves(number, games, queue, keys_for(queue), replaced) for number, queue in queues]
             moved = np.concatenate([queue for _, queue in queues])
             ended.append(moved[games.play_legal(moved, np.concatenate(actions))])
+            may_ask = not self.asks_once
 
     def _next_to_ask(self, waiting: Index) -> list[int]:
         """All the hasty agents, or else the longest queue of the least patient, so that the others' queues grow."""
         numbers = np.flatnonzero(waiting)
-        if len(numbers) > 1:
+        if len(numbers) > 1 and not self.asks_once:
             numbers = numbers[self._patience[numbers] == self._patience[numbers].min()]
             if self._patience[numbers[0]] != HASTY:
                 return [int(numbers[waiting[numbers].argmax()])]

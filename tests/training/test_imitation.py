@@ -4,9 +4,17 @@ import numpy as np
 import pytest
 
 import ohhell_env as oh
+from nets import Slight
+from ohhell_env.core.codec import Codec
+from ohhell_env.core.view import states_of
 from ohhell_training import train
 from positions import views_of_a_match
-from runs import learner_for
+from runs import learner_for, play
+
+
+def lessons_in(policy, batch, step, games):
+    policy.read(batch, step, games)
+    return policy.take_inputs().teacher_probs.numpy()
 
 
 @pytest.mark.parametrize("game", ["oh_hell", "sevens", "wizard"])
@@ -17,7 +25,7 @@ def test_a_lesson_is_the_teachers_move_and_counts_fully_where_it_is_the_only_opp
     batch, policy = learner.deal(200)[0][0][0], learner.policy()
     step = batch.advance()
     games = np.flatnonzero(~step.done)
-    lessons = policy.read(batch, step, games).teacher_probs.numpy()
+    lessons = lessons_in(policy, batch, step, games)
     is_alone = np.array([sum(type(each) is type(teacher) for each in row) == 3 for row in batch.seating().agents])
     assert 0 < is_alone.sum() < len(is_alone) / 2
     moves = batch.from_absolute(teacher.act(batch.views()))
@@ -29,7 +37,7 @@ def test_in_teams_a_lesson_needs_a_partner_who_is_the_teacher_or_the_learner(tin
     learner = learner_for(tiny(rule="teams=2", imitate="greedy", **pools))
     batch = learner.deal(200)[0][0][0]
     step, chart = batch.advance(), batch.seating()
-    is_taught = learner.policy().read(batch, step, np.arange(batch.num_games)).teacher_probs.any(dim=1)
+    is_taught = lessons_in(learner.policy(), batch, step, np.arange(batch.num_games)).any(axis=1)
     for seat, agents, taught in zip(chart.seats, chart.agents, is_taught, strict=True):
         left, partner, right = (type(agents[(seat + place) % 4]).__name__ for place in (1, 2, 3))
         assert taught == (left == right == "GreedyAgent" and partner != "HeuristicAgent")
@@ -43,7 +51,7 @@ def test_where_the_teacher_sits_out_heuristic_teaches_early_in_the_run(tiny, pro
     learner.counters.decisions = 1000 * progress
     batch = next(batch for batch, _ in learner.deal(64)[0] if batch.rules.scoring == "2 * off")
     step = batch.advance()
-    lessons = learner.policy().read(batch, step, np.arange(batch.num_games)).teacher_probs.numpy()
+    lessons = lessons_in(learner.policy(), batch, step, np.arange(batch.num_games))
     moves = batch.from_absolute(oh.load_agent("heuristic").act(batch.views()))
     assert lessons == pytest.approx(weight * np.eye(lessons.shape[1])[moves])
 
@@ -69,3 +77,22 @@ def test_a_run_comes_to_move_like_its_teacher(tiny):
 def test_a_teacher_that_is_never_met_is_refused(tiny, settings, message):
     with pytest.raises(ValueError, match=message):
         tiny(**settings)
+
+
+@pytest.mark.parametrize("teacher", ["greedy", "runs:Watcher"])
+def test_in_a_mix_each_lesson_lies_in_the_row_of_its_decision(tiny, teacher):
+    def its_moves(views):
+        states, moves = states_of(views), np.zeros((len(views), 1))
+        rows = np.flatnonzero(states["legal"])
+        moves[rows, 0] = Codec(views.rules, "relative").encode(states, rows, player.act(views[rows]))
+        return moves
+
+    player, mix = oh.load_agent(teacher), ("oh_hell num_players=3 hand_sizes=4", "oh_hell hand_sizes=3")
+    pool = {"opponents": ("self", teacher), "imitate": teacher, "imitation_elsewhere": 1}
+    inputs = play(learner_for(tiny(mix=mix, features=its_moves, **pool)), 32).inputs
+    assert inputs.teacher_probs.argmax(dim=1).tolist() == inputs.observations[:, -1].tolist()
+
+
+def test_a_network_of_the_users_own_can_have_a_teacher(tiny):
+    learner = learner_for(tiny(network=Slight, width=None, depth=None, opponents="greedy", imitate="greedy"))
+    assert (play(learner, 4).inputs.teacher_probs.sum(dim=1) == 1).all()

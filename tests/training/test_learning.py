@@ -62,9 +62,9 @@ def test_each_seat_is_credited_with_its_own_reward_in_every_set_of_rules(tiny, r
     tables, noise = learner.deal(8)
     rollout = collect(learner.policy(), tables, 0.6, noise)
     expected = []
-    for batch, _ in tables:
-        seats = batch.rules.num_players
-        for place in range(seats):
+    for place in range(5):
+        for batch in (batch for batch, _ in tables if place < batch.rules.num_players):
+            seats = batch.rules.num_players
             for line in (batch.game(game).sheet[0] for game in range(4)):
                 own = line.points[(line.dealer + 1 + place) % seats]
                 others = (sum(line.points) - own) / (seats - 1)

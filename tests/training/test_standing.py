@@ -1,5 +1,6 @@
 """Training meets the standing wherever it may be read, and a run knows its functions by what they give there."""
 
+import functools
 import hashlib
 import itertools
 import shutil
@@ -7,13 +8,14 @@ import warnings
 
 import numpy as np
 import pytest
+import torch
 
 import ohhell_env as oh
 from nets import Slight
 from ohhell_baselines.neural.function_note import FunctionNote, features_trial, reward_trial
 from ohhell_baselines.neural.scales import reward_scale
 from ohhell_baselines.neural.trial_matches import trial_results, trial_views
-from ohhell_training import TrainConfig, train
+from ohhell_training import TrainConfig, load_network, train
 from ohhell_training.ppo import collect
 from own_ideas import Counting, made_bids, missed_bids, score_so_far
 from pages import ROOT
@@ -67,6 +69,14 @@ def test_of_our_agents_only_one_that_reads_history_needs_matches(tiny, opponent,
     assert learner_for(tiny(opponents=opponent)).tasks[0].played.episode == episode
 
 
+@pytest.mark.parametrize(("encoding", "episode"), [("match", "match"), ("absolute", "match"), ("relative", "round")])
+def test_a_run_that_observes_the_standing_needs_matches_in_any_seat(tiny, encoding, episode):
+    table = SHORT.replace(teams=2)
+    run = train(tiny("old", game=table, encoding=encoding, decisions=1))
+    for seat in ({"opponents": run}, {"partner": run}, {"opponents": f"variation:of=greedy,bids={run}"}):
+        assert learner_for(tiny(game=table, **seat)).tasks[0].played.episode == episode
+
+
 def test_a_reward_that_pays_only_at_the_end_counts_for_every_round(tiny):
     def last_scores(results):
         return results["scores"] * results["is_over"][:, None]
@@ -102,7 +112,7 @@ def test_a_released_run_resumes_with_its_episodes_and_is_unchecked_once(tmp_path
         resume(1000)
     for number in range(before["iteration"], before["iteration"] + 30):
         before_iteration(monkeypatch, number, lambda learner: episodes.add(learner.tasks[0].played.episode))
-    assert len(resume(500, iterate=Counting)) == 3
+    assert len(resume(500, iterate=Counting)) == 4
     assert "class Counting" in (run / "iterate.txt").read_text()
     assert resume(1000, iterate=Counting) == []
     assert episodes == {"round"}
@@ -133,6 +143,48 @@ def test_edits_that_keep_a_functions_spread_or_its_first_round_are_refused(tiny)
         with pytest.raises(ValueError, match="the reward function now gives other numbers"):
             train(tiny(features=score_so_far, reward=named_as(made_bids, edit), resume=True))
     assert weights_of(run) == before
+
+
+def test_an_edit_that_shows_only_in_a_later_game_of_a_mix_is_refused(tiny):
+    def features(views, edit=0):
+        return views.round[:, None] + edit * (views.rules.num_players == 3)
+
+    def reward(results, edit=0):
+        return results["points"] + edit * (results["points"].shape[1] == 3)
+
+    run = {"mix": ("oh_hell", "oh_hell num_players=3"), "rule": "hand_sizes=1,2", "resume": True}
+    train(tiny(**run | {"resume": False}, features=features, reward=reward, decisions=1))
+    for name, function in {"features": features, "reward": reward}.items():
+        code = {"features": features, "reward": reward, name: named_as(function, functools.partial(function, edit=1))}
+        with pytest.raises(ValueError, match=f"the {name} function now gives other numbers in game 2 of mix"):
+            train(tiny(**run, **code))
+    train(tiny(**run, features=features, reward=reward, decisions=500))
+
+
+def test_a_class_whose_forward_pass_was_edited_neither_loads_nor_resumes_but_may_start_a_run(tiny, monkeypatch):
+    settings = {"game": SHORT, "network": Slight, "width": None, "depth": None}
+    run = train(tiny(**settings, decisions=1))
+    load_network(run, SHORT, network=Slight).save(copy := run.parent / "copy.safetensors")
+    before, forward = weights_of(run), Slight.forward
+    monkeypatch.setattr(Slight, "forward", lambda self, observations, masks: forward(self, 2 * observations, masks))
+    for load in (functools.partial(oh.load_agent, run), functools.partial(load_network, copy)):
+        with pytest.raises(ValueError, match="now gives other numbers from its weights"):
+            load(SHORT, network=Slight)
+    with pytest.raises(ValueError, match="the network's class now gives other numbers"):
+        train(tiny(**settings, resume=True))
+    assert weights_of(run) == before
+    oh.load_agent(train(tiny("next", **settings, init=run, decisions=1)), SHORT, network=Slight)
+
+
+def test_a_network_that_draws_as_it_plays_is_not_taken_for_an_edited_one(tiny, monkeypatch):
+    forward = Slight.forward
+    monkeypatch.setattr(
+        Slight, "forward", lambda self, seen, masks: forward(self, seen + torch.randn_like(seen), masks)
+    )
+    run = train(tiny(game=SHORT, network=Slight, width=None, depth=None, decisions=1))
+    with torch.random.fork_rng():
+        torch.manual_seed(1)
+        assert oh.load_agent(run, SHORT, network=Slight).act(trial_views(SHORT)).shape == (256,)
 
 
 def test_the_last_bits_of_a_float_do_not_count_and_one_position_does():

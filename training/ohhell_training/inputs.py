@@ -66,7 +66,7 @@ class InputStore:
             name: kept[name] if name in kept else Cards._make(kept[f"{name}.{field}"] for field in Cards._fields)
             for name in self._latest.parts
         }
-        return Inputs(kept["observations"], kept["masks"], parts, kept.get("teacher_probs"))
+        return Inputs(kept["observations"], kept["masks"], parts)
 
     def _extend(self, name: str, tensor: Tensor) -> None:
         start, buffer = self._lengths.get(name, 0), self._buffers.get(name, tensor[:0])

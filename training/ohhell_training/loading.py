@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS
 from ohhell_baselines.neural.choices import shipped_weights
 from ohhell_baselines.neural.parts import read_parts
-from ohhell_baselines.neural.user_network import NetworkLike, as_tensors, critic_reads_of, load_into, reads_of
+from ohhell_baselines.neural.user_network import NetworkLike, as_tensors, critic_reads_of, reads_of
 from ohhell_baselines.neural.weights import Weights
 from ohhell_env import Rules, Views
 from ohhell_env.agents.agent import checked_views
@@ -52,13 +52,10 @@ class LoadedNetwork(nn.Module):
         self._check_table(rules)
         self._features = weights.features_at(rules, features)
         self._value_scale = weights.value_scale(rules) if weights.values_are_margins else 1.0
-        if network is None:
-            shape = weights.width, weights.depth
-            with torch.random.fork_rng(devices=[]):  # leaves the caller's generator alone
-                self.module: nn.Module = Network(weights.layout, weights.sizes, *shape, weights.extras)
-            load_into(self.module, weights.tensors, weights.source)
-        else:
-            self.module = weights.user_network(network).module
+        self._code = network, features
+        self.module: nn.Module = (
+            Network.of(weights) if network is None else weights.user_network(network, features).module
+        )
         self.eval()
 
     def _check_table(self, rules: Rules) -> None:
@@ -91,7 +88,7 @@ class LoadedNetwork(nn.Module):
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Writes the present weights to `path`, which then loads as an agent. `overwrite` lets it replace a file."""
         check_outputs(path, overwrite=overwrite)
-        replace(self._weights, tensors=tensors_of(self.module)).save(Path(path))
+        replace(self._weights, tensors=tensors_of(self.module)).with_network_note(*self._code).save(Path(path))
 
 
 def _how_to_call(source: str, **code: str) -> str:

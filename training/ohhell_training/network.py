@@ -1,7 +1,7 @@
 """Our policy and value network. `ohhell_baselines` has the same one in NumPy."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -12,6 +12,7 @@ from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS
 from ohhell_baselines.neural.layers import NORM_EPSILON
 from ohhell_baselines.neural.network import HAND_SCALE, OBSERVATION_SCALE, ROW_LAYERS, card_width, parts_read
 from ohhell_baselines.neural.tensors import Tensors
+from ohhell_baselines.neural.weights import Weights
 from ohhell_env import Layout
 from ohhell_training.config import DEFAULT_DEPTH, DEFAULT_WIDTH
 
@@ -78,6 +79,14 @@ class Network(nn.Module):
             if isinstance(head, nn.Linear) and name in ("query", "policy", "value", "trust"):
                 nn.init.normal_(head.weight, std=0.001)  # even chances, and no opinion of a position
                 nn.init.zeros_(head.bias)
+
+    @classmethod
+    def of(cls, weights: Weights) -> Self:
+        """With copies of these weights. It draws nothing from torch's generator."""
+        with torch.device("meta"):
+            network = cls(weights.layout, weights.sizes, weights.width, weights.depth, weights.extras)
+        network.load_state_dict({name: torch.tensor(each) for name, each in weights.tensors.items()}, assign=True)
+        return network
 
     def hidden_matrices(self) -> list[Tensor]:
         named = self.named_parameters()

@@ -2,7 +2,7 @@
 
 import contextlib
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS
+from ohhell_baselines.neural.cards import Allocate, Cards
 from ohhell_baselines.neural.parts import TRUE_HANDS, needs_views, read_parts
 from ohhell_baselines.neural.user_network import as_tensors, blamed, critic_reads_of, reads_of
 from ohhell_env import Batch, Step, Views
@@ -22,6 +23,7 @@ from ohhell_training.belief import BeliefCounter
 from ohhell_training.imitation import Teacher
 from ohhell_training.inputs import Inputs, InputStore
 from ohhell_training.network import Network
+from ohhell_training.tables import Table
 
 MASKED = -1e9  # not -inf, which makes the entropy's 0 * log 0 a NaN
 _TRIAL_ROWS = 3
@@ -30,6 +32,18 @@ _ROWS_IN_CACHE = 1024  # a CPU plays faster in pieces of about this size
 
 def _pinned(shape: tuple[int, ...]) -> NDArray[np.float32]:
     return torch.empty(shape, pin_memory=True).numpy()
+
+
+def _end_to_end(pieces: list[Any], empty: Allocate | None) -> Any:
+    """Arrays or `Cards`."""
+    if len(pieces) == 1:
+        return pieces[0]
+    if isinstance(pieces[0], Cards):
+        sizes, _, actions, features = (_end_to_end(list(each), empty) for each in zip(*pieces, strict=True))
+        return Cards(sizes, np.arange(len(sizes)).repeat(sizes), actions, features)
+    if empty and pieces[0].dtype == np.float32:
+        return np.concatenate(pieces, out=empty((sum(map(len, pieces)), pieces[0].shape[1])))
+    return np.concatenate(pieces)
 
 
 class Policy:
@@ -45,24 +59,41 @@ class Policy:
         *,
         in_bfloat16: bool,
         teacher: Teacher | None = None,
+        learns_tells: bool = True,
     ) -> None:
         self.network, self._store, self._device, self._in_bfloat16 = network, store, device, in_bfloat16
-        self._encoding, self._sizes, self._teacher = encoding, sizes, teacher
+        self._encoding, self._sizes, self._teacher, self._learns_tells = encoding, sizes, teacher, learns_tells
         self._reads, self._critic_reads = reads_of(network), critic_reads_of(network)
         self._floats = torch.bfloat16 if in_bfloat16 and getattr(network, "takes_bfloat16", False) else torch.float32
+        self._empty = _pinned if device.type == "cuda" else None
         has_tells = "tells" in self._reads + self._critic_reads
         self.beliefs = BeliefCounter(network.get_buffer(BELIEF_WEIGHTS)) if has_tells else None
 
     def read(self, batch: Batch, step: Step, games: Index) -> Inputs:
         """The inputs for some of the batch's games, on the network's device. They are kept for `take_inputs`."""
-        device, empty = self._device, _pinned if self._device.type == "cuda" else None
+        return self._sent([self._arrays(batch, step, games)])
+
+    def read_tables(self, tables: Sequence[Table]) -> Inputs:
+        """`read` for the learner's choices at several tables, with their rows end to end."""
+        return self._sent([self._arrays(table.batch, table.step, table.games) for table in tables])
+
+    def _sent(self, tables: list[dict[str, Any]]) -> Inputs:
+        parts = {
+            name: as_tensors(_end_to_end([table[name] for table in tables], self._empty), self._device, self._floats)
+            for name in tables[0]
+        }
+        inputs = Inputs(parts.pop("observations"), parts.pop("masks"), parts)
+        self._store.append(inputs)
+        return inputs
+
+    def _arrays(self, batch: Batch, step: Step, games: Index) -> dict[str, Any]:
+        empty = self._empty
         shape, codec = (len(games), step.observation.shape[1]), Codec(batch.rules, self._encoding)
         observations, masks = empty(shape) if empty else np.empty(shape, np.float32), step.action_mask[games]
         step.observation.take(games, axis=0, out=observations, mode="clip")
-        sent = as_tensors(observations, device, self._floats)  # travels while the parts are read
 
         names = [name for name in dict.fromkeys(self._reads + self._critic_reads) if name != TRUE_HANDS]
-        views = cast(Views, games_of(batch).views(games) if needs_views(names) else None)
+        views = cast(Views, games_of(batch).views(games) if needs_views(names) or self._teacher else None)
         table = self.beliefs and self.beliefs.table
         read = read_parts(names, codec, observations, masks, views, table, torch.get_num_threads(), empty)
         parts = dict(zip(names, read, strict=True))
@@ -70,18 +101,18 @@ class Policy:
             hands = np.zeros((len(games), self._sizes[TRUE_HANDS] // codec.num_cards, codec.num_cards), np.bool_)
             codec.hands(games_of(batch).states, games, hands)
             parts[TRUE_HANDS] = hands.reshape(len(games), self._sizes[TRUE_HANDS]).astype(np.float32)
-        if self.beliefs:
+        if self.beliefs and self._learns_tells:
             self.beliefs.count(batch, games, views)
-
-        tensors = {name: as_tensors(part, device, self._floats) for name, part in parts.items()}
-        targets = as_tensors(self._teacher.probabilities(batch, games), device) if self._teacher else None
-        inputs = Inputs(sent, as_tensors(masks, device), tensors, targets)
-        self._store.append(inputs)
-        return inputs
+        if self._teacher:
+            self._teacher.note(batch, games, views)
+        return {"observations": observations, "masks": masks} | parts
 
     def take_inputs(self) -> Inputs:
-        """All that has been read, in order."""
-        return self._store.take()
+        """All that has been read, in order, and now with the teacher's moves."""
+        inputs = self._store.take()
+        if self._teacher:
+            return inputs._replace(teacher_probs=as_tensors(self._teacher.take_probabilities(), self._device))
+        return inputs
 
     def __call__(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         """Log-probabilities (rows, actions) and values (rows,)."""
@@ -124,7 +155,7 @@ class Policy:
         """Tries the network on a few first positions, as it plays and as it learns."""
         step, name = batch.reset(), f"the network {type(self.network).__name__}"
         inputs = self.read(batch, step, np.arange(_TRIAL_ROWS) % batch.num_games)
-        self.take_inputs()
+        self._store.take()
         rows, actions = inputs.masks.shape
         wanted = f"(logits, values), of shapes (rows, {actions}) and (rows,)"
         for learns in (False, True):

@@ -22,6 +22,7 @@ from ohhell_training.inputs import Inputs
 from ohhell_training.optimizer import Optimizer
 from ohhell_training.policy import Policy
 from ohhell_training.rewards import ScoreSheet
+from ohhell_training.tables import Table
 
 VALUE_PULL = 0.3  # a move that was certain teaches the policy nothing, but still teaches the value
 LEAST_PULL = 0.03  # keeps the weights of a minibatch's rows bounded
@@ -108,27 +109,32 @@ def iterate(
 def collect(
     policy: Policy, batches: list[tuple[Batch, ScoreSheet]], gae_lambda: float, noise: torch.Generator, gamma: float = 1
 ) -> Rollout:
-    """Plays each batch to its end. The batch itself moves the opponents, and makes every forced move."""
-    moves, advantages = [], []
-    for batch, sheet in batches:
-        turns, chosen = [], np.zeros(batch.num_games, np.int64)
-        while True:
-            step = batch.advance(sheet.note_rounds)
-            games = np.flatnonzero(~step.done)
-            logprobs, values = policy(policy.read(batch, step, games))
-            if not (values + logprobs.sum(dim=1)).isfinite().all():  # no action can be drawn from such a row
-                raise FloatingPointError("the network's outputs are not finite")
-            actions = sample_actions(logprobs, noise)
-            moves.append((actions, logprobs.gather(1, actions[:, None])[:, 0], values))
-            turns.append(Turn(games, sheet.rounds[games], step.player[games], values.numpy(force=True)))
-            if not len(games):  # kept as a last, empty turn, so that a rollout without decisions has its shapes
-                break
-            chosen[games] = actions.numpy(force=True)
-            sheet.note_step(batch.step(chosen))
-        advantages += advantages_by_seat(turns, *sheet.episodes(), gae_lambda, gamma)
+    """Plays the batches to their ends, side by side, so that one forward pass serves them all."""
+    playing = tables = [Table(batch, sheet, is_in_a_mix=len(batches) > 1) for batch, sheet in batches]
+    turns: dict[Table, list[Turn]] = {table: [] for table in tables}
+    moves, order = [], []
+    while playing:
+        for table in playing:
+            table.advance()
+        logprobs, values = policy(policy.read_tables(playing))
+        actions = sample_actions(logprobs, noise)
+        fetched = torch.stack([actions, values, logprobs.sum(dim=1)]).numpy(force=True)  # the one wait for the device
+        if not np.isfinite(fetched).all():  # no action can be drawn from such a row
+            raise FloatingPointError("the network's outputs are not finite")
+        moves.append((actions, logprobs.gather(1, actions[:, None])[:, 0], values))
+        for table in playing:  # its last turn is empty, and is kept so that a rollout without decisions has its shapes
+            games = table.games
+            (own_actions, own_values, _), fetched = fetched[:, : len(games)], fetched[:, len(games) :]
+            turns[table].append(Turn(games, table.sheet.rounds[games], table.step.player[games], own_values))
+            table.play(own_actions)
+        order += playing
+        playing = [table for table in playing if not table.is_over]
+    by_table = {
+        each: iter(advantages_by_seat(turns[each], *each.sheet.episodes(), gae_lambda, gamma)) for each in tables
+    }
+    advantages = torch.from_numpy(np.concatenate([next(by_table[table]) for table in order]))
     actions, logprobs, values = map(torch.cat, zip(*moves, strict=True))
-    joined = torch.from_numpy(np.concatenate(advantages)).to(values.device)
-    return Rollout(policy.take_inputs(), actions, logprobs, values, joined)
+    return Rollout(policy.take_inputs(), actions, logprobs, values, advantages.to(values.device))
 
 
 def sample_actions(logprobs: Tensor, noise: torch.Generator) -> Tensor:

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ohhell_baselines.neural.cards import CARDS_ENCODING
+from ohhell_baselines.neural.cards import shows_standing
 from ohhell_baselines.neural.function_note import reward_trial
 from ohhell_baselines.neural.trial_matches import trial_results
 from ohhell_baselines.registry import players_of
 from ohhell_env import Batch, Rules
 from ohhell_env.agents.opponents import LoadedPool
 from ohhell_env.api.rewards import RewardLike, is_users_own
-from ohhell_env.core.family import plain_encoding
 from ohhell_env.core.rules import reads_standing
 from ohhell_training.config import TrainConfig, episode_asked, rules_of
 from ohhell_training.rewards import ScoreSheet
@@ -46,7 +45,7 @@ def task_of(rules: Rules, *, needs_matches: bool) -> Task:
 
 def observes_standing(config: TrainConfig) -> bool:
     """Whether the built-in inputs or the built-in reward depend on the rounds so far."""
-    return config.reward == "win" or config.profiles or plain_encoding(config.encoding) != CARDS_ENCODING
+    return config.reward == "win" or config.profiles or shows_standing(config.encoding)
 
 
 def tasks_for(config: TrainConfig) -> tuple[Task, ...]:

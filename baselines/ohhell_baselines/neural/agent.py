@@ -1,22 +1,24 @@
 """The agent that plays from weights: the shipped ones, or a user's."""
 
+import copy
 import dataclasses
 import functools
 import math
 import os
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
 import numpy as np
 
+from ohhell_baselines.neural.cards import shows_standing
 from ohhell_baselines.neural.choices import shipped_weights
-from ohhell_baselines.neural.network import Floats
+from ohhell_baselines.neural.network import Floats, ForwardPass
 from ohhell_baselines.neural.user_network import NetworkLike
 from ohhell_baselines.neural.weights import Weights
 from ohhell_baselines.scripted.policy import SeededAgent
-from ohhell_env import Opinion, Prediction, Rules, View, Views
+from ohhell_env import Agent, Opinion, Prediction, Rules, View, Views
 from ohhell_env.agents.agent import checked_view, checked_views, give_name, probabilities_from_logits
-from ohhell_env.agents.asking import PATIENT, Asking, with_short_cuts
+from ohhell_env.agents.asking import PATIENT, Asking, has_short_cuts, with_short_cuts
 from ohhell_env.agents.features import FeaturesLike
 from ohhell_env.agents.loading import AgentSpec
 from ohhell_env.core.codec import Codec
@@ -29,6 +31,7 @@ from ohhell_env.plumbing.checks import number
 
 MAX_TEMPERATURE = 1000
 _ROWS_AT_ONCE = 256  # keeps the activations in the cache. Larger arrays also cost fresh pages each time
+_ROWS_FOR_A_DEVICE = range(256, 8193)  # an estimate: fewer are done here before a GPU has answered
 
 
 def rows_of(views: Views, rows: Index) -> Views:
@@ -74,7 +77,9 @@ class NeuralAgent(SeededAgent):
         weights.check_code(network, features, functools.partial(how_to_load, weights.source))
         self._check_fits(self._rules)
         self._latest_rules, self._features = self._rules, weights.features_at(self._rules, features)
-        self._network = None if network is None else weights.user_network(network)
+        self._network = None if network is None else weights.user_network(network, features)
+        self._forward_for: Callable[[Weights], ForwardPass] | None = None
+        self._rows_at_once = _ROWS_AT_ONCE
 
     @property
     def draws_from_predict(self) -> bool:
@@ -98,8 +103,8 @@ class NeuralAgent(SeededAgent):
         rules, states = checked_views(views).rules, states_of(views)
         codec, weights = self._codec_at(rules), self._weights_for(rules)
         probabilities, values = np.zeros((len(views), len(rules.moves)), np.float32), np.zeros(len(views), np.float32)
-        for first in range(0, len(views), _ROWS_AT_ONCE):
-            rows = slice(first, first + _ROWS_AT_ONCE)
+        for first in range(0, len(views), self._rows_at_once):
+            rows = slice(first, first + self._rows_at_once)
             logits, values[rows] = self._outputs(views[rows])
             probabilities[rows] = probabilities_from_logits(
                 codec, states[rows], self._tempered(logits), logits > -np.inf
@@ -120,6 +125,9 @@ class NeuralAgent(SeededAgent):
     def _reads_history(self) -> bool:
         reads = self._network.reads if self._network else self._weights_for(self._rules).extras
         return bool(self._features) or "profiles" in reads
+
+    def _reads_standing(self, rules: Rules) -> bool:
+        return shows_standing(self._weights_for(rules).encoding)
 
     def _weights_for(self, rules: Rules) -> Weights:
         return self._own_weights or shipped_weights(rules)
@@ -145,7 +153,11 @@ class NeuralAgent(SeededAgent):
         return id(self if self._own_weights or self._temperature else self._weights_for(rules))
 
     def _outputs(self, views: Views) -> tuple[Floats, Floats]:
-        return self._weights_for(views.rules).outputs(views, self._network, self._features)
+        weights = self._weights_for(views.rules)
+        network = (
+            self._forward_for(weights) if self._forward_for and len(views) in _ROWS_FOR_A_DEVICE else self._network
+        )
+        return weights.outputs(views, network, self._features)
 
     def _logits(self, views: Views) -> Floats:
         return self._outputs(views)[0]
@@ -157,13 +169,22 @@ class NeuralAgent(SeededAgent):
         codec, states = self._codec_at(views.rules), states_of(views)
         actions, rows = np.empty(len(states), np.int64), np.empty(len(states), np.int64)
         with_choice = rows[: _make_forced_moves(states, actions, rows)]
-        for first in range(0, len(with_choice), _ROWS_AT_ONCE):
-            index = with_choice[first : first + _ROWS_AT_ONCE]
+        for first in range(0, len(with_choice), self._rows_at_once):
+            index = with_choice[first : first + self._rows_at_once]
             logits = self._logits(rows_of(views, index))
             if self._temperature:
                 _add_noise(keys[index], logits := self._tempered(logits))
             actions[index] = codec.decode(states, index, logits.argmax(axis=1))[0]
         return actions
+
+
+def with_forward_pass(agent: Agent, forward_for: Callable[[Weights], ForwardPass]) -> Agent:
+    """A copy that gives its large batches to a device, if the agent is just one built-in network. Or else itself."""
+    if type(agent) is not NeuralAgent or not has_short_cuts(agent) or agent._network:
+        return agent
+    moved = copy.copy(agent)
+    moved._forward_for, moved._rows_at_once = forward_for, _ROWS_FOR_A_DEVICE[-1]
+    return moved
 
 
 @kernel

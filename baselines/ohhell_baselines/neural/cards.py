@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ohhell_baselines.registry import CardFeatures, players_of
 from ohhell_env import Rules
 from ohhell_env.core.codec import Codec
-from ohhell_env.core.family import family_of
+from ohhell_env.core.family import family_of, plain_encoding
 from ohhell_env.engine.threads import run_sliced
 from ohhell_env.kernels.compile import Array, kernel
 from ohhell_env.kernels.intrinsics import count, lowest
@@ -23,6 +23,10 @@ from ohhell_env.kernels.intrinsics import count, lowest
 CARDS_ENCODING = "relative"
 
 Allocate = Callable[[tuple[int, int]], NDArray[np.float32]]
+
+
+def shows_standing(encoding: str) -> bool:
+    return plain_encoding(encoding) != CARDS_ENCODING
 
 
 class Cards(NamedTuple):

@@ -1,4 +1,4 @@
-"""How a run tells the `features` or `reward` function that it was trained with from any other."""
+"""How a run tells the `features`, the `reward` or the network's class that it was trained with from any other."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self
@@ -24,6 +24,10 @@ class Trial(NamedTuple):
 
     name: str
     outputs: Callable[[], NDArray[Any]]  # (positions, columns), worked out afresh at each call
+    slack: float = _RELATIVE_SLACK
+
+    def thinned(self, stride: int) -> Self:
+        return self._replace(outputs=lambda: self.outputs()[::stride])
 
 
 def features_trial(function: Function, rules: Rules) -> Trial:
@@ -61,7 +65,7 @@ class FunctionNote(NamedTuple):
     @classmethod
     def of(cls, trial: Trial) -> Self:
         first, second = trial.outputs(), trial.outputs()
-        columns = zip(first.T.tolist(), ~_differ(first, second).any(axis=0), strict=True)
+        columns = zip(first.T.tolist(), ~_differ(first, second, _RELATIVE_SLACK).any(axis=0), strict=True)
         return cls(words_for(trial.name), tuple(tuple(column) if is_fixed else None for column, is_fixed in columns))
 
     @classmethod
@@ -82,11 +86,12 @@ class FunctionNote(NamedTuple):
                 return f"{now.shape[1]} numbers in place of {len(self.columns)}"
             if any(len(column) != len(now) for column in fixed.values()):
                 break
-            unmet = unmet & _differ(np.reshape([*fixed.values()], (len(fixed), len(now))).T, now[:, [*fixed]])
+            before = np.reshape([*fixed.values()], (len(fixed), len(now))).T
+            unmet = unmet & _differ(before, now[:, [*fixed]], trial.slack)
             if not unmet.any():
                 return None
         return "other numbers"
 
 
-def _differ(before: NDArray[Any], now: NDArray[Any]) -> Any:
-    return abs(now.astype(np.float64) - before) > _RELATIVE_SLACK * abs(before).max(axis=0) + _ABSOLUTE_SLACK
+def _differ(before: NDArray[Any], now: NDArray[Any], slack: float) -> Any:
+    return abs(now.astype(np.float64) - before) > slack * abs(before).max(axis=0) + _ABSOLUTE_SLACK

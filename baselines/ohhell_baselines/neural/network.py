@@ -1,7 +1,7 @@
 """Our network in NumPy: its tensors, and its forward pass. The trainer has the same one in torch."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,6 +61,14 @@ def shapes_of(
     biases = {f"{name}.bias": shape[:1] for name, shape in layers.items()}
     weights |= {f"{ROW_LAYERS[name]}.weight": (width, sizes[name]) for name in reads if name in ROW_LAYERS}
     return weights | biases | ({BELIEF_WEIGHTS: BELIEF_SHAPE} if "tells" in reads else {})
+
+
+class ForwardPass(Protocol):
+    """`Network`, or one in torch. It takes observations, masks and the parts that it `reads`."""
+
+    reads: tuple[str, ...]
+
+    def __call__(self, observations: Floats, masks: NDArray[np.bool_], /, *parts: Any) -> tuple[Floats, Floats]: ...
 
 
 class Layer(NamedTuple):

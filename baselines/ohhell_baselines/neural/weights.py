@@ -1,24 +1,32 @@
 """A trained network: where it may play, and what it gives there."""
 
+import contextlib
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from ohhell_baselines.neural.belief.tells import BELIEF_WEIGHTS
 from ohhell_baselines.neural.familiarity import RefusedScoringError, misreads_scoring, unfamiliar_options
-from ohhell_baselines.neural.function_note import features_trial, means_trial
-from ohhell_baselines.neural.network import Floats, Network, parts_read
+from ohhell_baselines.neural.function_note import FunctionNote, Trial, features_trial, means_trial
+from ohhell_baselines.neural.network import Floats, ForwardPass, Network, parts_read
 from ohhell_baselines.neural.parts import read_parts
 from ohhell_baselines.neural.scales import reward_scale, value_scale
-from ohhell_baselines.neural.user_network import NetworkLike, UserNetwork
+from ohhell_baselines.neural.trial_matches import trial_views
+from ohhell_baselines.neural.user_network import NetworkLike, UserNetwork, blamed
 from ohhell_baselines.neural.weights_file import StoredWeights
 from ohhell_env import Rules, Views
 from ohhell_env.agents.features import Features, FeaturesLike, features_for, observe
+from ohhell_env.agents.importing import reference_to
 from ohhell_env.core.codec import Codec
+from ohhell_env.plumbing.checks import import_extra
 from ohhell_env.plumbing.refusals import BadValueError
+
+_TRIAL_STRIDE = 4  # among the trial's views, each of which gives several numbers
+_NETWORK_SLACK = 0.02  # of its largest output. A user's class may work in bfloat16, which machines round differently
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +92,38 @@ class Weights(StoredWeights):
             )
         return features
 
-    def user_network(self, network: NetworkLike) -> UserNetwork:
-        return UserNetwork(network, self.layout, self.sizes, self.tensors, self.source)
+    def user_network(self, network: NetworkLike, features: FeaturesLike = None) -> UserNetwork:
+        """Refuses a class that no longer gives what it gave with these weights."""
+        built = UserNetwork(network, self.layout, self.sizes, self.tensors, self.source)
+        if self.network_note and self.network_note.difference(self.network_trial(built, features)):
+            raise BadValueError(
+                f"{self.source} was trained with the network {self.network}, and {reference_to(network)} now gives "
+                "other numbers from its weights. To adapt them to an edited class, train with --init"
+            )
+        return built
+
+    def network_trial(self, network: UserNetwork, function: FeaturesLike) -> Trial:
+        """The logits of the legal moves, and then the values, in one column."""
+        rules, name = self.trained_on[0], self.network or ""
+        views, features = trial_views(rules)[::_TRIAL_STRIDE], features_for(function, rules)
+
+        def outputs() -> Floats:
+            torch = import_extra("torch", "train")
+            with torch.random.fork_rng(devices=[]), blamed(name, "as it ran"):
+                torch.default_generator.seed()  # so that a network that draws at random is seen to
+                logits, values = self.outputs(views, network, features)
+            return np.concatenate([logits[logits > -np.inf], values])[:, None]
+
+        return Trial(name, outputs, _NETWORK_SLACK)
+
+    def with_network_note(self, network: NetworkLike | None, features: FeaturesLike) -> Self:
+        """For saving. The class is built afresh, as it will be when they are loaded."""
+        bare = replace(self, network_note=None)
+        if network is not None:
+            with contextlib.suppress(Exception):  # a class that cannot play on the CPU must not cost what it has learnt
+                trial = bare.network_trial(bare.user_network(network), features)
+                return replace(self, network_note=FunctionNote.of(trial))
+        return bare
 
     def value_scale(self, rules: Rules) -> float:
         """The stakes tell a network the unit of the very table that it sits at."""
@@ -117,7 +155,7 @@ class Weights(StoredWeights):
     def outputs(
         self,
         views: Views,
-        network: UserNetwork | None = None,
+        network: ForwardPass | None = None,
         features: Features | None = None,
         profiles: Floats | None = None,
     ) -> tuple[Floats, Floats]:

@@ -22,8 +22,9 @@ from ohhell_env.plumbing.checks import switch, whole_number
 from ohhell_env.plumbing.limits import reading_stored_rules
 from ohhell_env.plumbing.refusals import BadValueError
 
-# Version 5 keeps every output of a features function's trial, and 4 only their means. Version 3 has no features, stakes
-# or advice, 2 has only the built-in network, without profiles and with margins as values, and 1 has no tells either.
+# Version 5 keeps the outputs of a user's network and of a features function, and 4 only the features' means. Version 3
+# has no features, stakes or advice, 2 has only the built-in network, without profiles and with margins as values, and
+# 1 has no tells either.
 FORMAT_VERSION = 5
 FILE_NAME, CONFIG_NAME = "weights.safetensors", "config.toml"  # in a run's folder
 
@@ -60,6 +61,7 @@ class StoredWeights:
     network: str | None = None  # the name of a user's own class, which is only ever shown
     values_are_margins: bool = True  # of the round, and not scores, chances to win or sums over a match
     features: FunctionNote | None = None
+    network_note: FunctionNote | None = None  # what a user's own class gave with these tensors
 
     @property
     def extras(self) -> tuple[str, ...]:
@@ -79,10 +81,11 @@ class StoredWeights:
                 raise BadValueError(f"{path} is not written: the network's {name} holds numbers that are not finite")
         if not self.network and (problem := self._misfit(tensors)):
             raise BadValueError(f"{path} is not written: {problem}")
+        own_network = {"class": self.network, "outputs": self.network_note and self.network_note._asdict()}
         description = {
             "encoding": describe_encoding(self.trained_on[0], self.encoding),
             "rules": [rules.to_dict() for rules in self.trained_on],
-            "network": {"class": self.network} if self.network else {"width": self.width, "depth": self.depth},
+            "network": own_network if self.network else {"width": self.width, "depth": self.depth},
             "values_are_margins": self.values_are_margins,
             "features": self.features and self.features._asdict(),
         }
@@ -98,8 +101,8 @@ class StoredWeights:
             with reading_stored_rules():
                 trained_on = tuple(make_rules(dict(table)) for table in description["rules"])
             are_margins = switch("values_are_margins", description.get("values_are_margins", True))
-            note = description.get("features")
-            features = note and FunctionNote.read(note)
+            stored_notes = description.get("features"), description["network"].get("outputs")
+            notes = [note and FunctionNote.read(note) for note in stored_notes]
             network, width, depth = description["network"].get("class"), 0, 0
             if network is None:
                 width = whole_number("the network's width", description["network"]["width"], 1, MAX_WIDTH)
@@ -109,7 +112,7 @@ class StoredWeights:
         if {each.family for each in trained_on} != {rules.family}:
             raise BadValueError(f"{path} is damaged: its rules are not of the {rules.family} family")
         named = None if network is None else words_for(str(network))
-        weights = cls(trained_on, width, depth, tensors, os.fspath(location), encoding, named, are_margins, features)
+        weights = cls(trained_on, width, depth, tensors, os.fspath(location), encoding, named, are_margins, *notes)
         if network is None:
             if problem := weights._misfit(tensors):
                 raise BadValueError(f"{path} is damaged: {problem}")

@@ -14,8 +14,8 @@ from ohhell_training.network import Network
 from ohhell_training.run.learner import Learner
 from ohhell_training.tasks import observes_standing, task_of
 
-# Version 4 adds the episodes that are played, what the user's functions gave, and the state of the user's algorithm.
-# Version 2 has no tells, and 1 has another optimiser.
+# Version 4 adds the episodes that are played, what the user's functions and network gave, and the state of the user's
+# algorithm. Version 2 has no tells, and 1 has another optimiser.
 CHECKPOINT_VERSION = 4
 CHECKPOINT_NAME = "checkpoint.safetensors"
 
@@ -25,9 +25,12 @@ Checkpoint = tuple[dict[str, Any], Tensors]
 def save_run(folder: Path, learner: Learner) -> None:
     """The checkpoint goes first, so that the weights are never ahead of it."""
     facts, tensors = learner.checkpoint()
-    description = {"encoding": describe_encoding(learner.tasks[0].given, learner.config.encoding)} | facts
+    config = learner.config
+    weights = learner.weights().with_network_note(config.network and type(learner.network), config.features)
+    facts["network"] = weights.network_note and weights.network_note._asdict()
+    description = {"encoding": describe_encoding(learner.tasks[0].given, config.encoding)} | facts
     write_tensors(folder / CHECKPOINT_NAME, "checkpoint", CHECKPOINT_VERSION, description, tensors)
-    learner.weights().save(folder / FILE_NAME)
+    weights.save(folder / FILE_NAME)
 
 
 def is_checkpoint(path: Path) -> bool:

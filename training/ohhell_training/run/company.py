@@ -5,11 +5,16 @@ import warnings
 from collections.abc import Collection, Iterator
 from typing import Any
 
+import torch
+
+from ohhell_baselines import NeuralAgent
 from ohhell_baselines.neural.familiarity import RefusedScoringError
+from ohhell_baselines.scripted.variation import Variation
 from ohhell_env import Agent, Rules, load_agent
 from ohhell_env.agents.asking import asking_of
 from ohhell_env.plumbing.checks import shown
 from ohhell_training.config import OWN_NETWORKS, POOLS, TrainConfig, fixed_agents
+from ohhell_training.opponents_on_gpu import beside_learner
 
 MOST_WARNINGS = 3  # for one agent. In a wide mix a network has one for nearly every table
 
@@ -28,10 +33,20 @@ def _key_of(agent: Any) -> object:
     return agent if isinstance(agent, str) else id(agent)
 
 
+def _may_read_standing(agent: Agent, rules: Rules) -> bool:
+    """The scores or the earlier rounds, as any agent of the user's may."""
+    asking = asking_of(agent)
+    if asking.reads_history:
+        return True
+    if isinstance(agent, Variation):
+        return any(_may_read_standing(each, rules) for each in (agent._player, agent._bidder))
+    return agent._reads_standing(rules) if isinstance(agent, NeuralAgent) else asking.runs_users_code
+
+
 class Company:
     """A network sits out the tables of a mix whose scoring it refuses, as long as others are left to play there."""
 
-    def __init__(self, config: TrainConfig, tables: Collection[Rules]) -> None:
+    def __init__(self, config: TrainConfig, tables: Collection[Rules], device: torch.device) -> None:
         self._config = config
         self._agents: dict[object, dict[Rules, Agent]] = {}
         refusals: dict[Rules, RefusedScoringError] = {}
@@ -41,7 +56,7 @@ class Company:
             with _first_warnings(agent):
                 for rules in tables:
                     try:
-                        loaded[rules] = load_agent(agent, rules, config.seed)
+                        loaded[rules] = beside_learner(load_agent(agent, rules, config.seed), device)
                     except RefusedScoringError as refusal:
                         refusals[rules] = refusal
             if not loaded:
@@ -57,9 +72,8 @@ class Company:
                 warnings.warn(message, stacklevel=1)
 
     @property
-    def reads_history(self) -> bool:
-        """Whether any of them may read the scores or the earlier rounds, as any agent of the user's may."""
-        return any(asking_of(agent).reads_history for tables in self._agents.values() for agent in tables.values())
+    def needs_matches(self) -> bool:
+        return any(_may_read_standing(agent, rules) for each in self._agents.values() for rules, agent in each.items())
 
     def tables_of(self, agent: Any) -> dict[Rules, Agent]:
         """Where it plays, and as which object. It is empty for the run's own networks."""

@@ -27,6 +27,7 @@ from ohhell_training.belief import learn_beliefs
 from ohhell_training.config import POOLS, TrainConfig, share_spent
 from ohhell_training.imitation import Teacher
 from ohhell_training.inputs import InputStore
+from ohhell_training.opponents_on_gpu import beside_learner
 from ohhell_training.optimizer import Optimizer
 from ohhell_training.policy import Policy
 from ohhell_training.rewards import ScoreSheet
@@ -71,7 +72,8 @@ class Learner:
         codec = Codec(rules, config.encoding)
         layout = layout_of(codec, features_for(config.features, rules))
         self._sizes = part_sizes(codec, [task.given for task in tasks])  # only the first worker reads rules files
-        self._notes = {name: FunctionNote.of(trial) for name, trial in trials_of(config, tasks[0].given).items()}
+        trials = trials_of(config, [task.given for task in tasks])
+        self._notes = {name: FunctionNote.of(trial) for name, trial in trials.items()}
         self._stores = [InputStore() for _ in range(worker.num_parts)]
         with self._seeded(config.seed):
             self.network = fresh_network(config, layout, self._sizes)
@@ -84,7 +86,7 @@ class Learner:
         tasks = tuple(credited_for(task, config.reward) for task in tasks)
         in_matches = tuple(task._replace(played=task_of(task.given, needs_matches=True).played) for task in tasks)
         self._sit_at(in_matches if self.reads_profiles else tasks)
-        if self._company.reads_history:
+        if self._company.needs_matches:
             self._sit_at(in_matches)
         if config.network is not None:
             with self._seeded(config.seed):
@@ -95,7 +97,10 @@ class Learner:
 
     def _sit_at(self, tasks: tuple[Task, ...]) -> None:
         if tasks != self.tasks:
-            self.tasks, self._company = tasks, Company(self.config, dict.fromkeys(task.played for task in tasks))
+            self.tasks, self._company = (
+                tasks,
+                Company(self.config, dict.fromkeys(task.played for task in tasks), self.worker.device),
+            )
 
     @property
     def progress(self) -> float:
@@ -133,6 +138,7 @@ class Learner:
             self._sizes,
             in_bfloat16=worker.in_bfloat16,
             teacher=teacher,
+            learns_tells=config.tells_pace > 0,
         )
 
     def deal(self, num_rounds: int, part: int = 0) -> tuple[list[tuple[Batch, ScoreSheet]], torch.Generator]:
@@ -192,7 +198,8 @@ class Learner:
     def _seated(self, setting: str, rules: Rules, generator: np.random.Generator) -> LoadedPool:
         def agent_for(name: Any) -> Agent | None:
             if name == "past" and self._pool:
-                return self.agent(rules, self._pool[generator.integers(len(self._pool))])
+                past = self._pool[generator.integers(len(self._pool))]
+                return beside_learner(self.agent(rules, past), self.worker.device)
             return self._company.tables_of(name).get(rules)
 
         return LoadedPool((agent_for(name), weight) for name, weight in self._company.pool(setting, rules))
@@ -214,10 +221,7 @@ class Learner:
         return facts, tensors
 
     def restore(self, facts: dict[str, Any], tensors: Tensors) -> None:
-        groups: dict[str, Tensors] = {}
-        for path, tensor in tensors.items():
-            group, _, name = path.partition("/")
-            groups.setdefault(group, {})[name] = tensor
+        groups = groups_in(tensors)
         self.counters = Counters(**facts["counters"])
         self._sit_at(tuple(task.with_episodes(*each) for task, each in zip(self.tasks, facts["episodes"], strict=True)))
         if "iterate" in facts and (load_state_dict := getattr(self.algorithm, "load_state_dict", None)):
@@ -232,6 +236,15 @@ class Learner:
                 if f"{kind}{number}" in groups
             }
             optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+
+
+def groups_in(tensors: Tensors) -> dict[str, Tensors]:
+    """A checkpoint's tensors, by the first part of their names."""
+    groups: dict[str, Tensors] = {}
+    for path, tensor in tensors.items():
+        group, _, name = path.partition("/")
+        groups.setdefault(group, {})[name] = tensor
+    return groups
 
 
 def _laid_out_like(parameter: torch.Tensor, array: NDArray[Any]) -> torch.Tensor:

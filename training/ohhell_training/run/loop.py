@@ -18,10 +18,10 @@ from ohhell_training import ppo
 from ohhell_training.config import TrainConfig, given_settings
 from ohhell_training.run.checkpoint import CHECKPOINT_NAME, Checkpoint, read_checkpoint, save_run
 from ohhell_training.run.folder import SOURCE_NAME, claimed_folder, discard_run, record_settings, skipped_if_held
-from ohhell_training.run.learner import Learner
+from ohhell_training.run.learner import Learner, groups_in
 from ohhell_training.run.monitor import EVALUATION_SEED, Callback, Monitor
 from ohhell_training.run.replacement import Place, place_in
-from ohhell_training.run.resume import check_same_functions, check_same_settings, check_same_source
+from ohhell_training.run.resume import check_same_functions, check_same_network, check_same_settings, check_same_source
 from ohhell_training.run.source_text import text_of
 from ohhell_training.run.start import starting_point
 from ohhell_training.run.workers import Worker, equipped, join_workers, on_device
@@ -90,6 +90,8 @@ def _open_run(folder: Path, learner: Learner) -> Checkpoint | None:
             if source:
                 check_same_source(folder / SOURCE_NAME, source)
             check_same_functions(folder, config, checkpoint[0]["functions"])
+            weights = learner.weights(groups_in(checkpoint[1])["network"])
+            check_same_network(folder, config, weights, checkpoint[0].get("network"))
     elif config.resume:
         warnings.warn(f"there is no run to resume in {folder}, so a new one starts there", stacklevel=1)
     record_settings(folder, config, source)

@@ -1,5 +1,6 @@
 """Refuses to resume a run as anything but what it was."""
 
+import math
 import os
 import re
 import warnings
@@ -8,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from ohhell_baselines.neural.function_note import FunctionNote, Trial, features_trial, reward_trial
+from ohhell_baselines.neural.weights import Weights
 from ohhell_env import Rules, make_rules
 from ohhell_env.agents.importing import reference_to, words_for
 from ohhell_env.agents.loading import AgentSpec
-from ohhell_env.api.rewards import is_users_own
 from ohhell_env.plumbing.printing import printable
 from ohhell_env.plumbing.refusals import BadValueError
 from ohhell_training.algorithm import spelt_out
-from ohhell_training.config import OWN_CODE, POOLS, TrainConfig, rules_of, settings_of
+from ohhell_training.config import OWN_CODE, POOLS, TrainConfig, is_own_code, rules_of, settings_of
 from ohhell_training.config_files import ABOUT_NAME, about_run, in_full, saved_config
 from ohhell_training.run.source_text import difference
 from ohhell_training.tasks import tasks_for
@@ -23,6 +24,7 @@ from ohhell_training.tasks import tasks_for
 _BUDGET = ("minutes", "decisions")
 _HARDWARE = ("device", "precision", "num_threads")
 _MAY_CHANGE = ("out", *_BUDGET, *_HARDWARE, "save_every", "eval_matches", "exploitability")
+_WHOLE_TRIALS = 8  # a longer mix shares this many among its later games, which keeps the checkpoint small
 
 
 def check_same_settings(folder: Path, config: TrainConfig) -> None:
@@ -48,21 +50,41 @@ def check_same_settings(folder: Path, config: TrainConfig) -> None:
     _refuse(folder, changes)
 
 
-def trials_of(config: TrainConfig, rules: Rules) -> dict[str, Trial]:
-    """For those of the features and the reward that are the user's own."""
-    trials = {} if config.features is None else {"features": features_trial(config.features, rules)}
-    return trials | ({"reward": reward_trial(config.reward, rules)} if is_users_own(config.reward) else {})
+def trials_of(config: TrainConfig, tables: Sequence[Rules]) -> dict[str, Trial]:
+    """For those of the features and the reward that are the user's own. After a mix's first game, as "reward 2"."""
+    trials, stride = {}, math.ceil((len(tables) - 1) / _WHOLE_TRIALS)
+    for name, trial_of in {"features": features_trial, "reward": reward_trial}.items():
+        if is_own_code(name, function := getattr(config, name)):
+            trials[name] = trial_of(function, tables[0])
+            for number, rules in enumerate(tables[1:], start=2):
+                trials[f"{name} {number}"] = trial_of(function, rules).thinned(stride)
+    return trials
 
 
 def check_same_functions(folder: Path, config: TrainConfig, notes: dict[str, Any]) -> None:
     """A function may have been edited, and have kept its name."""
-    changes = []
-    for name, trial in trials_of(config, rules_of(config)[0]).items():
-        if name not in notes:
-            _say_unchecked(folder, f"the outputs of its {name} function")
-        elif change := FunctionNote.read(notes[name]).difference(trial):
-            changes.append(f"the {name} function now gives {change}")
-    _refuse(folder, changes)
+    changes, unchecked = dict[str, str](), dict[str, None]()
+    for key, trial in trials_of(config, rules_of(config)).items():
+        name, _, number = key.partition(" ")
+        if key not in notes:
+            unchecked[name] = None
+        elif name not in changes and (change := FunctionNote.read(notes[key]).difference(trial)):
+            changes[name] = f"the {name} function now gives {change}" + (number and f" in game {number} of mix")
+    _refuse(folder, [*changes.values()])
+    for name in unchecked:
+        _say_unchecked(folder, f"the outputs of its {name} function")
+
+
+def check_same_network(folder: Path, config: TrainConfig, weights: Weights, note: dict[str, Any] | None) -> None:
+    """`weights` and `note` are the checkpoint's."""
+    if config.network is None:
+        return
+    if note is None:
+        _say_unchecked(folder, "the outputs of its network")
+    elif FunctionNote.read(note).difference(
+        weights.network_trial(weights.user_network(config.network), config.features)
+    ):
+        _refuse(folder, ["the network's class now gives other numbers from the same weights"])
 
 
 def check_same_source(path: Path, source: str) -> None:
