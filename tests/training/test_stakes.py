@@ -18,7 +18,7 @@ def test_with_stakes_a_run_plays_scorings_that_it_never_met(tiny):
     with warnings.catch_warnings(action="error"):
         assert evaluate(train(tiny(mix=MIX, stakes=True, decisions=1)), "random", other, matches=1).matches == 1
     for name, settings in {"blind": {"mix": MIX}, "narrow": {"stakes": True}}.items():
-        with pytest.raises(ValueError, match="missing a bid can pay more"):
+        with pytest.raises(ValueError, match="missing a bid can pay as much"):
             oh.load_agent(train(tiny(name, decisions=1, **settings)), other)
 
 
@@ -45,7 +45,7 @@ def test_an_opponent_that_is_new_to_many_games_of_the_mix_warns_only_a_few_times
     "settings", [{"mix": MIX, "opponents": "neural"}, {"mix": MISS_TO_WIN, "opponents": ("neural", "self")}]
 )
 def test_it_is_refused_if_it_leaves_a_table_empty_or_never_plays(tiny, settings):
-    with pytest.raises(ValueError, match="missing a bid can pay more"):
+    with pytest.raises(ValueError, match="missing a bid can pay as much"):
         learner_for(tiny(**settings))
 
 

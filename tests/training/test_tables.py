@@ -67,7 +67,7 @@ def test_a_step_of_a_mix_has_one_forward_pass_and_one_wait_for_the_device(tiny, 
     assert calls == ["forward", "wait"] * 4 + ["wait"]  # four bids, and the empty last turn
 
 
-def test_a_mix_with_company_resumes_to_the_weights_of_an_unbroken_run(tiny, monkeypatch):
+def test_a_mix_with_company_resumes_to_the_weights_of_an_unbroken_run(tiny):
     settings = {"mix": MIX, "imitate": "neural", "num_rounds": 120, "anneal_lr": False, "final_ent_coef": 0.1} | COMPANY
     whole = train(tiny("whole", decisions=1500, **settings))
     train(tiny("broken", decisions=1, **settings))
