@@ -12,8 +12,8 @@ from ohhell_env.plumbing.checks import import_extra
 from ohhell_training import TrainConfig, train
 
 # The best of eight trials of a minute, on a seed of their own.
-MASKABLE_PPO = {"n_steps": 8, "batch_size": 512, "n_epochs": 2, "gamma": 1.0, "gae_lambda": 0.8, "ent_coef": 0.02}
-_GAMES, _WIDTH, _LEARNING_RATE = 512, 128, 1.5e-3
+MASKABLE_PPO = {"n_steps": 16, "batch_size": 1024, "n_epochs": 2, "gamma": 1.0, "gae_lambda": 0.85, "ent_coef": 0.08}
+_GAMES, _WIDTH, _LEARNING_RATE = 512, 128, 3e-3
 _MATCHES, _FIRST_SHARE = 2000, 1 / 128
 
 
