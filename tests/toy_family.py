@@ -151,7 +151,7 @@ class ToyView(oh.View):
 
     @property
     def history(self):
-        return [(seat, card) for _, seat, card in self._plays()]
+        return list(self._plays().values())
 
     def _deal_facts(self):
         return ()
