@@ -9,10 +9,6 @@ class HouseRule(NamedTuple):
     label: str  # of a switch, what holds when it is on
     choices: tuple[tuple[object, str], ...] = ()  # (value, words); none for a switch
 
-    def sentence(self, value: object) -> str:
-        words = next((words for choice, words in self.choices if choice == value), None)
-        return f"{self.label}: {words[0].lower()}{words[1:]}." if words else f"{self.label}."
-
 
 class Page(ABC):
     targets: tuple[int, ...]  # the values of `target_score` that the form offers
