@@ -103,14 +103,14 @@ def slow_model(prompt: str) -> str:
 
 
 def concurrency() -> None:
-    def timed(calls: int, matches: int = 40) -> tuple[Evaluation, float]:
+    def timed(calls: int, matches: int = 20) -> tuple[Evaluation, float]:
         began, agent = time.perf_counter(), oh.LanguageAgent(slow_model, concurrency=calls)
         return evaluate(agent, "heuristic", matches=matches, hand_sizes=[3, 2]), time.perf_counter() - began
 
     timed(8, matches=1)  # compiles
-    (alone, slow), (together, fast) = timed(1), timed(8)
+    (alone, slow), (together, fast) = timed(1), timed(64)
     assert alone == together, "the results differ"
-    print(f"{alone.calls} calls took {slow:.1f} s one by one. Eight at once were {slow / fast:.1f} times as fast")
+    print(f"{alone.calls} calls took {slow:.1f} s one by one. With 64 at once they were {slow / fast:.1f} times as fast")
 
 
 if __name__ == "__main__":
