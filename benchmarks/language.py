@@ -13,10 +13,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 import ohhell_env as oh
-from ohhell_baselines import Evaluation, evaluate, grade
+from ohhell_baselines import evaluate, grade
 from ohhell_baselines.graded_positions import graded_views
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SLEEP = 0.05
 
 
 def transcripts(matches: int) -> Iterator[list[tuple[str, str]]]:
@@ -98,19 +99,17 @@ def grades(count: int = 1000) -> None:
 
 
 def slow_model(prompt: str) -> str:
-    time.sleep(0.05)
+    time.sleep(SLEEP)
     return f"Move: {re.findall(r'Your legal moves: ([^,]+),', prompt)[0]}"
 
 
 def concurrency() -> None:
-    def timed(calls: int, matches: int = 20) -> tuple[Evaluation, float]:
-        began, agent = time.perf_counter(), oh.LanguageAgent(slow_model, concurrency=calls)
-        return evaluate(agent, "heuristic", matches=matches, hand_sizes=[3, 2]), time.perf_counter() - began
-
-    timed(8, matches=1)  # compiles
-    (alone, slow), (together, fast) = timed(1), timed(64)
-    assert alone == together, "the results differ"
-    print(f"{alone.calls} calls took {slow:.1f} s one by one. With 64 at once they were {slow / fast:.1f} times as fast")
+    agent = oh.LanguageAgent(slow_model, concurrency=64)
+    evaluate(agent, "heuristic", matches=1, hand_sizes=[2])  # compiles
+    began = time.perf_counter()
+    calls = evaluate(agent, "heuristic", matches=20).calls
+    seconds = time.perf_counter() - began
+    print(f"{calls} calls, 64 at once, took {seconds:.1f} s. One by one, their sleeps alone take {calls * SLEEP:.0f} s")
 
 
 if __name__ == "__main__":

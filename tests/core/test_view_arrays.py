@@ -12,7 +12,7 @@ SUITS = {"C": 0, "D": 1, "H": 2, "S": 3, "o": 0, "c": 1, "e": 2, "b": 3, None: -
 
 def arrays_of(views):
     names = [name for name in dir(views) if isinstance(getattr(type(views), name, None), property)]
-    return {name: getattr(views, name).tolist() for name in names if name not in ("rules", "ids")}
+    return {name: getattr(views, name).tolist() for name in names if name not in ("rules", "ids") and name[0] != "_"}
 
 
 def members_of(view):
