@@ -49,8 +49,8 @@ def write_arrays(out: Path, parts: Iterable[RecordArrays], *, overwrite: bool) -
         nameless = (stack.enter_context(tempfile.TemporaryFile(dir=out.parent)) for _ in RecordArrays._fields)
         spools = [stack.enter_context(contextlib.closing(_Spool(file))) for file in nameless]
         for part in parts:
-            for spool, array in zip(spools, part, strict=True):
-                spool.add(array)
+            for spool, name in zip(spools, RecordArrays._fields, strict=True):
+                spool.add(getattr(part, name))
         path = output_path(out, overwrite=overwrite)
         with writing_atomically(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, spool in zip(RecordArrays._fields, spools, strict=True):
