@@ -60,6 +60,7 @@ class Asking:
     play_out: Callable[[Rules, Array, int, int], Index] | None = None  # (states, seed, first row), in compiled code
     runs_users_code: bool = True  # if not, its move depends on the view and the key alone, so threads may share it
     reads_history: bool = True  # ids and earlier rounds, which cost time and room to keep. If so, it is told to forget
+    reads_scores: Callable[[Rules], bool] | None = None  # at that table. By default, only code of the user's may
     remembers: bool = False  # whether it has a `forget` of its own, and so must be shown all of a match or none
     is_costly: bool = True  # whether its decisions are worth saving
     patience: int = HASTY
@@ -75,6 +76,10 @@ class Asking:
         """A parent's word on that does not hold for a subclass that moves or predicts in its own way."""
         is_vouched_for = "draws_from_predict" in self.overridden or not self.overridden
         return is_vouched_for and bool(getattr(self.agent, "draws_from_predict", False))
+
+    def may_read_standing(self, rules: Rules) -> bool:
+        """The scores or the earlier rounds."""
+        return self.reads_history or (self.reads_scores(rules) if self.reads_scores else self.runs_users_code)
 
     def who(self, role: str = "the agent") -> str:
         return f"{role} {shown(name_of(self.agent))}"

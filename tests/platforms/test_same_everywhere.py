@@ -36,7 +36,7 @@ def test_deals_observations_and_rewards_are_those_of_the_first_release(encoding,
 
 
 def test_an_evaluation_on_the_command_line(capsys):
-    assert main(["evaluate", "heuristic", "--against", "greedy", "--matches", "8", "--json"]) == 0
+    assert main(["evaluate", "heuristic", "--against", "greedy", "--matches", "8", "--seed", "0", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["points"] == pytest.approx(6.983552631578948, abs=1e-9)
 
 

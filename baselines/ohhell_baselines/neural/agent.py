@@ -119,6 +119,7 @@ class NeuralAgent(SeededAgent):
             super()._asking(),
             runs_users_code=bool(self._features or self._network),
             reads_history=self._reads_history(),
+            reads_scores=self._reads_scores,
             patience=PATIENT,
         )
 
@@ -126,7 +127,7 @@ class NeuralAgent(SeededAgent):
         reads = self._network.reads if self._network else self._weights_for(self._rules).extras
         return bool(self._features) or "profiles" in reads
 
-    def _reads_standing(self, rules: Rules) -> bool:
+    def _reads_scores(self, rules: Rules) -> bool:
         return shows_standing(self._weights_for(rules).encoding)
 
     def _weights_for(self, rules: Rules) -> Weights:

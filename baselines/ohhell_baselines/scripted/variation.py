@@ -66,7 +66,10 @@ class Variation(SeededAgent):
 
     def _asking(self) -> Asking:
         patience = max(asking_of(agent).patience for agent in (self._player, self._bidder))
-        return dataclasses.replace(super()._asking(), patience=patience)
+        return dataclasses.replace(super()._asking(), patience=patience, reads_scores=self._reads_scores)
+
+    def _reads_scores(self, rules: Rules) -> bool:
+        return any(asking_of(agent).may_read_standing(rules) for agent in (self._player, self._bidder))
 
     def _network_name(self, rules: Rules) -> str | None:
         return networks_of((self._player, self._bidder), _as_believed(rules, *self._beliefs)) or None

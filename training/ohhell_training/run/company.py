@@ -7,9 +7,7 @@ from typing import Any
 
 import torch
 
-from ohhell_baselines import NeuralAgent
 from ohhell_baselines.neural.familiarity import RefusedScoringError
-from ohhell_baselines.scripted.variation import Variation
 from ohhell_env import Agent, Rules, load_agent
 from ohhell_env.agents.asking import asking_of
 from ohhell_env.plumbing.checks import shown
@@ -31,16 +29,6 @@ def _first_warnings(agent: Any) -> Iterator[None]:
 
 def _key_of(agent: Any) -> object:
     return agent if isinstance(agent, str) else id(agent)
-
-
-def _may_read_standing(agent: Agent, rules: Rules) -> bool:
-    """The scores or the earlier rounds, as any agent of the user's may."""
-    asking = asking_of(agent)
-    if asking.reads_history:
-        return True
-    if isinstance(agent, Variation):
-        return any(_may_read_standing(each, rules) for each in (agent._player, agent._bidder))
-    return agent._reads_standing(rules) if isinstance(agent, NeuralAgent) else asking.runs_users_code
 
 
 class Company:
@@ -73,7 +61,8 @@ class Company:
 
     @property
     def needs_matches(self) -> bool:
-        return any(_may_read_standing(agent, rules) for each in self._agents.values() for rules, agent in each.items())
+        seated = (pair for each in self._agents.values() for pair in each.items())
+        return any(asking_of(agent).may_read_standing(rules) for rules, agent in seated)
 
     def tables_of(self, agent: Any) -> dict[Rules, Agent]:
         """Where it plays, and as which object. It is empty for the run's own networks."""
