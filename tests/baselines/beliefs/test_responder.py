@@ -70,6 +70,8 @@ def test_the_lower_bound_is_the_adjusted_margin_of_the_responder(capsys):
     )
     assert printed["lower_bound"] == printed["adjusted_margin"] == result.adjusted_margin
     assert printed["lower_bound_interval"] == list(result.adjusted_margin_interval)
+    assert main(["exploit", "greedy", *QUICK]) == 0
+    assert f"bound to report is {result.adjusted_margin_interval[0]:+.2f}" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
