@@ -133,6 +133,13 @@ class Evaluation:
         return plain
 
 
+def surest_margin(result: Evaluation) -> tuple[float, Interval]:
+    """The adjusted margin if there is one, or else the plain one."""
+    if result.adjusted_margin is None:
+        return result.margin, result.margin_interval
+    return result.adjusted_margin, result.adjusted_margin_interval
+
+
 def evaluation_seed(seed: object) -> int:
     return seed_or_fresh(EVALUATION_SEED if seed is None else seed)
 

@@ -12,10 +12,10 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ohhell_baselines.arena.entrants import label_of
-from ohhell_baselines.arena.evaluation import Evaluation
+from ohhell_baselines.arena.evaluation import Evaluation, surest_margin
 from ohhell_baselines.arena.recording import Recording, recording
 from ohhell_baselines.rating.files import claim_folder, rounds_file, write_summary
 from ohhell_baselines.rating.rounds import Rounds
@@ -129,8 +129,7 @@ def rating_of(suite: Suite, size: str, tables: list[Rounds]) -> Rating:
     scores: dict[str, Figure] = {}
     results = [each.evaluation() for each in tables]
     for row, result in zip(suite.rows, results, strict=True):
-        figure = "margin" if result.adjusted_margin is None else "adjusted_margin"
-        margin, interval = getattr(result, figure), getattr(result, f"{figure}_interval")
+        margin, interval = cast(Figure, surest_margin(result))  # every row has many rounds, and so an interval
         scores[row.name] = row.score(margin), (row.score(interval[0]), row.score(interval[1]))
     score = statistics.fmean(mean for mean, _ in scores.values())
     below, above = (math.hypot(*(ends[side] - mean for mean, ends in scores.values())) / len(scores) for side in (0, 1))
