@@ -57,3 +57,10 @@ class Watcher(oh.Agent):
 
     def forget(self, ids):
         self.forgotten += ids.tolist()
+
+
+class Careless(Watcher):
+    """Its opinion is for one card, whether it holds that or not."""
+
+    def opinion(self, view):
+        return oh.Opinion(self.choose(view), "probability", {0: 1.0})

@@ -45,8 +45,9 @@ def game_name(rules: Rules) -> str:
 
 
 def network_lines(networks: Mapping[str, str]) -> list[str]:
-    """A run's name is its network already."""
-    return [printable(f"The network of {name}: {network}") for name, network in networks.items() if name != network]
+    """A run's name is its network already, and so is the end of its responder's."""
+    unsaid = {name: network for name, network in networks.items() if name.rpartition(",to=")[2] != network}
+    return [printable(f"The network of {name}: {network}") for name, network in unsaid.items()]
 
 
 def method_of(results: Sequence[Evaluation]) -> str:

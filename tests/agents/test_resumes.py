@@ -139,7 +139,10 @@ def test_the_answers_under_way_at_ctrl_c_are_kept(tmp_path):
     settings = SHORT | {"record": tmp_path / "paid.jsonl"}
     with pytest.raises(KeyboardInterrupt):
         evaluate(oh.LanguageAgent(slow, 0, 4, name="m"), **settings)
-    assert evaluate(oh.LanguageAgent(functools.partial(model, 0), name="m"), **settings).reused == len(asked) == 4
+    later = []
+    result = evaluate(oh.LanguageAgent(lambda prompt: later.append(prompt) or model(0, prompt), name="m"), **settings)
+    assert len(later) == result.decisions - 4
+    assert result.reused == len(asked) == 4
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import pytest
 
 from pages import ROOT, code_of
 
-PACKAGES = ["ohhell_env", "baselines/ohhell_baselines", "training/ohhell_training", "ohhell_cli"]
+PACKAGES = ["ohhell_env", "baselines/ohhell_baselines", "training/ohhell_training", "ohhell_cli", "ohhell_verifiers"]
 LEFT_OUT = (".git", ".venv*", ".*_cache", ".hypothesis", "__pycache__", "runs", "dist")
 # A user has neither the tests' bounds checks nor a path into the checkout.
 USERS_ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("NUMBA_", "PYTHON"))}

@@ -9,7 +9,7 @@ from ohhell_env.core.codec import Codec
 from ohhell_env.core.view import states_of
 from ohhell_training import train
 from positions import views_of_a_match
-from runs import learner_for, play
+from runs import learner_for, play, weights_of
 
 
 def lessons_in(policy, batch, step, games):
@@ -96,3 +96,16 @@ def test_in_a_mix_each_lesson_lies_in_the_row_of_its_decision(tiny, teacher):
 def test_a_network_of_the_users_own_can_have_a_teacher(tiny):
     learner = learner_for(tiny(network=Slight, width=None, depth=None, opponents="greedy", imitate="greedy"))
     assert (play(learner, 4).inputs.teacher_probs.sum(dim=1) == 1).all()
+
+
+@pytest.mark.parametrize("teacher", ["variation:of=greedy,random_cards=0.5", "search:samples=2"])
+def test_a_run_whose_teacher_draws_at_random_resumes_to_the_weights_of_an_unbroken_one(tiny, teacher):
+    settings = {"opponents": teacher, "imitate": teacher, "anneal_lr": False, "final_ent_coef": 0.1}
+    whole = train(tiny("whole", decisions=400, **settings))
+    train(tiny("broken", decisions=1, **settings))
+    assert weights_of(train(tiny("broken", decisions=400, resume=True, **settings))) == weights_of(whole)
+
+
+def test_a_teacher_whose_probabilities_are_on_illegal_moves_is_refused(tiny):
+    with pytest.raises(ValueError, match="'runs:Careless' must be spread over the legal moves"):
+        train(tiny(opponents="runs:Careless", imitate="runs:Careless", decisions=1))

@@ -112,8 +112,8 @@ def _check_names_no_code(values: Settings) -> None:
             words += [f"--{name}", values[name]]
     if words:
         with setting(words[0].removeprefix("--")):
-            advice = f"If you trust that code, name it yourself: add {printable(oslex.join(words))}"
-            raise BadValueError(f"it names code to import, and a file never causes an import. {advice}")
+            advice = f"If you trust it, name it yourself: add {printable(oslex.join(words))}"
+            raise BadValueError(f"it names code or a service, and a file never causes an import or a call. {advice}")
 
 
 def config_files_of(config: TrainConfig) -> dict[str, bytes]:

@@ -8,13 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines import HeuristicAgent
+from ohhell_baselines.beliefs.reading import checked_chances
 from ohhell_baselines.neural.agent import rows_of
+from ohhell_baselines.scripted.policy import drawing_from
 from ohhell_env import Agent, Batch, Rules, Views
-from ohhell_env.agents.asking import asking_of
+from ohhell_env.agents.asking import Asking, asking_of
 from ohhell_env.core.codec import Codec
 from ohhell_env.core.structs import joined
 from ohhell_env.core.view import states_of, views_of
-from ohhell_env.kernels.compile import Index
+from ohhell_env.kernels.compile import Array, Index
 
 # Of the budget. Without a start from `heuristic`, a network that has always bid its hand never finds out that it should
 # bid the most and take nothing. Later the same pull would only keep it from passing `heuristic`.
@@ -26,8 +28,15 @@ _Step: TypeAlias = tuple[Index, Index, Views]  # its rows in the rollout, its ga
 class Teacher:
     """For one iteration. `agents` has that opponent for each table that it plays, and `encoding` is the learner's."""
 
-    def __init__(self, agents: Mapping[Rules, Agent], encoding: str, elsewhere: float, progress: float) -> None:
-        self._agents, self._encoding, self._elsewhere = agents, encoding, elsewhere
+    def __init__(
+        self,
+        agents: Mapping[Rules, Agent],
+        encoding: str,
+        elsewhere: float,
+        progress: float,
+        draws: np.random.Generator,
+    ) -> None:
+        self._agents, self._encoding, self._elsewhere, self._draws = agents, encoding, elsewhere, draws
         self._stand_in_weight = max(1 - progress / STAND_IN_UNTIL, 0)
         self._noted: defaultdict[Batch, list[_Step]] = defaultdict(list)
         self._num_rows = 0
@@ -43,12 +52,12 @@ class Teacher:
         targets = np.zeros((self._num_rows, num_actions), np.float32)
         for batch, steps in self._noted.items():
             (agent, by_game), codec = self._lesson(batch), Codec(batch.rules, self._encoding)
-            asking = asking_of(agent)
+            asking = asking_of(drawing_from(agent, self._draws))  # or a resumed run would get other lessons
             # One that may remember a match still sees it a move at a time.
             for places, games, views in steps if asking.reads_history else [_as_one(steps)]:
                 if len(taught := np.flatnonzero(by_game[games])):
                     shown = rows_of(views, taught)
-                    chances = asking.predict(shown).probabilities * by_game[games[taught], None]
+                    chances = _chances_of(asking, shown) * by_game[games[taught], None]
                     rows, moves = map(np.ascontiguousarray, np.nonzero(chances))
                     targets[places[taught[rows]], codec.encode(states_of(shown), rows, moves)] = chances[rows, moves]
         self._noted.clear()
@@ -60,6 +69,12 @@ class Teacher:
         if (agent := self._agents.get(batch.rules)) is None:  # it sits this table out
             return HeuristicAgent(batch.rules, 0), np.full(batch.num_games, self._stand_in_weight)
         return agent, np.where(_is_alone_with(agent, batch), 1.0, self._elsewhere)
+
+
+def _chances_of(asking: Asking, views: Views) -> Array:
+    with asking.blamed(views, "the teacher"):
+        chances: Array = np.asarray(asking.predict(views).probabilities)
+    return checked_chances(asking.who("the teacher"), views, chances) if asking.runs_users_code else chances
 
 
 def _as_one(steps: list[_Step]) -> _Step:

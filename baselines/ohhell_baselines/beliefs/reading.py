@@ -32,6 +32,21 @@ def draws_deals(agent: Agent) -> bool:
     return isinstance(agent, SearchAgent | DrawsDeals) and not asking_of(agent).overridden
 
 
+def checked_chances(who: str, views: Views, chances: Floats) -> Floats:
+    """For views that each have a move to make."""
+    legal = views.legal_actions
+    if chances.shape != legal.shape:
+        raise BadValueError(f"the probabilities of {who} must have the shape {legal.shape}, not {chances.shape}")
+    is_sound = (chances >= 0).all(axis=1) & (np.abs(chances.sum(axis=1) - 1) < ROUNDING)
+    is_sound &= np.where(legal, 0, chances).sum(axis=1) < ROUNDING
+    if not is_sound.all():
+        raise BadValueError(
+            f"the probabilities of {who} must be spread over the legal moves and add up to 1, "
+            f"and are not {position_of(views[is_sound.argmin()])}"
+        )
+    return chances
+
+
 class PolicyReader:
     def __init__(self, agent: Agent, *, predict: bool = False) -> None:
         self.agent, self.asking = agent, asking_of(agent)
@@ -58,18 +73,9 @@ class PolicyReader:
         views = views_of(views.rules, states, fresh_ids(len(views)) | states["viewer"], kept_rounds_of(views))
         with self.asking.blamed(views):
             prediction = self.asking.predict(views) if self._predicts else certain_of(views, self._moves(views, keys))
-            chances, legal = np.array(prediction.probabilities, np.float64), views.legal_actions
+            chances = np.array(prediction.probabilities, np.float64)
             self.agent.forget(views.ids)
-            if chances.shape != legal.shape:
-                raise BadValueError(f"its probabilities must have the shape {legal.shape}, not {chances.shape}")
-        is_sound = (chances >= 0).all(axis=1) & (np.abs(chances.sum(axis=1) - 1) < ROUNDING)
-        is_sound &= np.where(legal, 0, chances).sum(axis=1) < ROUNDING
-        if not is_sound.all():
-            raise BadValueError(
-                f"the probabilities of {self.who} must be spread over the legal moves and add up to 1, "
-                f"and are not {position_of(views[is_sound.argmin()])}"
-            )
-        return chances
+        return checked_chances(self.who, views, chances)
 
     def _moves(self, views: Views, keys: Index | None) -> Index:
         at_once = self.asking.at_once

@@ -1,5 +1,6 @@
 """The base of the built-in agents, whose choice depends on a view and a random key alone."""
 
+import copy
 import dataclasses
 import functools
 from abc import abstractmethod
@@ -79,6 +80,14 @@ class SeededAgent(BatchAgent):
 
     @abstractmethod
     def _choose_each(self, views: Views, keys: Index) -> Index: ...
+
+
+def drawing_from(agent: Agent, generator: np.random.Generator) -> Agent:
+    """A copy of one of ours, whose draws do not depend on what the agent was asked before. Any other is itself."""
+    if isinstance(agent, SeededAgent) and has_short_cuts(agent):
+        agent = copy.copy(agent)
+        agent._generator = generator
+    return agent
 
 
 def network_of(agent: Agent, rules: Rules) -> str | None:

@@ -62,14 +62,15 @@ def test_to_takes_the_rest_of_the_text():
         oh.load_agent("responder:to=search")
 
 
-def test_the_lower_bound_is_the_adjusted_margin_of_the_responder(capsys):
+def test_the_lower_bound_is_the_lower_end_of_the_responders_adjusted_margin(capsys):
     assert main(["exploit", "greedy", *QUICK, "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
     result = evaluate(
         "responder:samples=4,to=greedy", "greedy", hand_sizes=[2, 2], episode="round", matches=3, adjust=True
     )
-    assert printed["lower_bound"] == printed["adjusted_margin"] == result.adjusted_margin
-    assert printed["lower_bound_interval"] == list(result.adjusted_margin_interval)
+    assert printed["gain"] == printed["adjusted_margin"] == result.adjusted_margin
+    assert printed["gain_interval"] == list(result.adjusted_margin_interval)
+    assert printed["lower_bound"] == result.adjusted_margin_interval[0]
     assert main(["exploit", "greedy", *QUICK]) == 0
     assert f"bound to report is {result.adjusted_margin_interval[0]:+.2f}" in capsys.readouterr().out
 

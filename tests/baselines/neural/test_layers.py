@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import textwrap
 
 import numpy as np
 import pytest
@@ -54,3 +55,18 @@ def test_the_dense_product_is_numpys_and_a_row_does_not_depend_on_its_batch():
 def test_it_is_so_on_a_processor_with_narrow_registers_too():
     script = f"import runpy; runpy.run_path({__file__!r})['check_dense_products']()"
     subprocess.run([sys.executable, "-c", script], env=os.environ | {"NUMBA_CPU_NAME": "generic"}, check=True)
+
+
+def test_networks_in_threads_leave_the_users_numpy_its_threads():
+    """In a process of its own, since the first thread that limits OpenBLAS owns it."""
+    program = """
+        from threadpoolctl import threadpool_info
+        from ohhell_baselines import evaluate
+
+        before = threadpool_info()
+        for _ in range(3):
+            evaluate("neural", matches=6000, num_threads=2, hand_sizes=[2])
+        assert before and all(library in threadpool_info() for library in before)
+    """
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    subprocess.run([sys.executable, "-c", textwrap.dedent(program)], env=environment, check=True)

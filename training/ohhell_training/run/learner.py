@@ -128,8 +128,10 @@ class Learner:
 
     def policy(self, part: int = 0) -> Policy:
         worker, config = self.worker, self.config
-        imitated = self._company.tables_of(config.imitate)
-        teacher = Teacher(imitated, config.encoding, config.imitation_elsewhere, self.progress) if imitated else None
+        teacher = None
+        if imitated := self._company.tables_of(config.imitate):
+            (draws,) = self._generator(part).spawn(1)
+            teacher = Teacher(imitated, config.encoding, config.imitation_elsewhere, self.progress, draws)
         return Policy(
             self.network,
             self._stores[part],
