@@ -3,38 +3,11 @@
 Each is one kernel where NumPy needs several calls, and for a single move those calls cost more than the products.
 """
 
-from typing import Any
-
 import numpy as np
 
-from ohhell_env.kernels.compile import Array, kernel, wide_kernel
+from ohhell_env.kernels.compile import Array, wide_kernel
 
 NORM_EPSILON = 1e-5
-
-
-@wide_kernel
-def add_sparse_product(inputs: Array, weight: Array, bias: Array, scale: float, places: Array, totals: Array) -> None:
-    """Adds `scale * (inputs @ weight + bias)`, for inputs that are mostly 0. `places` is working memory."""
-    for row in range(len(inputs)):
-        given, total, found = inputs[row], totals[row], 0
-        for place in range(len(given)):  # listed first, since a branch on each would be mispredicted
-            places[found] = place
-            found += given[place] != 0
-        for unit in range(len(total)):
-            total[unit] += np.float32(scale) * bias[unit]
-        for first in range(0, found, 4):  # four at a time, for a quarter of the writes
-            a, of_a = _term(given, weight, scale, places, first, found)
-            b, of_b = _term(given, weight, scale, places, first + 1, found)
-            c, of_c = _term(given, weight, scale, places, first + 2, found)
-            d, of_d = _term(given, weight, scale, places, first + 3, found)
-            for unit in range(len(total)):
-                total[unit] += a * of_a[unit] + b * of_b[unit] + c * of_c[unit] + d * of_d[unit]
-
-
-@kernel
-def _term(given: Array, weight: Array, scale: float, places: Array, number: int, found: int) -> tuple[Any, Array]:
-    place = places[min(number, found - 1)]
-    return np.float32(scale * given[place] * (number < found)), weight[place]
 
 
 @wide_kernel

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ohhell_baselines.neural.belief.tells import BELIEF_SHAPE, BELIEF_WEIGHTS
-from ohhell_baselines.neural.layers import add_fits, add_sparse_product, add_to_owners, normalise
-from ohhell_baselines.neural.products import COLUMNS, ROWS, multiply, padded
+from ohhell_baselines.neural.layers import add_fits, add_to_owners, normalise
+from ohhell_baselines.neural.products import COLUMNS, ROWS, add_sparse_product, multiply, padded
 from ohhell_baselines.neural.tensors import Tensors
 from ohhell_env import Layout
 
@@ -19,7 +19,6 @@ MAX_WIDTH, MAX_DEPTH = 2048, 16
 OBSERVATION_SCALE, HAND_SCALE = 0.3, 0.5
 # These parts join the observation, each by a layer.
 ROW_LAYERS = {"profiles": "profile", "stakes": "stakes", "advice": "advice"}
-_PLACE = np.dtype(np.int32)
 
 
 def card_width(width: int) -> int:
@@ -91,8 +90,8 @@ class Layer(NamedTuple):
     def add_to(self, totals: Floats, inputs: Floats, scale: float = 1.0) -> None:
         multiply(inputs, self.weight, self.bias, False, scale, np.empty(ROWS * COLUMNS, np.float32), totals)
 
-    def add_sparse_to(self, totals: Floats, inputs: Floats, scale: float) -> None:
-        add_sparse_product(inputs, self.weight, self.bias, scale, np.empty(len(self.weight), _PLACE), totals)
+    def add_sparse_to(self, totals: Floats, inputs: Floats, scale: float = 1.0) -> None:
+        add_sparse_product(inputs, self.weight, self.bias, scale, np.empty(self.weight.shape[1], np.float32), totals)
 
     def normalised(self, inputs: Floats, out: Floats) -> Floats:
         normalise(inputs, self.weight, self.bias, out)
@@ -133,7 +132,7 @@ class Network:
             add_to_owners(cards, owners, hands)
             layers["hand"].add_to(hidden, hands, HAND_SCALE)
         for norm, first, second in self._blocks:
-            second.add_to(hidden, first.rectified(norm.normalised(hidden, spare)))
+            second.add_sparse_to(hidden, first.rectified(norm.normalised(hidden, spare)))  # three in four are 0
         last, num_actions = layers["norm"].normalised(hidden, spare), masks.shape[1]
         heads = self._heads.linear(last)
         if "trust" in layers:

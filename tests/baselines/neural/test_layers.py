@@ -8,7 +8,7 @@ import textwrap
 import numpy as np
 import pytest
 
-from ohhell_baselines.neural.layers import NORM_EPSILON, add_sparse_product, add_to_owners, normalise
+from ohhell_baselines.neural.layers import NORM_EPSILON, add_to_owners, normalise
 from ohhell_baselines.neural.network import Layer
 
 
@@ -26,34 +26,28 @@ def test_the_norm_holds_for_rows_that_are_flat_or_far_from_zero():
     np.testing.assert_allclose(out, [expected, expected, bias], atol=1e-6)
 
 
-def test_the_sparse_product_is_the_dense_one_for_any_number_of_inputs():
+def check_products():
     generator = np.random.default_rng(0)
-    inputs = np.tril(generator.normal(size=(11, 10)), -1).astype(np.float32)  # from none to all
-    weight, bias, totals = (generator.normal(size=shape).astype(np.float32) for shape in ((10, 37), 37, (11, 37)))
-    expected = totals + 0.3 * (inputs @ weight + bias)
-    add_sparse_product(inputs, weight, bias, 0.3, np.empty(10, np.int32), totals)
-    np.testing.assert_allclose(totals, expected, atol=1e-5)
-
-
-def check_dense_products():
-    generator = np.random.default_rng(0)
-    for rows, depth, columns in generator.integers(1, (30, 70, 150), (40, 3)).tolist():
+    for rows, depth, columns in generator.integers(1, (30, 150, 450), (60, 3)).tolist():
         shapes = (rows, depth), (columns, depth), columns, (rows, columns)
         inputs, weight, bias, totals = (generator.normal(size=shape).astype(np.float32) for shape in shapes)
-        layer, product, before = Layer.of(weight, bias), inputs @ weight.T + bias, totals.copy()
+        inputs *= generator.random(inputs.shape) < np.linspace(1, 0, rows)[:, None]  # from all to none
+        layer, product, sparse = Layer.of(weight, bias), inputs @ weight.T + bias, totals.copy()
+        added = totals + 0.5 * product
         layer.add_to(totals, inputs, 0.5)
-        found = layer.linear(inputs), layer.rectified(inputs), totals
-        np.testing.assert_allclose(found, (product, np.maximum(product, 0), before + 0.5 * product), atol=1e-4)
-        assert np.array_equal(layer.linear(inputs[-1:]), found[0][-1:])
+        layer.add_sparse_to(sparse, inputs, 0.5)
+        found = layer.linear(inputs), layer.rectified(inputs), totals, sparse
+        np.testing.assert_allclose(found, (product, np.maximum(product, 0), added, added), atol=1e-4)
+        assert np.array_equal(layer.linear(inputs[rows // 2 :]), found[0][rows // 2 :])
 
 
-def test_the_dense_product_is_numpys_and_a_row_does_not_depend_on_its_batch():
-    check_dense_products()
+def test_the_products_are_numpys_and_a_row_does_not_depend_on_its_batch():
+    check_products()
 
 
 @pytest.mark.slow
 def test_it_is_so_on_a_processor_with_narrow_registers_too():
-    script = f"import runpy; runpy.run_path({__file__!r})['check_dense_products']()"
+    script = f"import runpy; runpy.run_path({__file__!r})['check_products']()"
     subprocess.run([sys.executable, "-c", script], env=os.environ | {"NUMBA_CPU_NAME": "generic"}, check=True)
 
 
