@@ -60,7 +60,7 @@ def test_nothing_is_known_without_earlier_rounds():
 @pytest.mark.parametrize("slots", [1, 3, 4096])
 def test_the_cache_changes_nothing_in_any_order(monkeypatch, slots):
     def empty_cache():
-        monkeypatch.setattr(features, "_KEYS", np.zeros(slots, np.int64))
+        monkeypatch.setattr(features, "_WHERE", np.zeros(1, features._INDEX))
         monkeypatch.setattr(features, "_TALLIES", np.zeros(slots, features.TALLY))
 
     views, alone = [], []

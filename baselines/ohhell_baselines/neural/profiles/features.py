@@ -22,7 +22,7 @@ from ohhell_baselines.neural.seats_apart import SEATS_APART
 from ohhell_baselines.registry import players_of
 from ohhell_env import Views
 from ohhell_env.core.rules import struct_of
-from ohhell_env.core.state import NONE, seat_after
+from ohhell_env.core.state import NONE, seat_after, struct_dtype
 from ohhell_env.core.structs import scratch
 from ohhell_env.core.teams import same_side
 from ohhell_env.core.view import NOT_KEPT, earlier_rounds_of, states_of
@@ -34,8 +34,10 @@ from ohhell_env.plumbing.refusals import BadValueError
 NUM_PROFILE_FEATURES = NUM_TRAITS * (SEATS_APART + 1)  # the last are all the opponents' mean
 _DOUBT = 3  # marks of 0 that every mean starts with
 
-_CACHE_SIZE = 2**15  # memory is taken only as it fills: 55 MB at most
-_KEYS, _TALLIES, _LOCK = np.zeros(_CACHE_SIZE, np.int64), np.zeros(_CACHE_SIZE, TALLY), threading.Lock()
+_CACHE_SIZE, _PLACES = 2**15, 2**20  # memory is taken only as it fills: 57 MB at most
+# The tallies lie in a ring, so the oldest goes first. Their index is far larger, or matches in play would share places.
+_INDEX = struct_dtype([("next_slot", np.int64), ("keys", np.int64, _CACHE_SIZE), ("slots", np.uint16, _PLACES)])
+_WHERE, _TALLIES, _LOCK = np.zeros(1, _INDEX), np.zeros(_CACHE_SIZE, TALLY), threading.Lock()
 
 
 def profile_features(views: Views) -> NDArray[np.float32]:
@@ -46,7 +48,7 @@ def profile_features(views: Views) -> NDArray[np.float32]:
     out, spare = np.zeros((len(states), NUM_PROFILE_FEATURES), np.float32), scratch(states.dtype, 2)
     describe: Any = players_of(views.rules.family).profiles
     with _LOCK:
-        describe(struct_of(views.rules), hash(views.rules), states, *earlier, _KEYS, _TALLIES, spare, out)
+        describe(struct_of(views.rules), hash(views.rules), states, *earlier, _WHERE, _TALLIES, spare, out)
     return out
 
 
@@ -62,22 +64,25 @@ def agreements(profiles: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDAr
 
 def make_profiles(add_round: Callable[[Struct, Struct, Array, Struct], None]) -> Callable[..., None]:
     @kernel
-    def tally_of(rules: Struct, salt: int, rounds: Array, keys: Array, tallies: Array, spare: Array) -> int:
+    def tally_of(rules: Struct, salt: int, rounds: Array, index: Struct, tallies: Array, spare: Array) -> int:
         """Where the tally of these rounds lies. It goes on from the longest start of them that is cached."""
         key, known, source = salt, 0, 0
         for number in range(len(rounds)):
             key = _with_round(rules, key, rounds[number])
-            if keys[key % len(keys)] == key:
-                known, source = number + 1, key % len(keys)
-        slot = key % len(keys)
+            slot = np.int64(index.slots[key % _PLACES])
+            if index.keys[slot] == key:
+                known, source = number + 1, slot
+        if known == len(rounds):
+            return source
+        slot, index.next_slot = index.next_slot, (index.next_slot + 1) % len(tallies)
         if not known:
             clear_struct(tallies[slot], 0)
         elif source != slot:
             copy_struct(tallies[source], tallies[slot])
         for number in range(known, len(rounds)):
             add_round(rules, rounds[number], spare, tallies[slot])
-        keys[slot] = key
-        return slot
+        index.keys[slot], index.slots[key % _PLACES] = key, slot
+        return int(slot)
 
     @kernel
     def describe(
@@ -86,7 +91,7 @@ def make_profiles(add_round: Callable[[Struct, Struct, Array, Struct], None]) ->
         views: Array,
         rounds: Array,
         counts: Array,
-        keys: Array,
+        index: Array,
         tallies: Array,
         spare: Array,
         out: Array,
@@ -94,7 +99,7 @@ def make_profiles(add_round: Callable[[Struct, Struct, Array, Struct], None]) ->
         rules, start = rules_array[0], 0
         for row in range(len(views)):
             if counts[row] > 0:
-                slot = tally_of(rules, salt, rounds[start : start + counts[row]], keys, tallies, spare)
+                slot = tally_of(rules, salt, rounds[start : start + counts[row]], index[0], tallies, spare)
                 _put_means(rules, tallies[slot], views[row].viewer, out[row])
                 start += counts[row]
 
