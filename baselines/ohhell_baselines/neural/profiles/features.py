@@ -27,7 +27,7 @@ from ohhell_env.core.structs import scratch
 from ohhell_env.core.teams import same_side
 from ohhell_env.core.view import NOT_KEPT, earlier_rounds_of, states_of
 from ohhell_env.kernels.compile import Array, Struct, kernel
-from ohhell_env.kernels.intrinsics import clear_struct, copy_struct
+from ohhell_env.kernels.intrinsics import clear_struct
 from ohhell_env.kernels.random import derive
 from ohhell_env.plumbing.refusals import BadValueError
 
@@ -65,20 +65,16 @@ def agreements(profiles: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDAr
 def make_profiles(add_round: Callable[[Struct, Struct, Array, Struct], None]) -> Callable[..., None]:
     @kernel
     def tally_of(rules: Struct, salt: int, rounds: Array, index: Struct, tallies: Array, spare: Array) -> int:
-        """Where the tally of these rounds lies. It goes on from the longest start of them that is cached."""
-        key, known, source = salt, 0, 0
+        """Where the tally of these rounds lies. It takes over from the longest start of them that is cached."""
+        key, known, slot = salt, 0, index.next_slot
         for number in range(len(rounds)):
             key = _with_round(rules, key, rounds[number])
-            slot = np.int64(index.slots[key % _PLACES])
-            if index.keys[slot] == key:
-                known, source = number + 1, slot
-        if known == len(rounds):
-            return source
-        slot, index.next_slot = index.next_slot, (index.next_slot + 1) % len(tallies)
+            listed = np.int64(index.slots[key % _PLACES])
+            if index.keys[listed] == key:
+                known, slot = number + 1, listed
         if not known:
             clear_struct(tallies[slot], 0)
-        elif source != slot:
-            copy_struct(tallies[source], tallies[slot])
+            index.next_slot = (slot + 1) % len(tallies)
         for number in range(known, len(rounds)):
             add_round(rules, rounds[number], spare, tallies[slot])
         index.keys[slot], index.slots[key % _PLACES] = key, slot
@@ -113,10 +109,11 @@ def _with_round(rules: Struct, key: int, ending: Struct) -> int:
     key = derive(key, 1) if ending.hooks_leader else key
     for seat in range(rules.num_players):
         key = derive(key, ending.bids[seat])
-    for card in range(0, len(ending.turn_of), 4):  # who played them follows from the order
-        turns = ending.turn_of
-        key = derive(key, ((turns[card] * 256 + turns[card + 1]) * 256 + turns[card + 2]) * 256 + turns[card + 3])
-    return key
+    turns, total = ending.turn_of, 0
+    for card in range(0, len(turns), 4):  # who played them follows from the order. In a sum, none waits for another
+        four = ((turns[card] * 256 + turns[card + 1]) * 256 + turns[card + 2]) * 256 + turns[card + 3]
+        total += derive(card, four)
+    return derive(key, total)
 
 
 @kernel
