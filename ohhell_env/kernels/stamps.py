@@ -8,9 +8,16 @@ import os
 from collections.abc import Callable, Iterator
 from enum import Enum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+
+
+class _Definition(NamedTuple):
+    """All that is kept of a function's syntax tree, since the trees would take megabytes."""
+
+    lines: slice
+    names: tuple[tuple[str, ...], ...]  # that its body reads, split at their dots
 
 
 def digest(*parts: object) -> str:
@@ -29,22 +36,30 @@ _LAYER = digest([source_of(str(path)) for path in sorted(Path(__file__).parent.g
 def stamp_of(function: Callable[..., Any], *settings: object) -> str:
     """Numba freezes the values as it compiles, so they count, wherever they come from."""
     definition, file = _definition(function), inspect.getfile(function)
-    text = source_of(file).splitlines()[definition.lineno - 1 : definition.end_lineno]
+    text = source_of(file).splitlines()[definition.lines]
     return digest(_LAYER, settings, text, [_described(value) for value in _values_read_by(function)])
 
 
 @functools.cache
-def _definitions_in(file: str) -> dict[int, ast.FunctionDef]:
+def _definitions_in(file: str) -> dict[int, _Definition]:
     """By the line at which Python takes each to begin."""
     found, waiting = {}, [*ast.parse(source_of(file)).body]
     while waiting:
         if isinstance(node := waiting.pop(), ast.FunctionDef):
-            found[min([node.lineno, *(each.lineno for each in node.decorator_list)])] = node
+            names = dict.fromkeys(_dotted(each) for statement in node.body for each in ast.walk(statement))
+            start = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+            found[start] = _Definition(slice(node.lineno - 1, node.end_lineno), tuple(filter(None, names)))
         waiting += [*getattr(node, "body", ()), *getattr(node, "orelse", ())]
     return found
 
 
-def _definition(function: Any) -> ast.FunctionDef:
+def _dotted(node: ast.AST) -> tuple[str, ...]:
+    if isinstance(node, ast.Attribute) and (owner := _dotted(node.value)):
+        return *owner, node.attr
+    return (node.id,) if isinstance(node, ast.Name) else ()
+
+
+def _definition(function: Any) -> _Definition:
     return _definitions_in(inspect.getfile(function))[function.__code__.co_firstlineno]
 
 
@@ -52,16 +67,12 @@ def _values_read_by(function: Any) -> Iterator[object]:
     """For a dotted name, each step. A local that hides a global adds a value that does no harm."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     names = function.__globals__ | {name: cell.cell_contents for name, cell in cells}
-
-    def value_of(node: ast.AST) -> object:
-        if isinstance(node, ast.Attribute):
-            owner = value_of(node.value)
-            return getattr(owner, node.attr, None) if inspect.ismodule(owner) or inspect.isclass(owner) else None
-        return names.get(node.id) if isinstance(node, ast.Name) else None
-
     yield function.__defaults__
-    for statement in _definition(function).body:
-        yield from (value for node in ast.walk(statement) if (value := value_of(node)) is not None)
+    for first, *attributes in _definition(function).names:
+        value = names.get(first)
+        for attribute in attributes:
+            value = getattr(value, attribute, None) if inspect.ismodule(value) or inspect.isclass(value) else None
+        yield value
 
 
 def _described(value: Any, *, looks_inside: bool = True) -> object:

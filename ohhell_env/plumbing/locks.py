@@ -5,8 +5,6 @@ import errno
 from collections.abc import Iterator
 from pathlib import Path
 
-from filelock import FileLock, SoftFileLease, Timeout
-
 from ohhell_env.plumbing.refusals import BadValueError
 
 LEASE_SECONDS = 30.0  # every process must use the same
@@ -19,6 +17,8 @@ def lease_of(path: Path) -> Path:
 
 
 def _acquired(path: Path) -> contextlib.AbstractContextManager[object]:
+    from filelock import FileLock, SoftFileLease  # here, since most programs that import us lock nothing
+
     try:
         return FileLock(path, fallback_to_soft=False).acquire(timeout=0)
     except OSError as error:
@@ -31,6 +31,8 @@ def _acquired(path: Path) -> contextlib.AbstractContextManager[object]:
 @contextlib.contextmanager
 def held_alone(path: Path, in_use: str) -> Iterator[None]:
     """The lock dies with the process. `in_use` says what is taken, and by whom."""
+    from filelock import Timeout
+
     try:
         lock = _acquired(path)
     except Timeout:

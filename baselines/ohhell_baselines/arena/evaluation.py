@@ -249,6 +249,7 @@ def _played(
             yield from played.records() if files else ()
             if on_progress and played.seeds_untold:
                 on_progress(played.seeds_untold)
+            del played  # or it would stay in memory beside the next
 
     with contextlib.ExitStack() as stack:
         run = stack.enter_context(ThreadPool(num_threads)).imap if num_threads > 1 else map
