@@ -14,7 +14,7 @@ from ohhell_env import Layout, Rules
 from ohhell_env.plumbing.checks import import_extra
 from ohhell_training.config import TrainConfig
 from ohhell_training.run.learner import Learner
-from ohhell_training.run.workers import Worker
+from ohhell_training.run.workers import Worker, equipped
 from ohhell_training.tasks import Task
 
 ROUNDS, WIDTH, EPOCHS, MINIBATCHES = 512, 128, 2, 8
@@ -41,9 +41,10 @@ def our_iteration(rules: Rules, *, is_default: bool) -> Callable[[], int]:
     torch.set_num_threads(1)
     alike: dict[str, Any] = {"num_rounds": ROUNDS, "num_epochs": EPOCHS, "num_minibatches": MINIBATCHES}
     alike |= {"network": TwoMlps, "opponents": "heuristic", "sample_share": 1}
-    config = TrainConfig(encoding="relative", **{} if is_default else alike)
+    config = TrainConfig(encoding="relative", num_threads=1, **{} if is_default else alike)
     task = Task(rules, rules.replace(episode="round"), whole_matches=False)
-    learner = Learner(config, (task,), Worker(0, 1, torch.device("cpu")))
+    with equipped(Worker(0, 1, torch.device("cpu")), config) as worker:  # for the precision that a run would have
+        learner = Learner(config, (task,), worker)
 
     def run() -> int:
         decisions, _ = learner.iterate()
