@@ -43,9 +43,9 @@ def rate(
         bars = []
 
         def start(rounds: int, most_decisions: int) -> None:
-            if not check:
-                print(f"Playing {rounds:,} rounds, with {most_decisions:,} decisions at most.", file=sys.stderr)
-            bars.append(stack.enter_context(progress_bar("Checking" if check else "Playing", rounds)))
+            work = "Checking" if check else "Playing"
+            print(f"{work} {rounds:,} rounds, with {most_decisions:,} decisions at most.", file=sys.stderr)
+            bars.append(stack.enter_context(progress_bar(work, rounds)))
 
         stack.enter_context(contextlib.redirect_stdout(sys.stderr))  # an agent may print as it loads
         progress: dict[str, Any] = {"on_start": start, "on_progress": lambda rounds: bars[0](rounds)}
@@ -72,7 +72,8 @@ def _print_rating(rating: Rating) -> None:
     rows = [[name, *(_shown(each["rows"][name], "z.0f") for each in columns)] for name in rating.rows]
     rows.append(["Score", *(_shown(each["score"], "z.1f") for each in columns)])
     title = f"{rating.agent} on {rating.suite}, version {rating.suite_version}, beside the built-in agents"
-    print_table(title, ["", rating.agent, *others], rows)
+    names = [name if each["size"] == rating.size else f"{name} ({each['size']})" for name, each in others.items()]
+    print_table(title, ["Opponent or table", rating.agent, *names], rows)
     reused = f", of which {rating.reused:,} were reused" * bool(rating.reused)
     print(
         f"Size {rating.size}, seed {rating.seed}: {sum(each.deals for each in rating.rows.values()):,} deals and "

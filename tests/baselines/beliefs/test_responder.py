@@ -70,9 +70,15 @@ def test_the_lower_bound_is_the_lower_end_of_the_responders_adjusted_margin(caps
     )
     assert printed["gain"] == printed["adjusted_margin"] == result.adjusted_margin
     assert printed["gain_interval"] == list(result.adjusted_margin_interval)
-    assert printed["lower_bound"] == result.adjusted_margin_interval[0]
+    assert printed["gain_interval"][0] < printed["lower_bound"] == 0
     assert main(["exploit", "greedy", *QUICK]) == 0
-    assert f"bound to report is {result.adjusted_margin_interval[0]:+.2f}" in capsys.readouterr().out
+    assert "no bound above 0" in capsys.readouterr().out
+    longer = ["exploit", "greedy", "--lower-bound", "--rule", "hand_sizes=[3]", "--matches", "200", "--samples", "16"]
+    assert main([*longer, "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert printed["lower_bound"] == printed["gain_interval"][0] > 0
+    assert main(longer) == 0
+    assert f"bound to report is {printed['lower_bound']:+.2f}" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
