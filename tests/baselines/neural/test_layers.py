@@ -26,6 +26,15 @@ def test_the_norm_holds_for_rows_that_are_flat_or_far_from_zero():
     np.testing.assert_allclose(out, [expected, expected, bias], atol=1e-6)
 
 
+def test_the_sparse_product_is_the_dense_one_for_any_number_of_inputs():
+    generator = np.random.default_rng(0)
+    inputs = np.tril(generator.normal(size=(11, 10)), -1).astype(np.float32)  # from none to all
+    weight, bias, totals = (generator.normal(size=shape).astype(np.float32) for shape in ((10, 37), 37, (11, 37)))
+    expected = totals + 0.3 * (inputs @ weight + bias)
+    Layer.of(weight.T, bias).add_sparse_to(totals, inputs, 0.3)
+    np.testing.assert_allclose(totals, expected, atol=1e-5)
+
+
 def check_products():
     generator = np.random.default_rng(0)
     for rows, depth, columns in generator.integers(1, (30, 150, 450), (60, 3)).tolist():
@@ -38,7 +47,8 @@ def check_products():
         layer.add_sparse_to(sparse, inputs, 0.5)
         found = layer.linear(inputs), layer.rectified(inputs), totals, sparse
         np.testing.assert_allclose(found, (product, np.maximum(product, 0), added, added), atol=1e-4)
-        assert np.array_equal(layer.linear(inputs[rows // 2 :]), found[0][rows // 2 :])
+        for some in (slice(0, 1), slice(rows // 2, None), slice(-1, None)):
+            assert np.array_equal(layer.linear(inputs[some]), found[0][some])
 
 
 def test_the_products_are_numpys_and_a_row_does_not_depend_on_its_batch():
