@@ -53,7 +53,7 @@ def as_agent(model: Any) -> PolicyAgent:
     return PolicyAgent(policy, "relative", batched=True)
 
 
-def time_to_strength(rules: Rules, seconds: float, theirs: Any = None) -> dict[str, Any]:
+def time_to_strength(rules: Rules, seconds: float) -> dict[str, Any]:
     """Ours fits its schedule to its budget, so it is trained afresh on ever larger budgets, up to theirs."""
 
     def figures(result: Evaluation, spent: float) -> dict[str, Any]:
@@ -63,11 +63,10 @@ def time_to_strength(rules: Rules, seconds: float, theirs: Any = None) -> dict[s
         with tempfile.TemporaryDirectory() as folder:
             began = time.process_time()
             train(TrainConfig(game=rules, out=folder, minutes=budget / 60, num_threads=1, eval_matches=0))
-            return figures(
-                spent=time.process_time() - began, result=evaluate(folder, "heuristic", rules, matches=_MATCHES)
-            )
+            spent = time.process_time() - began
+            return figures(evaluate(folder, "heuristic", rules, matches=_MATCHES), spent)
 
-    target = evaluate(as_agent(theirs or maskable_ppo(rules, seconds, 0)), "heuristic", rules, matches=_MATCHES)
+    target = evaluate(as_agent(maskable_ppo(rules, seconds, 0)), "heuristic", rules, matches=_MATCHES)
     budget = seconds * _FIRST_SHARE
     trained_for(budget)  # so that compiling and importing are not timed
     while (ours := trained_for(budget))["margin"] < target.margin and budget < seconds:

@@ -53,10 +53,8 @@ class Matches:
         cls, rules: Rules, entrants: Entrants, seed: int, slots: range, *, history: bool, on_illegal: str, once: bool
     ) -> Self:
         settings: dict[str, Any] = {"autoreset": False, "copy": False, "history": history, "on_illegal": on_illegal}
-        deals, places = (
-            Batch(rules, len(slots), seed=seed, first_slot=slots.start, **settings),
-            places_for(rules, entrants),
-        )
+        places = places_for(rules, entrants)
+        deals = Batch(rules, len(slots), seed=seed, first_slot=slots.start, **settings)
         deals.reset()
         batch = deals.take(np.arange(len(slots)).repeat(1 if once else len(places)))
         return cls(batch, np.tile(places, (len(slots), 1)), entrants, len(places))

@@ -79,7 +79,10 @@ class NeuralAgent(SeededAgent):
         self._latest_rules, self._features = self._rules, weights.features_at(self._rules, features)
         self._network = None if network is None else weights.user_network(network, features)
         self._forward_for: Callable[[Weights], ForwardPass] | None = None
-        self._rows_at_once = _ROWS_AT_ONCE
+
+    @property
+    def _rows_at_once(self) -> int:
+        return _ROWS_FOR_A_DEVICE[-1] if self._forward_for else _ROWS_AT_ONCE
 
     @property
     def draws_from_predict(self) -> bool:
@@ -184,7 +187,7 @@ def with_forward_pass(agent: Agent, forward_for: Callable[[Weights], ForwardPass
     if type(agent) is not NeuralAgent or not has_short_cuts(agent) or agent._network:
         return agent
     moved = copy.copy(agent)
-    moved._forward_for, moved._rows_at_once = forward_for, _ROWS_FOR_A_DEVICE[-1]
+    moved._forward_for = forward_for
     return moved
 
 

@@ -134,10 +134,8 @@ def rating_of(suite: Suite, size: str, tables: list[Rounds]) -> Rating:
     score = statistics.fmean(mean for mean, _ in scores.values())
     below, above = (math.hypot(*(ends[side] - mean for mean, ends in scores.values())) / len(scores) for side in (0, 1))
     counts = [sum(getattr(each, name) for each in results) for name in ("decisions", "illegal_moves", "reused")]
-    about, rows = (
-        (results[0].agent, suite.name, suite.version, size, results[0].seed),
-        dict(zip(scores, results, strict=True)),
-    )
+    about = results[0].agent, suite.name, suite.version, size, results[0].seed
+    rows = dict(zip(scores, results, strict=True))
     digest = hashlib.sha256(b"".join(each.moves_digest.digest() for each in tables)).hexdigest()
     return Rating(*about, score, (score - below, score + above), scores, rows, digest, *counts)
 

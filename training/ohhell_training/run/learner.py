@@ -97,10 +97,8 @@ class Learner:
 
     def _sit_at(self, tasks: tuple[Task, ...]) -> None:
         if tasks != self.tasks:
-            self.tasks, self._company = (
-                tasks,
-                Company(self.config, dict.fromkeys(task.played for task in tasks), self.worker.device),
-            )
+            self._company = Company(self.config, dict.fromkeys(task.played for task in tasks), self.worker.device)
+            self.tasks = tasks
 
     @property
     def progress(self) -> float:
