@@ -2,14 +2,19 @@
 
 from playwright.sync_api import expect
 
-from cli.table.browsing import choose, forgive_refusals, sit_down, switch
-from cli.table.serving import position_in
+from cli.table.browsing import YOUR_MOVE, choose, forgive_refusals, sit_down, switch
 from ohhell_cli.table.save_format import parse_saved
 from ohhell_env import make_rules
 
 
 def chosen(page, name):
     return page.locator(f"#form [name={name}] option:checked")
+
+
+def only_match(page, saves):
+    page.wait_for_selector(YOUR_MOVE)  # until then the bots move, and each move is a second file for a moment
+    (file,) = saves.iterdir()
+    return parse_saved(file.read_text())
 
 
 def test_agents_teams_and_a_formula_outlast_the_seating_and_the_players(open_page, url, saves):
@@ -26,8 +31,7 @@ def test_agents_teams_and_a_formula_outlast_the_seating_and_the_players(open_pag
     choose(page, "num_players", "6")
     expect(chosen(page, "teams")).to_have_text("2 teams of 3, partners after you")
     sit_down(page)
-    (file,) = saves.iterdir()
-    match = parse_saved(file.read_text())
+    match = only_match(page, saves)
     assert (match.position.game.rules.teams, match.position.game.rules.scoring) == ((0, 0, 0, 1, 1, 1), "7 - off")
     assert match.labels == ("human", "greedy", *["random"] * 4)
 
@@ -48,8 +52,7 @@ def test_a_refused_formula_stays_and_sit_down_says_why(open_page, url, saves, er
     expect(page.locator("#notice:visible")).to_contain_text("formula")
     formula.fill("bid + 1")
     sit_down(page)
-    (file,) = saves.iterdir()
-    assert position_in(file).game.rules.scoring == "bid + 1"
+    assert only_match(page, saves).position.game.rules.scoring == "bid + 1"
     forgive_refusals(errors)
 
 
