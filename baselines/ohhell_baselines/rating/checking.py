@@ -4,7 +4,7 @@ import dataclasses
 import itertools
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,13 @@ from ohhell_env.plumbing.checks import integer, one_of, seed_or_fresh, shown
 from ohhell_env.plumbing.refusals import BadValueError
 
 _CHECKED = ("suite_version", "score", "score_interval", "decisions", "moves_digest")
+# By name, so that a figure which a later release adds does not fail the ratings that are published.
+_MEANS = ("score", "margin", "adjusted_margin", "adjusted_by_kind", "points", "bids_made", "wins")
+_CHECKED_IN_ROWS = (
+    *(key for mean in _MEANS for key in (mean, f"{mean}_interval")),
+    *("margin_by_hand_size", "margin_by_position", "against", "partner", "matches", "deals", "rounds", "decisions"),
+)
+_TAKEN_ON_TRUST = ("illegal_moves", "calls", "retries")  # the rounds do not show these
 
 
 class _Replay(Agent):
@@ -73,19 +80,28 @@ def check_rating(
     suite, size = suite_named(summary.get("suite")), one_of("size", summary.get("size"), SIZES)
     seed, tables = seed_or_fresh(integer("seed", summary.get("seed"))), []
     for place, row in enumerate(suite.rows):
-        give_name(replay := _Replay(rounds_file(folder, row)), str(summary.get("agent")))
+        give_name(replay := _Replay(rounds_file(folder, row)), summary["agent"])
         tables.append(Rounds(row, place, size, seed, replay))
     announce(tables, on_start)
     for rounds in tables:
         rounds.entrants.player.check(rounds, on_progress)
-    replaced = integer("illegal_moves", summary.get("illegal_moves"))
-    rating = dataclasses.replace(rating_of(suite, size, tables), illegal_moves=replaced)
-    found = rating.to_dict()
-    row_scores = {name: {"score": row["score"]} for name, row in found["rows"].items()}
-    for key, figure in ({key: found[key] for key in _CHECKED} | {"rows": row_scores}).items():
-        if not _agree(summary.get(key), figure):
-            raise BadValueError(f"{folder / SUMMARY_NAME} does not give the {key} of its rounds, {shown(figure)}")
-    return rating
+    rating, rows = rating_of(suite, size, tables), {}
+    found, path = rating.to_dict(), folder / SUMMARY_NAME
+    _check_figures(path, summary, found, _CHECKED, "its rounds")
+    for name, result in rating.rows.items():
+        published = summary["rows"].get(name)
+        _check_figures(path, published, found["rows"][name], _CHECKED_IN_ROWS, f"its row {name}")
+        counts: dict[str, Any] = {key: integer(key, published.get(key)) for key in _TAKEN_ON_TRUST}
+        rows[name] = dataclasses.replace(result, **counts)
+    replaced = sum(row.illegal_moves for row in rows.values())
+    _check_figures(path, summary, {"illegal_moves": replaced}, ["illegal_moves"], "its rows")
+    return dataclasses.replace(rating, rows=rows, illegal_moves=replaced)
+
+
+def _check_figures(path: Path, published: Any, found: dict[str, Any], keys: Iterable[str], whose: str) -> None:
+    for key in keys:
+        if not _agree(published, {key: found[key]}):
+            raise BadValueError(f"{path} does not give the {key} of {whose}, {shown(found[key])}")
 
 
 def _facts(game: Game) -> tuple[Any, ...]:

@@ -35,4 +35,7 @@ def read_summary(folder: Path) -> dict[str, Any]:
             raise BadValueError(f"{path} is not JSON: {error}") from None
     if not isinstance(summary, dict):
         raise BadValueError(f"{path} holds no rating")
+    for key, kind in (("agent", str), ("rows", dict)):
+        if not isinstance(summary.get(key), kind):
+            raise BadValueError(f"{path} does not give the {key} of its rating")
     return summary

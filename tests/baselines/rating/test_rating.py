@@ -110,6 +110,8 @@ def test_a_published_score_is_checked_without_the_agent(published, tmp_path):
         published[1].score,
         published[1].score_interval,
     )
+    for name, row in published[1].rows.items():
+        assert checked.rows[name].illegal_moves == row.illegal_moves > 0
 
 
 def with_another_move(path, *, is_the_agents):
@@ -128,6 +130,11 @@ def with_figure(path, **figures):
     path.write_text(json.dumps(json.loads(path.read_text()) | figures))
 
 
+def with_row_figure(path, **figures):
+    rows = json.loads(path.read_text())["rows"]
+    with_figure(path, rows=rows | {"pairs": rows["pairs"] | figures})
+
+
 FORGERIES = {
     "its move": lambda folder: with_another_move(folder / "heuristic.jsonl", is_the_agents=True),
     "an opponent's move": lambda folder: with_another_move(folder / "pairs.jsonl", is_the_agents=False),
@@ -141,6 +148,13 @@ FORGERIES = {
     "the seed": lambda folder: with_figure(folder / "rating.json", seed=6),
     "the moves' hash": lambda folder: with_figure(folder / "rating.json", moves_digest="0"),
     "the rows": lambda folder: with_figure(folder / "rating.json", rows=[]),
+    "a row less": lambda folder: with_figure(folder / "rating.json", rows={}),
+    "no agent": lambda folder: with_figure(folder / "rating.json", agent=None),
+    "the illegal moves": lambda folder: with_figure(folder / "rating.json", illegal_moves=0),
+    "a row's score": lambda folder: with_row_figure(folder / "rating.json", score=99.0),
+    "a row's interval": lambda folder: with_row_figure(folder / "rating.json", score_interval=[98.0, 99.0]),
+    "a row's margin": lambda folder: with_row_figure(folder / "rating.json", adjusted_margin=99.0),
+    "a row's opponent": lambda folder: with_row_figure(folder / "rating.json", against="champion"),
 }
 
 
