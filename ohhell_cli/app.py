@@ -18,7 +18,7 @@ COMMANDS = {
     "rate": "Give an agent one score on a fixed suite, for a paper",
     "collect": "Play agents, and save their moves as arrays",
     "positions": "Save single decisions with graded moves, to train a language model on",
-    "exploit": "Measure exactly what a best response gains against an agent, in a small game",
+    "exploit": "Measure what a best response gains on an agent, exactly or as a bound",
     "solve": "Solve a small game, and save the solution as an agent",
     "play": "Play in the terminal",
     "serve": "Play in the browser, and look inside agents",

@@ -46,7 +46,7 @@ def game_name(rules: Rules) -> str:
 
 def network_lines(networks: Mapping[str, str]) -> list[str]:
     """A run's name is its network already, and so is the end of its responder's."""
-    unsaid = {name: network for name, network in networks.items() if name.rpartition(",to=")[2] != network}
+    unsaid = {name: network for name, network in networks.items() if network not in (name, name.split("to=", 1)[-1])}
     return [printable(f"The network of {name}: {network}") for name, network in unsaid.items()]
 
 

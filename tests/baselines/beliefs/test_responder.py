@@ -11,6 +11,7 @@ import ohhell_env as oh
 from beliefs import every_game, exact_margin
 from ohhell_baselines import Responder, evaluate, exploitability
 from ohhell_cli import main
+from ohhell_cli.terminal.reports import network_lines
 from ohhell_env.agents.loading import AgentSpec, names_code
 
 TWO = {"num_players": 2, "num_suits": 3, "ranks_per_suit": 2, "hand_sizes": [2]}
@@ -116,3 +117,8 @@ def test_a_refusal_names_the_flag(flags, message, capsys):
 def test_evaluate_and_compare_print_the_adjusted_margin(command, words, capsys):
     assert main([*command, "greedy", "--adjust", "--rule", "hand_sizes=2", "--matches", "3"]) == 0
     assert words in capsys.readouterr().out
+
+
+def test_a_network_is_named_only_where_the_agents_name_does_not_say_it():
+    networks = {"run": "run", "responder:to=run": "run", "responder:to=neural": "oh_hell"}
+    assert network_lines(networks) == ["The network of responder:to=neural: oh_hell"]
