@@ -34,7 +34,8 @@ test-quick: .venv/with-dev
 # Emulation is slow, so Arm gets only the tests whose results could depend on the processor. It cannot start processes.
 test-platforms: .venv/with-dev
 	tests/platforms/emulate.sh windows @tests/platforms/core.txt
-	tests/platforms/emulate.sh arm tests/platforms -k "not own_shell"
+	tests/platforms/emulate.sh arm tests/platforms tests/baselines/neural/test_layers.py \
+		-k "not (own_shell or narrow_registers or in_threads)"
 
 soak: .venv/with-dev
 	$(OVERWRITE_FREED) $(BIN)/python benchmarks/soak.py --decisions 1000000000
